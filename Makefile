@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+# Without bytecode compiled at install time, Ansible starts three times slower and Ironic takes a minute.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
+export PATH := $(BIN):$(PATH)
+
+.PHONY: setup demo test lint constraints
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml $(wildcard requirements/*.txt)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(INSTALL) --python .venv --editable . --requirement requirements/dev.txt
+	$(PYTHON) -m venv --without-pip .venv/ironic
+	$(INSTALL) --python .venv/ironic --requirement requirements/ironic.txt
+	touch $@
+
+demo: setup
+	$(BIN)/python -m tests.lab demo
+
+test: setup
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/ansible-lint --offline
+
+constraints:
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 \
+		pyproject.toml requirements/dev.txt requirements/ironic.txt --output-file requirements/constraints.txt

@@ -1,0 +1,25 @@
+---
+namespace: rackwire
+name: fabric
+version: 0.1.0
+readme: README.md
+authors:
+  - The rackwire.fabric maintainers
+description: Make top-of-rack switches and bare-metal nodes match what OpenStack Ironic knows, without Neutron.
+license:
+  - GPL-3.0-or-later
+tags: [networking, infrastructure, openstack, ironic, baremetal, cisco, junos]
+repository: https://example.com/rackwire/fabric  # Galaxy requires one; replace it when publishing
+dependencies:
+  ansible.netcommon: ">=7.0.0"
+  cisco.ios: ">=9.0.0"
+  junipernetworks.junos: ">=9.0.0"
+build_ignore:
+  - .*
+  - dist
+  - tests
+  - requirements
+  - Makefile
+  - hatch_build.py
+  - pyproject.toml
+  - rackwire-output
