@@ -1,0 +1,1 @@
+"""Simulated switches and a real Ironic. Nothing here imports the collection: the lab judges it."""

@@ -1,0 +1,166 @@
+"""What every simulated switch offers to tests, whatever its vendor."""
+
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+
+class Hangup(Exception):
+    """The switch closed the session."""
+
+
+@dataclass(frozen=True)
+class PortView:
+    """What a port or aggregate does to frames. A bundled member shows its aggregate's VLANs."""
+
+    description: str = ""
+    enabled: bool = True
+    routed: bool = False
+    untagged: int | None = None
+    tagged: frozenset[int] = frozenset()
+    channel: str | None = None  # the aggregate that it is configured to join
+    lacp: bool = False
+    suspended: bool = False  # a member that cannot bundle, and so carries nothing
+    edge: bool = False
+    mtu: int = 1500  # the largest IP packet
+
+    @property
+    def vlans(self):
+        """Every VLAN that the port is on, shut or not."""
+        return self.tagged | ({self.untagged} - {None})
+
+
+@dataclass(frozen=True)
+class GatewayView:
+    """An SVI or IRB unit."""
+
+    description: str = ""
+    enabled: bool = True
+    addresses: tuple[str, ...] = ()  # with prefix length, the primary first
+    virtual_addresses: tuple[str, ...] = ()  # VRRP
+    relay: tuple[str, ...] = ()
+    mtu: int = 1500
+
+
+@dataclass(frozen=True)
+class Packet:
+    source: str
+    destination: str
+    protocol: str = "tcp"  # tcp, udp, icmp, icmp6, vrrp
+    port: int | None = None  # the destination port, or the ICMP type
+    source_port: int | None = None
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """What the far end of a cable says over LLDP."""
+
+    chassis_id: str
+    port_id: str
+    system_name: str = ""
+    system_description: str = ""
+    capabilities: frozenset[str] = frozenset({"station"})  # enabled ones: bridge, router, station
+
+
+@dataclass
+class Fault:
+    """Strikes once, at the step of that number (from 0) since it was planted.
+
+    A step is a line sent in IOS configuration mode, or a statement loaded into a Junos candidate.
+    For `drop`, so is every other command or RPC: the step takes effect, and no answer comes.
+    """
+
+    kind: str  # reject, ignore or drop
+    at: int
+    stay_down: bool = False  # after a drop, refuse every login until `reachable` is set again
+    struck: str | None = None  # the step that it hit
+    steps_seen: int = field(default=0, repr=False)
+
+
+class Switch(ABC):
+    """State that outlives a session. Tests may change the public attributes at any time."""
+
+    def __init__(self, model, hostname="lab"):
+        self.model = model
+        self.hostname = hostname
+        self.log = []  # one entry per command or RPC
+        self.log_file = None
+        self.logins = 0
+        self.saves = 0  # writes to the startup configuration; final Junos commits
+        self.reachable = True
+        self.fault = None
+        self.watchers = []  # called with the switch whenever its active configuration may have changed
+        self.neighbours = {}  # interface name: Neighbour
+        self.links_down = set()  # interface names without carrier
+        self.learned_macs = {}  # MAC: interface name
+        self._clock_offset = 0.0
+
+    @abstractmethod
+    def open_session(self):
+        """A session without SSH: `send(text)` gives the reply or raises Hangup; `close()` ends it."""
+
+    @abstractmethod
+    async def serve(self, process):
+        """Speak the vendor's protocol on an asyncssh server process, whose streams are bytes."""
+
+    @abstractmethod
+    def configure(self, text):
+        """Merge and save configuration in the vendor's text form, as an operator would. Raises on a bad line."""
+
+    @abstractmethod
+    def running_config(self):
+        """The active configuration in the vendor's text form."""
+
+    @abstractmethod
+    def saved_config(self):
+        """The configuration that the switch would be left with after a reboot and all timers."""
+
+    @abstractmethod
+    def ports(self):
+        """Interface name: PortView, for every physical port and aggregate."""
+
+    @abstractmethod
+    def vlans(self):
+        """The set of VLAN IDs that exist."""
+
+    @abstractmethod
+    def gateways(self):
+        """VLAN ID: GatewayView."""
+
+    @abstractmethod
+    def admits(self, vlan, direction, packet):
+        """Whether the gateway's filters pass a Packet coming `in` from the VLAN or going `out` to it."""
+
+    @abstractmethod
+    def run_timers(self):
+        """Roll back if a revert or confirm timer has run out."""
+
+    def now(self):
+        return time.monotonic() + self._clock_offset
+
+    def wait(self, seconds):
+        """Let time pass, at once."""
+        self._clock_offset += seconds
+        self.run_timers()
+
+    def record(self, entry):
+        self.log.append(entry)
+        if self.log_file:
+            print(entry, file=self.log_file, flush=True)
+
+    def notify(self):
+        for watcher in self.watchers:
+            watcher(self)
+
+    def fault_at(self, step, *, configures):
+        """The kind of fault that strikes this step, if any."""
+        fault = self.fault
+        if not fault or fault.struck is not None or not (configures or fault.kind == "drop"):
+            return None
+        fault.steps_seen += 1
+        if fault.steps_seen <= fault.at:
+            return None
+        fault.struck = step
+        if fault.stay_down:
+            self.reachable = False
+        return fault.kind
