@@ -1,0 +1,191 @@
+"""Show commands about VLANs, ports and port-channels, laid out after captures from real switches.
+
+Every port has carrier unless it is in `links_down`.
+Unverified: the layouts of `show interfaces status` and `description`; `switchport` omits the private VLAN rows.
+"""
+
+from tests.lab.ios import names
+from tests.lab.ios.commands.interfaces import existing
+from tests.lab.ios.forwarding import protocol
+from tests.lab.ios.grammar import command
+from tests.lab.ios.state import RESERVED_VLANS
+
+_CHANNEL_FLAGS = """\
+Flags:  D - down        P - bundled in port-channel
+        I - stand-alone s - suspended
+        H - Hot-standby (LACP only)
+        R - Layer3      S - Layer2
+        U - in use      f - failed to allocate aggregator
+
+        M - not in use, minimum links not met
+        u - unsuitable for bundling
+        w - waiting to be aggregated
+        d - default port
+
+"""
+
+
+def link_states(switch):
+    """Name: connected, notconnect, disabled or suspended."""
+    views, states = switch.ports(), {}
+    for name, view in views.items():
+        if not view.enabled:
+            states[name] = "disabled"
+        elif name in switch.links_down or name.startswith("Port-channel"):
+            states[name] = "notconnect"
+        else:
+            states[name] = "suspended" if view.suspended else "connected"
+    for name, view in views.items():
+        if view.channel and states[name] == "connected":
+            states[view.channel] = "connected"
+    return states
+
+
+def _switch_ports(config):
+    return config.in_order("port") + config.in_order("channel")
+
+
+def _vlan_status(number, vlan):
+    if number in RESERVED_VLANS:
+        return "act/unsup"
+    if vlan.shutdown:
+        return "sus/lshut" if vlan.suspended else "act/lshut"
+    return "suspended" if vlan.suspended else "active"
+
+
+@command("user exec", "show vlan brief")
+def show_vlan_brief(session):
+    states, ports = link_states(session.switch), {}
+    for port in _switch_ports(session.config):
+        # A trunk is listed under its access VLAN for as long as it is down.
+        if not port.routed and not (states[port.name] == "connected" and (port.mode == "trunk" or port.channel)):
+            for vlan in {port.access_vlan, port.voice_vlan}:
+                ports.setdefault(vlan, []).append(names.short(port.name))
+    lines = ["", f"VLAN {'Name':<32} Status    Ports", f"---- {'-' * 32} --------- {'-' * 31}"]
+    for number, vlan in sorted(session.config.vlans.items()):
+        first, *rest = names.wrap(ports.get(number, []), 31, 31, ", ") or [""]
+        lines.append(f"{number:<4} {vlan.name[:32]:<32} {_vlan_status(number, vlan):<9} {first}")
+        lines += [" " * 48 + more for more in rest]
+    return "\n".join(lines)
+
+
+@command("user exec", "show vlan")
+def show_vlan(session):
+    lines = [
+        show_vlan_brief(session),
+        "",
+        "VLAN Type  SAID       MTU   Parent RingNo BridgeNo Stp  BrdgMode Trans1 Trans2",
+        "---- ----- ---------- ----- ------ ------ -------- ---- -------- ------ ------",
+    ]
+    for number in sorted(session.config.vlans):
+        kind = {1002: "fddi", 1003: "tr", 1004: "fdnet", 1005: "trnet"}.get(number, "enet")
+        stp = {1004: "ieee", 1005: "ibm"}.get(number, "-")
+        lines.append(
+            f"{number:<4} {kind:<5} {100000 + number:<10} 1500  -      -      -        {stp:<4} -        0      0"
+        )
+    lines += ["", "Remote SPAN VLANs", "-" * 78, "", ""]
+    lines += ["Primary Secondary Type              Ports", f"------- --------- ----------------- {'-' * 42}", ""]
+    return "\n".join(lines)
+
+
+@command("user exec", "show interfaces [<interface>] status")
+def show_status(session, name=None):
+    states = link_states(session.switch)
+    lines = ["", "Port         Name               Status       Vlan       Duplex  Speed Type"]
+    for port in [existing(session, name)] if name else _switch_ports(session.config):
+        state = states.get(port.name, "notconnect")
+        up = state == "connected"
+        vlan = "routed" if port.routed else "trunk" if port.mode == "trunk" and up else port.access_vlan
+        duplex, speed = ("a-full", "a-1000") if up else ("auto", "auto")
+        media = "10/100/1000BaseTX" if port.kind == "port" else ""
+        if port.name.startswith("Ten"):
+            duplex, speed, media = "full", "10G", "SFP-10GBase-SR"
+        start = f"{names.short(port.name):<12} {port.description[:18]:<18} {state:<12}"
+        lines.append(f"{start} {vlan:<10} {duplex:>6} {speed:>6} {media}")
+    return "\n".join(lines)
+
+
+@command("user exec", "show interfaces description")
+def show_descriptions(session):
+    states = link_states(session.switch)
+    lines = [f"{'Interface':<30} Status         Protocol Description"]
+    for interface in session.config.in_order():
+        line = "up" if states.get(interface.name, "connected") == "connected" and not interface.shutdown else "down"
+        status = "admin down" if interface.shutdown else line
+        lines.append(f"{names.short(interface.name):<30} {status:<14} {line:<8} {interface.description}")
+    return "\n".join(lines)
+
+
+def _switchport_rows(session, port, state):
+    def named(number):
+        vlan = session.config.vlans.get(number)
+        return f"{number} ({vlan.name if vlan else 'Inactive'})"
+
+    if port.routed:
+        return ["Switchport: Disabled"]
+    trunk = port.mode == "trunk"
+    operational = ("trunk" if trunk else "static access") if state == "connected" else "down"
+    if port.channel and state in ("connected", "suspended"):
+        operational += f" ({'member of bundle' if state == 'connected' else 'suspended member of bundle'} "
+        operational += f"{names.short(port.channel)})"
+    encapsulation = "dot1q" if session.model.xe else port.encapsulation
+    allowed = (
+        "ALL"
+        if port.allowed == names.ALL_VLANS
+        else ",\n     ".join(names.wrap(names.vlan_ranges(port.allowed), 55, 73))
+    )
+    return [
+        "Switchport: Enabled",
+        f"Administrative Mode: {'static access' if port.mode == 'access' else port.mode}",
+        f"Operational Mode: {operational}",
+        f"Administrative Trunking Encapsulation: {encapsulation}",
+        *[f"Operational Trunking Encapsulation: {encapsulation if trunk else 'native'}"] * (state == "connected"),
+        f"Negotiation of Trunking: {'Off' if port.nonegotiate or port.mode == 'access' else 'On'}",
+        f"Access Mode VLAN: {named(port.access_vlan)}",
+        f"Trunking Native Mode VLAN: {named(port.native_vlan)}",
+        "Administrative Native VLAN tagging: enabled",
+        f"Voice VLAN: {named(port.voice_vlan) if isinstance(port.voice_vlan, int) else port.voice_vlan or 'none'}",
+        f"Trunking VLANs Enabled: {allowed or 'NONE'}",
+        "Pruning VLANs Enabled: 2-1001",
+        "Capture Mode Disabled",
+        "Capture VLANs Allowed: ALL",
+        "",
+        f"Protected: {str('switchport protected' in dict(port.kept)).lower()}",
+        "Appliance trust: none",
+    ]
+
+
+@command("user exec", "show interfaces [<interface>] switchport")
+def show_switchport(session, name=None):
+    states = link_states(session.switch)
+    return "\n\n".join(
+        "\n".join([f"Name: {names.short(port.name)}", *_switchport_rows(session, port, states.get(port.name))])
+        for port in ([existing(session, name)] if name else _switch_ports(session.config))
+    )
+
+
+@command("user exec", "show etherchannel [<1-255>] summary")
+def show_channels(session, only=None):
+    states, channels = link_states(session.switch), session.config.in_order("channel")
+    lines = [
+        _CHANNEL_FLAGS,
+        f"Number of channel-groups in use: {len(channels)}",
+        f"Number of aggregators:           {len(channels)}",
+        "",
+        "Group  Port-channel  Protocol    Ports",
+        f"------+-------------+-----------+{'-' * 47}",
+    ]
+    for channel in channels:
+        (number,) = names.split(channel.name)[1]
+        if only not in (None, number):
+            continue
+        members, cells, bundled = session.config.members(channel.name), [], 0
+        for member in members:
+            flag = {"connected": "P", "suspended": "s"}.get(states[member.name], "D")
+            bundled += flag == "P"
+            cells.append(f"{names.short(member.name)}({'H' if flag == 'P' and bundled > 8 else flag})".ljust(15))
+        label = f"Po{number}({'R' if channel.routed else 'S'}{'U' if bundled else 'D'})"
+        kind = protocol(members[0].channel_mode if members else None)
+        lines.append(f"{number:<6} {label:<15} {kind:^4}      {''.join(cells[:3])}")
+        lines += [" " * 33 + "".join(cells[start : start + 3]) for start in range(3, len(cells), 3)]
+    return "\n".join([*lines, ""])

@@ -1,0 +1,103 @@
+"""The switch itself: what outlives a session."""
+
+import threading
+import time
+
+from tests.lab.ios import commands  # noqa: F401 (registers the grammar)
+from tests.lab.ios.commands.archive import Archive
+from tests.lab.ios.commands.lock import Lock
+from tests.lab.ios.errors import Refused
+from tests.lab.ios.forwarding import PortViews
+from tests.lab.ios.models import MODELS
+from tests.lab.ios.render import config_text
+from tests.lab.ios.session import Session
+from tests.lab.ios.shell import Shell
+from tests.lab.ios.state import DEFAULT_MTU, factory_config
+from tests.lab.switch import Hangup, Switch
+
+
+class IosSwitch(Switch):
+    """A Catalyst 9300 (`ios-xe`) or 3750-X (`ios-15`).
+
+    Both create `interface Port-channel N` as a switch port. With `routed_channels` it is created routed, as
+    on some other Catalysts.
+    """
+
+    def __init__(self, model, hostname="lab", config="", *, stack_members=1, routed_channels=False):
+        super().__init__(model, hostname)
+        self.spec = MODELS[model]
+        self.routed_channels = routed_channels
+        self.config = factory_config(self.spec, hostname, stack_members)
+        self.mutex = threading.RLock()  # sessions and tests may be on different threads
+        self.lock = Lock(self)
+        self.archive = Archive(self)
+        self.next_jumbo_mtu = DEFAULT_MTU  # ios-15 applies it at the next reload
+        self.changed_at = self.now()
+        self._views = PortViews()
+        self.configure(config)
+
+    def open_session(self):
+        if not self.reachable:
+            raise Hangup
+        return Session(self)
+
+    async def serve(self, process):
+        if self.reachable:
+            await Shell(self.open_session(), process).run()
+        else:
+            process.get_extra_info("connection").abort()
+
+    def configure(self, text):
+        """Also reloads if a setting needs it. Leaves `log`, `saves` and `fault` alone."""
+        with self.mutex:
+            console = Session(self)
+            console.enter("config")
+            for line in text.splitlines():
+                if not console.configuring:
+                    console.enter("config")
+                try:
+                    console.run(line)
+                except Refused as refusal:
+                    raise ValueError(f"{line.strip()!r}: {str(refusal).strip()}") from None
+            console.enter("exec")
+            if console.reader:
+                raise ValueError("a banner lacks its closing delimiter")
+            if "% Failed" in (output := console.take_output()):
+                raise ValueError(output[output.index("% Failed") :])
+            if not self.spec.xe:
+                self.config.system_mtu = self.next_jumbo_mtu
+            self.save()
+            self.notify()
+
+    def save(self):
+        self._startup = self.config.snapshot()
+
+    def running_config(self):
+        with self.mutex:
+            return config_text(self.config, self.spec)
+
+    def saved_config(self):
+        return config_text(self._startup, self.spec)
+
+    def ports(self):
+        with self.mutex:
+            return self._views.of(self.config)
+
+    def vlans(self):
+        with self.mutex:
+            return set(self.config.vlans)
+
+    def gateways(self):
+        return {}
+
+    def admits(self, vlan, direction, packet):
+        return True
+
+    def run_timers(self):
+        with self.mutex:
+            self.lock.expire()
+            self.archive.expire()
+
+    def clock(self, moment):
+        """A reading of `now()` as IOS prints times."""
+        return time.strftime("%H:%M:%S UTC %a %b %d %Y", time.gmtime(time.time() - time.monotonic() + moment))

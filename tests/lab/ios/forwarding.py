@@ -1,0 +1,110 @@
+"""What ports do to frames, and which members of a port-channel can bundle.
+
+Sources: Catalyst 3750 and Catalyst Blade Switch 3130 Software Configuration Guides, "EtherChannel Configuration
+Guidelines" (same mode, VLANs, encapsulation, speed and duplex).
+Unverified: that a different MTU or `nonegotiate` suspends a member. The far end always bundles, and never speaks DTP.
+"""
+
+from functools import lru_cache
+
+from tests.lab.ios import names
+from tests.lab.ios.state import DEFAULT_MTU
+from tests.lab.switch import PortView
+
+PORTFAST_DEFAULT = {"spanning-tree portfast default", "spanning-tree portfast edge default"}
+TAG_NATIVE = "vlan dot1q tag native"
+
+
+def protocol(channel_mode):
+    return {"active": "LACP", "passive": "LACP", "auto": "PAgP", "desirable": "PAgP"}.get(channel_mode, "-")
+
+
+def _must_match(interface):
+    if interface.routed:
+        return ("routed", interface.mtu)
+    trunk = (interface.native_vlan, interface.allowed, interface.encapsulation)
+    vlans = trunk if interface.mode == "trunk" else interface.access_vlan
+    return interface.mode, interface.nonegotiate, vlans, interface.mtu
+
+
+def _link(interface):
+    kept = dict(interface.kept)
+    return names.split(interface.name)[0], kept.get("speed"), kept.get("duplex")
+
+
+def _can_bundle(member, channel, members):
+    if _must_match(member) != _must_match(channel):
+        return False
+    first = next((other for other in members if not other.shutdown), member)
+    return _link(member) == _link(first)
+
+
+@lru_cache(maxsize=256)
+def _without(vlans, vlan):
+    return vlans - {vlan}
+
+
+def _vlans(interface, tag_native):
+    if interface.routed:
+        return None, frozenset()
+    if interface.mode != "trunk":
+        voice = {interface.voice_vlan} if isinstance(interface.voice_vlan, int) else ()
+        return interface.access_vlan, frozenset(voice) - {interface.access_vlan}
+    if tag_native or interface.native_vlan not in interface.allowed:
+        return None, interface.allowed
+    return interface.native_vlan, _without(interface.allowed, interface.native_vlan)
+
+
+def _is_edge(interface, by_default):
+    if interface.routed:
+        return False
+    if interface.mode == "trunk":
+        return interface.portfast == "trunk"
+    return interface.portfast in ("edge", "trunk") or (by_default and interface.portfast is None)
+
+
+def _view(interface, config):
+    logical, suspended = interface, False
+    members = config.members(interface.channel or interface.name) if interface.kind != "management" else []
+    if interface.channel:
+        logical = config.interfaces[interface.channel]
+        suspended = not _can_bundle(interface, logical, members)
+    untagged, tagged = (None, frozenset()) if suspended else _vlans(logical, TAG_NATIVE in config.flags)
+    modes = [interface.channel_mode] if interface.channel else [member.channel_mode for member in members]
+    return PortView(
+        description=interface.description,
+        enabled=not (interface.shutdown or logical.shutdown),
+        routed=interface.routed,
+        untagged=untagged,
+        tagged=tagged,
+        channel=interface.channel,
+        lacp=any(protocol(mode) == "LACP" for mode in modes),
+        suspended=suspended,
+        edge=_is_edge(logical, bool(config.flags & PORTFAST_DEFAULT)),
+        mtu=DEFAULT_MTU if interface.kind == "management" else interface.mtu or config.system_mtu,
+    )
+
+
+class PortViews:
+    """Recomputes only what a line touched, since watchers ask after every line."""
+
+    def __init__(self):
+        self._settings = None
+        self._seen = {}
+        self._views = {}
+
+    def of(self, config):
+        settings = (config.system_mtu, frozenset(config.flags))
+        if settings != self._settings:
+            self._settings, self._seen, self._views = settings, {}, {}
+        now, seen = config.interfaces, self._seen
+        stale = {name for name, interface in now.items() if seen.get(name) is not interface} | (seen.keys() - now)
+        if stale:
+            stale |= {state[name].channel for state in (now, seen) for name in stale if name in state} - {None}
+            for name in stale - now.keys():
+                self._views.pop(name, None)
+            for name, interface in now.items():
+                if (name in stale or interface.channel in stale) and interface.kind not in ("svi", "loopback"):
+                    self._views[name] = _view(interface, config)
+            self._seen = dict(now)
+        return dict(self._views)
