@@ -8,6 +8,7 @@ from tests.lab.ios.commands.archive import Archive
 from tests.lab.ios.commands.lock import Lock
 from tests.lab.ios.errors import Refused
 from tests.lab.ios.forwarding import PortViews
+from tests.lab.ios.gateways import admits, gateway_views
 from tests.lab.ios.models import MODELS
 from tests.lab.ios.render import config_text
 from tests.lab.ios.session import Session
@@ -50,7 +51,7 @@ class IosSwitch(Switch):
     def configure(self, text):
         """Also reloads if a setting needs it. Leaves `log`, `saves` and `fault` alone."""
         with self.mutex:
-            console = Session(self)
+            console = Session(self, loading=True)
             console.enter("config")
             for line in text.splitlines():
                 if not console.configuring:
@@ -88,10 +89,12 @@ class IosSwitch(Switch):
             return set(self.config.vlans)
 
     def gateways(self):
-        return {}
+        with self.mutex:
+            return gateway_views(self.config, self.spec)
 
     def admits(self, vlan, direction, packet):
-        return True
+        with self.mutex:
+            return admits(self.config, vlan, direction, packet)
 
     def run_timers(self):
         with self.mutex:

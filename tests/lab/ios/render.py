@@ -6,7 +6,8 @@ Unverified: the order of lines that no capture shows together.
 from functools import lru_cache
 
 from tests.lab.ios import names
-from tests.lab.ios.render_ip import ipv4_lines, ipv6_lines
+from tests.lab.ios.acl import acl_lines
+from tests.lab.ios.render_ip import ipv4_lines, ipv6_lines, vrrp_lines
 from tests.lab.ios.state import DEFAULT_MTU, default_vlan
 
 _ALLOWED = "switchport trunk allowed vlan "
@@ -55,7 +56,7 @@ def interface_text(interface, model):
     lines += kept("ip ", "logging", "load-interval", "bandwidth")
     lines += ["shutdown"] * interface.shutdown
     lines += kept("speed", "duplex", "negotiation", "flowcontrol", "power", "udld", "snmp", "storm-control")
-    lines += ipv6_lines(interface) + kept("ipv6")
+    lines += ipv6_lines(interface) + kept("ipv6") + vrrp_lines(interface)
     lines += kept("cdp", "lldp", "autostate", "port-channel", "channel-protocol")
     if interface.channel:
         lines.append(f"channel-group {names.split(interface.channel)[1][0]} mode {interface.channel_mode}")
@@ -72,12 +73,12 @@ def _vtp(config):
 
 
 def _vlans(config):
-    """Neighbouring VLANs without settings share one heading."""
+    """Neighbouring VLANs without settings share one heading, which ends in a space."""
     lines, plain = [], []
 
     def flush():
         for part in names.wrap(names.vlan_ranges(frozenset(plain)), 70, 70):
-            lines.extend([f"vlan {part}", "!"])
+            lines.extend([f"vlan {part}" + ("" if part.isdigit() else " "), "!"])
         plain.clear()
 
     for number, vlan in sorted(config.vlans.items()):
@@ -121,6 +122,8 @@ def config_text(config, model):
         lines += [interface_text(interface, model), "!"]
     lines += _blocks(config, "router")
     lines += [*sorted(line for line in config.kept.values() if line.startswith(_AFTER_INTERFACES)), "!"]
+    for (_, name), acl in sorted(config.acls.items()):
+        lines += [*acl_lines(name, acl, model), "!"]
     lines += [f"banner {kind} ^C{text}^C" for kind, text in sorted(config.banners.items())]
     lines += ["!", *_blocks(config, "line"), "end", ""]
     return "\n".join(lines)

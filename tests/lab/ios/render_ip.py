@@ -20,7 +20,11 @@ def ipv4_lines(interface):
     return [
         *[f"vrf forwarding {interface.vrf}"] * bool(interface.vrf),
         *(f"ip address {address.ip} {address.netmask} secondary" for address in interface.secondaries),
-        *([f"ip address {primary.ip} {primary.netmask}"] if primary else ["no ip address"]),
+        *(
+            [f"ip address {primary.ip} {primary.netmask}"]
+            if primary
+            else ["no ip address"] * (not interface.secondaries)
+        ),
         *(f"ip helper-address {server}" for server in interface.helpers),
         *_filters(interface, 4),
         *[f"ip mtu {interface.ip_mtu}"] * bool(interface.ip_mtu),
@@ -35,3 +39,25 @@ def ipv6_lines(interface):
         *(f"ipv6 dhcp relay destination {_upper(ip)} {through or ''}".rstrip() for ip, through in interface.relays6),
         *_filters(interface, 6),
     ]
+
+
+def _classic_group(number, group):
+    lines = [f"vrrp {number} ip {group.primary}"] * bool(group.primary)
+    lines += [f"vrrp {number} ip {address} secondary" for address in group.secondaries]
+    for _, line in group.options:
+        lines.append("no " * line.startswith("no ") + f"vrrp {number} {line.removeprefix('no ')}")
+    return lines
+
+
+def _v3_group(number, family, group):
+    body = [line for _, line in group.options]
+    body += [f"address {_upper(group.primary)} primary"] * bool(group.primary)
+    body += [f"address {_upper(address)}" + " secondary" * (family == "ipv4") for address in group.secondaries]
+    return [f"vrrp {number} address-family {family}", *(f" {line}" for line in (*body, "exit-vrrp"))]
+
+
+def vrrp_lines(interface):
+    lines = []
+    for (number, family), group in interface.vrrp:
+        lines += _classic_group(number, group) if family == "classic" else _v3_group(number, family, group)
+    return lines

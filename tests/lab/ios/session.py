@@ -18,8 +18,9 @@ _PARENTS = {"config-if-vrrp": "config-if"}
 
 
 class Session:
-    def __init__(self, switch):
+    def __init__(self, switch, *, loading=False):
         self.switch = switch
+        self.loading = loading  # reading a stored configuration, which never says `no shutdown`
         self.model = switch.spec
         self.mode = "exec"
         self.target = None  # what the submode configures
@@ -27,6 +28,7 @@ class Session:
         self.reader = None  # takes the next line instead of the parser: a banner's text, or an answer
         self.command = ""  # the line being run, with its keywords in full
         self.page_length = 24
+        self.width = 80
         self.closed = False
         self.logged_out = False
         self._printed = []

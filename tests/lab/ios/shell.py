@@ -40,7 +40,15 @@ class Shell:
         while not self.process.stdin.at_eof():
             with suppress(asyncssh.TerminalSizeChanged):
                 data = await self.process.stdin.read(65536)
-                self._write("".join(map(self._press, _KEYS.findall(data.decode(errors="replace")))))
+                self._take(_KEYS.findall(data.decode(errors="replace")))
+
+    def _take(self, presses):
+        shown = ""
+        try:
+            for keys in presses:
+                shown += self._press(keys)
+        finally:
+            self._write(shown)
 
     def _write(self, text):
         if text:

@@ -8,12 +8,19 @@ from tests.lab.ios import names
 
 RESERVED_VLANS = {1002: "fddi-default", 1003: "token-ring-default", 1004: "fddinet-default", 1005: "trnet-default"}
 DEFAULT_MTU = 1500
+VRRP_V3 = "fhrp version vrrp v3"
 
 
 class Vlan(NamedTuple):
     name: str
     suspended: bool = False
     shutdown: bool = False
+
+
+class VrrpGroup(NamedTuple):
+    primary: object = None
+    secondaries: tuple = ()
+    options: tuple = ()  # (key, line)
 
 
 class Interface(NamedTuple):
@@ -44,7 +51,7 @@ class Interface(NamedTuple):
     helpers: tuple = ()
     relays6: tuple = ()  # (address, interface or None)
     filters: tuple = ()  # ((IP version, direction), ACL name)
-    vrrp: tuple = ()
+    vrrp: tuple = ()  # ((number, "classic", "ipv4" or "ipv6"), VrrpGroup)
 
     @property
     def addresses4(self):

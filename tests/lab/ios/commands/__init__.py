@@ -1,6 +1,7 @@
 """Importing a module here adds its commands to the grammar."""
 
 from tests.lab.ios.commands import (  # noqa: F401
+    acls,
     archive,
     channels,
     interfaces,
@@ -14,4 +15,5 @@ from tests.lab.ios.commands import (  # noqa: F401
     switchport,
     system,
     vlans,
+    vrrp,
 )

@@ -1,7 +1,7 @@
 """The configuration archive and the revert timer.
 
 Sources: IOS XE 17 System Management Configuration Guide, "Configuration Rollback Confirmed Change"; IOS Configuration
-Fundamentals Command Reference, `show archive config rollback timer`. The messages are from public captures, as is
+Fundamentals Command Reference, `show archive config rollback timer`. The messages are from public reports, as is
 this: the timer belongs to the switch, so any session may confirm it, and a rollback undoes everyone's changes but
 not a `write memory`.
 Unverified: that a refused `revert timer` stays in exec mode; that a rollback ignores the configuration lock.

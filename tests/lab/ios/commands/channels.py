@@ -1,10 +1,10 @@
 """Joining and leaving port-channels.
 
 Sources: Catalyst 3750 Software Configuration Guide, "EtherChannel Configuration Guidelines" (8 ports, or 16 with
-LACP; one protocol for a group; a new group follows its first port). Public captures give the refusals for a group
+LACP; one protocol for a group; a new group follows its first port). Public reports give the refusals for a group
 above 48 and for mixed layers, and show that 15.2 accepts a direct move and a needless `no channel-group` while
 XE 17 refuses both.
-Unverified: the words of the other refusals; that a port-channel made by `channel-group` starts empty on ios-xe.
+Unverified: the words of the other refusals; that a port-channel which already exists never follows a member.
 """
 
 from tests.lab.ios import names
@@ -12,7 +12,7 @@ from tests.lab.ios.commands.interfaces import each, setting
 from tests.lab.ios.errors import Refused
 from tests.lab.ios.forwarding import protocol
 from tests.lab.ios.models import CLASSIC, XE
-from tests.lab.ios.state import SWITCHPORT_FIELDS, Interface
+from tests.lab.ios.state import SWITCHPORT_FIELDS, Interface, with_pair
 
 _MODE = "mode {active|passive|on|auto|desirable}"
 
@@ -47,10 +47,18 @@ def join(session, port, number, mode):
     _check_join(session, port, number, mode)
     name = f"Port-channel{number}"
     if name not in session.config.interfaces:
-        inherited = {} if session.model.xe else {field: getattr(port, field) for field in SWITCHPORT_FIELDS}
+        inherited = {field: getattr(port, field) for field in (*SWITCHPORT_FIELDS, "mtu")}
         session.config.interfaces[name] = Interface(name, "channel", routed=port.routed, **inherited)
         session.say(f"Creating a port-channel interface Port-channel {number}\n")
     return {"channel": name, "channel_mode": mode}
+
+
+@setting("channel-protocol {lacp|pagp}", "no channel-protocol [lacp|pagp]")
+@each("port")
+def fix_protocol(session, port, name=None):
+    if name and port.channel and protocol(port.channel_mode).lower() != name:
+        raise Refused("Command rejected: the interface is already part of a channel with a different protocol")
+    return {"kept": with_pair(port.kept, "channel-protocol", name and session.command)}
 
 
 @setting(f"no channel-group [<1-255> [{_MODE}]]")

@@ -1,8 +1,9 @@
 """Creating, selecting and deleting interfaces, and the settings that every kind has.
 
-Source: public captures from 15.2 (deleting a port-channel shuts its members; deleting an absent one is invalid input).
+Source: public reports from 15.2 (deleting a port-channel shuts its members; deleting an absent one is invalid input).
 Unverified: that ios-xe does the same; that a long description is cut without a word; that `shutdown`, `mtu` and
-`default interface` on a port-channel reach its members; that an SVI starts shut on ios-xe alone; the MTU messages.
+`default interface` on a port-channel reach its members; that an SVI starts shut on ios-xe alone;
+that a member refuses an `mtu` of its own; the MTU messages.
 """
 
 from functools import wraps
@@ -83,7 +84,7 @@ def _new(session, name):
     if kind == "Port-channel" and not more and 1 <= number <= session.model.highest_group:
         return Interface(name, "channel", routed=session.switch.routed_channels)
     if kind == "Vlan" and not more and 1 <= number <= 4094:
-        return Interface(name, "svi", routed=True, shutdown=session.model.xe)
+        return Interface(name, "svi", routed=True, shutdown=session.model.xe and not session.loading)
     if kind == "Loopback" and not more:
         return Interface(name, "loopback", routed=True)
     raise Invalid

@@ -12,7 +12,6 @@ _CASTS = ("broadcast", "multicast", "unicast")
 # Keywords: what may follow them. A new value replaces the old one.
 _ON_INTERFACES = {
     "bandwidth": "<1-200000000>",
-    "channel-protocol": "{lacp|pagp}",
     "duplex": "{auto|full|half}",
     "flowcontrol receive": "{on|off|desired}",
     "ip arp inspection trust": "",

@@ -2,7 +2,7 @@
 
 Sources: IOS XE 17 System Management Configuration Guide, "Exclusive Configuration Change Access and Access Session
 Locking"; IOS Configuration Fundamentals Command Reference, `configuration mode exclusive` (the `lock` keyword exists
-only under the manual policy; the lock's table; its 600 seconds). The refusals are from public captures.
+only under the manual policy; the lock's table; its 600 seconds). The refusals are from public reports.
 Unverified: that ios-xe needs no policy while ios-15 does; that a session already configuring is refused line by
 line; that the holder's lines restart the expiry; that `lock` and `revert timer` cannot share one command.
 """

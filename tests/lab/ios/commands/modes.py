@@ -55,9 +55,14 @@ def terminal_length(session, lines):
     session.page_length = lines
 
 
-@command("user exec", "terminal width <0-512>", "terminal [no] monitor")
-def terminal_setting(session, *_):
-    pass
+@command("user exec", "terminal width <0-512>")
+def terminal_width(session, columns):
+    session.width = columns
+
+
+@command("user exec", "terminal [no] monitor")
+def terminal_monitor(session):
+    """The lab logs nothing to a terminal."""
 
 
 @command("exec", "write [memory]")

@@ -1,7 +1,8 @@
 """Addresses and DHCP relay on routed interfaces.
 
-Unverified: the messages other than the overlap and the bad mask; that a shut interface may overlap another until it
-is enabled; that a secondary address needs a primary; the ranges of `ip mtu` and `ipv6 mtu`.
+The overlap and bad mask messages are those that the cisco.ios terminal plugin looks for.
+Unverified: the other messages; that a shut interface may overlap another until it is enabled; that a secondary
+address is accepted, but idle, without a primary; the ranges of `ip mtu` and `ipv6 mtu`.
 """
 
 from ipaddress import IPv4Interface
@@ -38,9 +39,7 @@ def add_address(session, interface, ip, mask, secondary=None):
     others = tuple(other for other in interface.secondaries if other.ip != ip)
     if not secondary:
         return {"address": address, "secondaries": others}
-    if not interface.address:
-        raise Refused("% A primary address must be configured before a secondary one")
-    if interface.address.ip == ip:
+    if interface.address and interface.address.ip == ip:
         raise Refused("Secondary can't be same as primary")
     return {"secondaries": interface.secondaries if address in interface.secondaries else (*others, address)}
 

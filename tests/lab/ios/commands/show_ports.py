@@ -4,6 +4,8 @@ Every port has carrier unless it is in `links_down`.
 Unverified: the layouts of `show interfaces status` and `description`; `switchport` omits the private VLAN rows.
 """
 
+import math
+
 from tests.lab.ios import names
 from tests.lab.ios.commands.interfaces import existing
 from tests.lab.ios.forwarding import protocol
@@ -61,9 +63,10 @@ def show_vlan_brief(session):
         if not port.routed and not (states[port.name] == "connected" and (port.mode == "trunk" or port.channel)):
             for vlan in {port.access_vlan, port.voice_vlan}:
                 ports.setdefault(vlan, []).append(names.short(port.name))
+    room = session.width - 49 if session.width else math.inf
     lines = ["", f"VLAN {'Name':<32} Status    Ports", f"---- {'-' * 32} --------- {'-' * 31}"]
     for number, vlan in sorted(session.config.vlans.items()):
-        first, *rest = names.wrap(ports.get(number, []), 31, 31, ", ") or [""]
+        first, *rest = names.wrap(ports.get(number, []), room, room, ", ") or [""]
         lines.append(f"{number:<4} {vlan.name[:32]:<32} {_vlan_status(number, vlan):<9} {first}")
         lines += [" " * 48 + more for more in rest]
     return "\n".join(lines)

@@ -1,6 +1,6 @@
 """Layer 2 settings of ports and port-channels.
 
-The `nonegotiate` refusal and the portfast warnings are from public captures.
+The `nonegotiate` refusal and the portfast warnings are from public reports.
 Unverified: the other messages; the portfast keywords of each release; that a voice VLAN turns portfast on (ios-15);
 that `no switchport` forgets the layer 2 settings; that a member cannot change layer alone.
 """
