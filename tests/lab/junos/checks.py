@@ -2,9 +2,11 @@
 
 github.com/internap/fake-switches also refuses an undefined VLAN, a trunk without members and RSTP on a port that does
 not switch; the tests of github.com/lasseh/netconf show a switch refusing access mode on a tagged port.
-Unverified: the other checks, most wording, and that only ELS lets a range of members have gaps.
+Unverified: the other checks, most wording, that only ELS lets a range of members have gaps, and that a gateway's MTU
+must fit that of its interface.
 """
 
+from . import checks_routing
 from .bridging import bundle_of, ip_mtu, is_tagging, is_trunk
 from .errors import commit_error
 from .values import is_interface, is_port, span_ids
@@ -17,7 +19,7 @@ def check(tree, bridge):
         found += _interface(bridge, name, node)
         for unit in node.each("unit"):
             found += _unit(bridge, name, node, unit)
-    for more in (_aggregates, _segments, _vlans, _spanning_tree):
+    for more in (_aggregates, _segments, _vlans, _spanning_tree, checks_routing.problems):
         found += more(bridge)
     return [commit_error(*problem) for problem in found]
 
@@ -75,7 +77,7 @@ def _unit(bridge, name, node, unit):
         yield where, element, "VLAN-ID must be specified on tagged ethernet interfaces"
     for protocol in ("inet", "inet6"):
         mtu = unit.text("family", protocol, "mtu")
-        if mtu and ethernet and int(mtu) > ip_mtu(node):
+        if mtu and name != "lo0" and int(mtu) > ip_mtu(node):
             yield f"{where} {element}", f"family {protocol}", "Family MTU is too large relative to device MTU"
     if not family:
         return

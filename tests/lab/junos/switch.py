@@ -6,7 +6,7 @@ from itertools import count
 
 from tests.lab.switch import Hangup, Switch
 
-from . import edits, netconf, statements
+from . import edits, firewall, gateways, netconf, statements
 from .database import Commit, Configuration, Database
 from .errors import ConfigError
 from .models import MODELS
@@ -86,10 +86,11 @@ class JunosSwitch(Switch):
         return bridge.defined | bridge.tags["default"]
 
     def gateways(self):
-        return {}
+        return gateways.views(self._active().bridge)
 
     def admits(self, vlan, direction, packet):
-        raise NotImplementedError
+        bridge = self._active().bridge
+        return firewall.admits(bridge.tree, bridge.unit(gateways.gateway_units(bridge)[vlan]), direction, packet)
 
     def run_timers(self):
         with self.mutex:
