@@ -1,0 +1,92 @@
+"""What is asked of one switch, before anyone has looked at it. Every entry point produces this."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from .marker import Kind
+from .phase import Phase
+from .problems import Problem
+from .switchport import SWITCH_DEFAULTS, Aggregation, Switchport
+
+
+class Action(StrEnum):
+    CONFIGURE = "configure"
+    RELEASE_IF_OURS = "release-if-ours"
+    RELEASE_IF_UNUSED = "release-if-unused"  # ours, or free and in rackwire_idle_ports
+    LEAVE = "leave"
+    HOLD = "hold"
+    ENABLE = "enable"
+    DISOWN = "disown"
+
+
+@dataclass(frozen=True)
+class PortClaim:
+    port_id: str | None  # as the requester spells it; None is every port that bears the request's node name
+    action: Action
+    switchport: Switchport = SWITCH_DEFAULTS
+    kind: Kind = Kind.PORT
+    label: str | None = None  # None keeps the label that the port has
+    uuid: str | None = None
+    portgroup: str | None = None  # also while the port is not bundled
+    channel: str | None = None  # the port-channel to join: a portgroup's UUID, or an interface name
+    requested: bool = False  # its VLANs come from Ironic's data, not from the network team
+
+
+@dataclass(frozen=True)
+class ChannelClaim:
+    key: str  # a portgroup's UUID, or for Kind.MANUAL an interface name
+    kind: Kind
+    label: str = ""
+    switchport: Switchport | None = None  # None deletes it
+    aggregation: Aggregation = Aggregation.LACP
+    multihomed: str | None = None  # where it spans a pair: the name that both switches know it by
+
+
+@dataclass(frozen=True)
+class Request:
+    """Claims that are granted together or not at all: a node's, or one operation's."""
+
+    key: str  # the node's UUID, or the operation's place in its list
+    node: str | None
+    purpose: str  # the phase or the operation, as the diff shows it
+    ports: tuple[PortClaim, ...] = ()
+    channels: tuple[ChannelClaim, ...] = ()
+    phase: Phase | None = None
+    follows_state: bool = False  # the provision state chose the phase, not a person
+    own_networks: tuple[Switchport, ...] = ()  # the node's own phase networks
+    macs: frozenset[str] = frozenset()
+    fingerprint: str | None = None  # of the node as it was read from Ironic
+    spans_pair: bool = False
+
+    @property
+    def is_left_alone(self) -> bool:
+        return not self.channels and all(claim.action is Action.LEAVE for claim in self.ports)
+
+    def left_alone(self) -> "Request":
+        """The same ports, kept as they are, and safe from being taken for abandoned."""
+        return replace(self, ports=tuple(replace(claim, action=Action.LEAVE) for claim in self.ports), channels=())
+
+
+@dataclass(frozen=True)
+class SwitchIntent:
+    requests: tuple[Request, ...] = ()
+    sweep: bool = False  # whether ports that no request names may be released
+    in_order: bool = False  # requests build on each other; otherwise two that name one port conflict
+    problems: tuple[Problem, ...] = ()
+
+
+class Fate(StrEnum):
+    """What became of an Ironic port whose UUID is in a marker, on an interface that it no longer claims."""
+
+    MOVED = "moved"  # it is cabled to another known switch port
+    DELETED = "deleted"  # the API answered 404
+    UNLISTED = "unlisted"  # an export lacks it, which proves nothing
+    STAYS = "stays"  # it exists, and its node is stopped, left alone, out of scope or on an unknown switch
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A port that is cabled to a known switch, of a node that this run may change."""
+
+    node: str
+    fingerprint: str

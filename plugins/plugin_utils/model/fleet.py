@@ -1,0 +1,71 @@
+"""Ironic's nodes, each with its ports and portgroups. `extra` is as Ironic has it: not validated yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .phase import Phase
+
+Record = dict[str, Any]
+# Allow-listed records under "nodes", "ports" and "portgroups", with the API's field names.
+Records = dict[str, list[Record]]
+
+
+@dataclass(frozen=True)
+class Link:
+    """The far end of a port's cable, from `local_link_connection`."""
+
+    switch_id: str | None  # canonical
+    switch_info: str | None
+    port_id: str
+
+    @property
+    def switch(self) -> str:
+        return self.switch_id or self.switch_info or ""
+
+
+@dataclass(frozen=True)
+class Port:
+    uuid: str
+    address: str
+    link: Link | None = None
+    portgroup: str | None = None
+    pxe_enabled: bool = True
+    physical_network: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    record: Record = field(default_factory=dict, compare=False, repr=False)  # for selectors
+
+
+@dataclass(frozen=True)
+class Portgroup:
+    uuid: str
+    name: str  # its UUID, if it has no name
+    address: str | None = None
+    mode: str = "active-backup"
+    standalone_ports_supported: bool = True
+    properties: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Node:
+    uuid: str
+    name: str  # its UUID, if it has no name
+    provision_state: str
+    phase: Phase | None  # None where the state does not tell
+    busy: str | None = None  # why a scheduled run leaves it alone
+    unproven: bool = False  # it may be a live server that Ironic has yet to adopt
+    networks: Mapping[Phase, object] = field(default_factory=dict)  # its own phase networks
+    ports: tuple[Port, ...] = ()
+    portgroups: tuple[Portgroup, ...] = ()
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    record: Record = field(default_factory=dict, compare=False, repr=False)  # for selectors
+
+    def members(self, portgroup: Portgroup) -> list[Port]:
+        return [port for port in self.ports if port.portgroup == portgroup.uuid]
+
+    def is_among(self, names: frozenset[str]) -> bool:
+        return self.name in names or self.uuid in names
+
+
+Fleet = tuple[Node, ...]

@@ -1,0 +1,17 @@
+"""The stages of a node's life that differ on the network."""
+
+from enum import StrEnum
+
+
+class Phase(StrEnum):
+    INSPECTION = "inspection"
+    PROVISIONING = "provisioning"
+    CLEANING = "cleaning"
+    RESCUING = "rescuing"
+    SERVICING = "servicing"
+    TENANT = "tenant"
+    IDLE = "idle"
+
+
+# The key of each phase's network: in a node's driver_info, and after `rackwire_` in the inventory.
+NETWORK_KEYS: dict[Phase, str] = {phase: f"{phase}_network" for phase in Phase if phase is not Phase.TENANT}

@@ -1,0 +1,89 @@
+"""What is asked of a switch port: by `extra.switchport`, `extra.portchannel` or a phase network."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .problems import Refusal, about, quoted
+from .values import as_choice, as_int, as_mapping, is_blank, required, unpacked
+from .vlans import Vlans, parse_vlan, parse_vlans
+
+SWITCHPORT_KEYS = ("mode", "native_vlan", "allowed_vlans", "mtu")
+_NETWORK_EXAMPLE = "Write access/native_vlan=10, trunk/native_vlan=10/allowed_vlans=20-22 or disabled."
+
+
+class Mode(StrEnum):
+    ACCESS = "access"
+    TRUNK = "trunk"
+
+
+class Aggregation(StrEnum):
+    LACP = "lacp"
+    STATIC = "static"
+
+
+@dataclass(frozen=True)
+class Switchport:
+    mode: Mode = Mode.ACCESS
+    native_vlan: int | None = None  # None is the switch's default VLAN
+    allowed_vlans: Vlans = frozenset()
+    mtu: int | None = None
+    enabled: bool = True
+
+    def vlans(self, default_vlan: int) -> Vlans:
+        """Every VLAN that the port would carry."""
+        return self.allowed_vlans | {self.native_vlan or default_vlan} if self.enabled else frozenset()
+
+
+SWITCH_DEFAULTS = Switchport()
+DISABLED = Switchport(enabled=False)
+
+
+def parse_mtu(value: object) -> int:
+    return as_int(value, 68, 9216, "an MTU")
+
+
+def parse_aggregation(value: object) -> Aggregation:
+    return Aggregation(as_choice(value, list(Aggregation), "aggregation_mode"))
+
+
+def parse_switchport(value: object) -> Switchport:
+    return switchport_from(as_mapping(value, SWITCHPORT_KEYS))
+
+
+def parse_portchannel(value: object) -> tuple[Switchport, Aggregation]:
+    keys = as_mapping(value, (*SWITCHPORT_KEYS, "aggregation_mode"))
+    return switchport_from(keys), parse_aggregation(required(keys, "aggregation_mode", "Set it to lacp or static."))
+
+
+def switchport_from(keys: Mapping[str, object]) -> Switchport:
+    mode = Mode(as_choice(required(keys, "mode", "Set it to access or trunk."), list(Mode), "mode"))
+    with about("native_vlan"):
+        native = None if is_blank(keys.get("native_vlan")) else parse_vlan(keys["native_vlan"])
+    with about("allowed_vlans"):
+        allowed = parse_vlans(keys.get("allowed_vlans"))
+    with about("mtu"):
+        mtu = None if is_blank(keys.get("mtu")) else parse_mtu(keys["mtu"])
+    if mode is Mode.TRUNK and not allowed:
+        raise Refusal("a trunk has no allowed_vlans", "List the VLANs that it carries, or use mode access.")
+    if mode is Mode.ACCESS and allowed:
+        raise Refusal("an access port has allowed_vlans", "Remove them, or use mode trunk.")
+    return Switchport(mode, native, allowed, mtu)
+
+
+def parse_phase_network(value: object) -> Switchport:
+    value = unpacked(value)
+    if isinstance(value, Mapping):
+        return parse_switchport(value)
+    mode, *settings = (part.strip() for part in str(value).lower().split("/"))
+    if mode == "disabled" and not settings:
+        return DISABLED
+    pairs = [[side.strip() for side in setting.split("=")] for setting in settings]
+    if not pairs or any(len(pair) != 2 or not pair[1] for pair in pairs):
+        raise Refusal(f"{quoted(value)} is not a network", _NETWORK_EXAMPLE)
+    keys = {"native_vlan" if key in ("vlan-id", "vlan_id") else key: setting for key, setting in pairs}
+    if len(keys) < len(pairs) or "mode" in keys:
+        raise Refusal(f"{quoted(value)} gives a setting twice", _NETWORK_EXAMPLE)
+    if mode == Mode.TRUNK and "native_vlan" in keys:
+        keys.setdefault("allowed_vlans", keys["native_vlan"])
+    return parse_switchport({"mode": mode, **keys})

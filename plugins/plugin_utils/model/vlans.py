@@ -1,0 +1,43 @@
+"""Sets of VLAN IDs, and of other small numbers that are written as `10,20-22`."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from .problems import Refusal, quoted
+from .values import as_int, as_list
+
+Vlans = frozenset[int]
+
+DEFAULT_VLAN = 1
+HIGHEST_VLAN = 4094
+ALL_VLANS: Vlans = frozenset(range(1, HIGHEST_VLAN + 1))
+
+
+def parse_vlan(value: object) -> int:
+    return as_int(value, 1, HIGHEST_VLAN, "a VLAN ID")
+
+
+def parse_vlans(value: object) -> Vlans:
+    return parse_ranges(value, 1, HIGHEST_VLAN, "a VLAN ID")
+
+
+def parse_ranges(value: object, lowest: int, highest: int, what: str) -> frozenset[int]:
+    numbers: set[int] = set()
+    for item in as_list(value):
+        for part in as_list(item) if isinstance(item, str) else [item]:
+            span = re.fullmatch(r"([0-9]+) *[-\u2013] *([0-9]+)", str(part))
+            first, last = (as_int(end, lowest, highest, what) for end in (span.groups() if span else (part, part)))
+            if first > last:
+                raise Refusal(f"the range {quoted(part)} runs backwards", f"Write {last}-{first}.")
+            numbers.update(range(first, last + 1))
+    return frozenset(numbers)
+
+
+def spans(numbers: Iterable[int]) -> list[str]:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(sorted(numbers)), lambda at: at[1] - at[0]))
+    return [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs]
+
+
+def format_vlans(vlans: Iterable[int]) -> str:
+    return ",".join(spans(vlans))
