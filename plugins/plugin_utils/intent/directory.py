@@ -1,0 +1,35 @@
+"""Which inventory switch a cable goes to."""
+
+from collections.abc import Iterable
+
+from ..model.fleet import Link
+from ..model.problems import Invalid, error
+from ..model.settings import Identity
+
+
+class Directory:
+    def __init__(self, switches: Iterable[Identity]) -> None:
+        self.switches = {switch.host: switch for switch in switches}
+        self._by_name = {host.lower(): switch for host, switch in self.switches.items()}
+        self._by_id: dict[str, Identity] = {}
+        shared = []
+        for switch in self.switches.values():
+            for switch_id in sorted(switch.switch_ids):
+                other = self._by_id.setdefault(switch_id, switch)
+                if other is not switch:
+                    message = f"{other.host} and {switch.host} both have rackwire_switch_id {switch_id}"
+                    shared.append(error(None, message, "Give each switch its own LLDP chassis ID, in its host_vars."))
+        if shared:
+            raise Invalid(shared)
+
+    def find(self, link: Link | None) -> Identity | None:
+        """By chassis ID, else by `switch_info`: the inventory name, with or without the switch's domain."""
+        if link is None:
+            return None
+        name = (link.switch_info or "").lower()
+        return self._by_id.get(link.switch_id or "") or self._by_name.get(name) or self._by_name.get(name.split(".")[0])
+
+    def aliases(self, name: str) -> frozenset[str]:
+        """Every name of the switch that has this inventory name or chassis ID."""
+        switch = self._by_id.get(name) or self._by_name.get(name)
+        return switch.names if switch else frozenset({name})

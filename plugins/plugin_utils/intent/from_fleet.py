@@ -1,0 +1,49 @@
+"""The fleet and the inventory to every switch's intent."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from ..model.claims import Sighting, SwitchIntent
+from ..model.fleet import Fleet, Node
+from ..model.problems import Problem
+from ..model.settings import Scope, Settings
+from .directory import Directory
+from .requests import RequestBuilder
+from .survey import Surveyed, survey, unknown_nodes
+
+
+@dataclass(frozen=True)
+class FabricIntent:
+    switches: Mapping[str, SwitchIntent]
+    sightings: Mapping[str, Sighting | None]  # by UUID, for every port that was read
+    problems: tuple[Problem, ...]  # those that belong to no switch
+
+
+def from_fleet(
+    fleet: Fleet, directory: Directory, scope: Scope, switches: Iterable[Settings], fingerprint: Callable[[Node], str]
+) -> FabricIntent:
+    """`directory` has every switch of the inventory; `switches` has those in this run."""
+    problems = unknown_nodes(fleet, scope)
+    sightings: dict[str, Sighting | None] = {}
+    by_switch = defaultdict(list)
+    for surveyed in survey(fleet, directory, scope):
+        sighting = Sighting(surveyed.node.uuid, fingerprint(surveyed.node))
+        for port in surveyed.node.ports:
+            sightings[port.uuid] = sighting if surveyed.may_change and port.uuid in surveyed.hosts else None
+        for host in set(surveyed.hosts.values()):
+            by_switch[host].append((surveyed, sighting))
+        if not surveyed.hosts:
+            problems += surveyed.problems
+    intents = {settings.host: _switch_intent(by_switch[settings.host], settings) for settings in switches}
+    return FabricIntent(intents, sightings, tuple(problems))
+
+
+def _switch_intent(nodes: Iterable[tuple[Surveyed, Sighting]], settings: Settings) -> SwitchIntent:
+    requests = []
+    problems = []
+    for surveyed, sighting in nodes:
+        builder = RequestBuilder(surveyed, settings)
+        requests.append(builder.build(sighting.fingerprint))
+        problems += surveyed.problems + builder.problems
+    return SwitchIntent(tuple(requests), sweep=settings.scope.nodes is None, problems=tuple(problems))

@@ -1,0 +1,167 @@
+"""`rackwire_operations` to one switch's intent, without Ironic."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from ..model.claims import Action, ChannelClaim, PortClaim, Request, SwitchIntent
+from ..model.marker import Kind, parse_label
+from ..model.phase import Phase
+from ..model.portnames import parse_port_name, split_name
+from ..model.problems import Invalid, Problem, Refusal, about, collecting, error, quoted
+from ..model.settings import Settings, parse_switch_name
+from ..model.switchport import SWITCH_DEFAULTS, SWITCHPORT_KEYS, Switchport, parse_aggregation, switchport_from
+from ..model.values import as_choice, as_list, as_mapping, as_text, is_blank, required
+from ..model.vlans import parse_vlan, parse_vlans
+from .directory import Directory
+from .requests import SPANNING_HINT
+
+_Arguments = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Operation:
+    request: Request
+    switches: frozenset[str]  # by inventory name or chassis ID; empty asks every switch for the node's ports
+
+
+def parse_operations(value: object, settings: Settings) -> list[Operation]:
+    """One bad operation refuses the list, on every switch alike: later ones may depend on it."""
+    operations = []
+    problems: list[Problem] = []
+    with collecting(problems):
+        if not as_list(value):
+            raise Refusal("rackwire_operations is empty", "List operations, each as {operation: update_port, ...}.")
+        for number, item in enumerate(as_list(value), start=1):
+            with collecting(problems), about(f"operation {number}"):
+                operations.append(_parse(f"operation {number}", item, settings))
+    if problems:
+        raise Invalid(problems)
+    return operations
+
+
+def from_operations(operations: list[Operation], settings: Settings, directory: Directory) -> SwitchIntent:
+    """`directory` has this switch and, where the inventory does, the other one of its pair."""
+    own = settings.identity.names
+    requests, problems = [], []
+    for operation in operations:
+        request = operation.request
+        if operation.switches and not operation.switches & own:
+            continue
+        try:
+            if operation.switches - own and any(channel.switchport for channel in request.channels):
+                request = _across_pair(request, operation.switches - own, settings, directory)
+        except Refusal as refusal:
+            problems.append(error(None, f"{request.key} ({request.purpose}): {refusal.message}", refusal.hint))
+            request = request.left_alone()
+        requests.append(request)
+    return SwitchIntent(tuple(requests), in_order=True, problems=tuple(problems))
+
+
+def unmatched(operations: list[Operation], settings: Settings, handled: Collection[str]) -> Iterator[Problem]:
+    """What is not on this switch. If no switch has it, the operation did nothing, and the user must hear of that."""
+    for operation in operations:
+        request = operation.request
+        subject = f"{request.key} ({request.purpose}): no switch in this run"
+        if request.node and request.key not in handled:
+            hint = "Check the name in the ports' descriptions, or give switch_id and port_name."
+            yield error(request.node, f"{subject} has a port of ours for this node", hint)
+        for name in sorted(operation.switches - settings.identity.names):
+            yield error(None, f"{subject} is {quoted(name)}", "Use its inventory name or its rackwire_switch_id.")
+
+
+def _across_pair(request: Request, others: frozenset[str], settings: Settings, directory: Directory) -> Request:
+    for pair in settings.pairs:
+        peers = pair - settings.identity.names
+        if len(peers) == 1 and others <= directory.aliases(*peers):
+            (channel,) = request.channels
+            shared_name = " ".join([*sorted(pair), split_name(channel.key)[1]])
+            return replace(request, channels=(replace(channel, multihomed=shared_name),), spans_pair=True)
+    raise Refusal("a port-channel cannot span these switches", SPANNING_HINT)
+
+
+def _parse(key: str, item: object, settings: Settings) -> Operation:
+    name = as_choice(required(as_mapping(item), "operation"), list(_OPERATIONS), "operation")
+    build, keys = _OPERATIONS[name]
+    with about(name):
+        arguments = {k: v for k, v in as_mapping(item, ("operation", *keys)).items() if not is_blank(v)}
+        request = build(Request(key, None, name), arguments, settings)
+        if request.node:
+            return Operation(request, frozenset())
+        named = "switch_ids" if "switch_ids" in keys else "switch_id"
+        with about(named):
+            switches = frozenset(map(parse_switch_name, as_list(arguments.get(named))))
+            if not switches:
+                raise Refusal("it is missing", "Name the switch by its inventory name or chassis ID.")
+        return Operation(request, switches)
+
+
+def _port_name(arguments: _Arguments, key: str = "port_name") -> str:
+    return parse_port_name(required(arguments, key))
+
+
+def _label(arguments: _Arguments) -> str | None:
+    return parse_label(arguments["description"]) if "description" in arguments else None
+
+
+def _update_port(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+    channel = _port_name(arguments, "portchannel_name") if "portchannel_name" in arguments else None
+    # A member carries what its port-channel does, so it need not say so again.
+    bare = channel and not arguments.keys() & set(SWITCHPORT_KEYS)
+    switchport = SWITCH_DEFAULTS if bare else switchport_from(arguments)
+    claim = PortClaim(_port_name(arguments), Action.CONFIGURE, switchport, Kind.MANUAL, _label(arguments))
+    return replace(request, ports=(replace(claim, channel=channel),))
+
+
+def _reset_port(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+    # These name what the port leaves, as in Ironic's own call. It leaves every VLAN, so they are only checked.
+    parse_vlans(arguments.get("native_vlan"))
+    parse_vlans(arguments.get("allowed_vlans"))
+    idle = settings.networks.get(Phase.IDLE, SWITCH_DEFAULTS)
+    target = Switchport(native_vlan=parse_vlan(arguments["default_vlan"])) if "default_vlan" in arguments else idle
+    kind, label = (Kind.IDLE, "idle") if target == idle else (Kind.MANUAL, "")
+    return replace(request, ports=(PortClaim(_port_name(arguments), Action.CONFIGURE, target, kind, label),))
+
+
+def _create_portchannel(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+    if {"default_vlan", "native_vlan"} <= arguments.keys():
+        raise Refusal("default_vlan and native_vlan are both given", "They are one setting: keep one.")
+    channel = ChannelClaim(
+        key=_port_name(arguments, "portchannel_name"),
+        kind=Kind.MANUAL,
+        label=_label(arguments) or "",
+        switchport=switchport_from({"native_vlan": arguments.get("default_vlan"), **arguments}),
+        aggregation=parse_aggregation(required(arguments, "aggregation_mode", "Set it to lacp or static.")),
+    )
+    return replace(request, channels=(channel,))
+
+
+def _delete_portchannel(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+    name = _port_name({"portchannel_name": arguments.get("port_name"), **arguments}, "portchannel_name")
+    return replace(request, channels=(ChannelClaim(name, Kind.MANUAL),))
+
+
+def _on_port_or_node(action: Action) -> Callable[[Request, _Arguments, Settings], Request]:
+    def build(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+        if "node" not in arguments:
+            return replace(request, ports=(PortClaim(_port_name(arguments), action),))
+        if arguments.keys() & {"switch_id", "port_name"}:
+            raise Refusal("both a node and a port are given", "Give node, or switch_id and port_name.")
+        return replace(request, node=as_text(arguments["node"]), ports=(PortClaim(None, action),))
+
+    return build
+
+
+_PORT = ("switch_id", "port_name")
+_CHANNEL = ("switch_ids", "portchannel_name")
+_OPERATIONS: dict[str, tuple[Callable[[Request, _Arguments, Settings], Request], tuple[str, ...]]] = {
+    "update_port": (_update_port, (*_PORT, "description", *SWITCHPORT_KEYS, "portchannel_name")),
+    "reset_port": (_reset_port, (*_PORT, "native_vlan", "allowed_vlans", "default_vlan")),
+    "create_portchannel": (
+        _create_portchannel,
+        (*_CHANNEL, "description", *SWITCHPORT_KEYS, "default_vlan", "aggregation_mode"),
+    ),
+    "delete_portchannel": (_delete_portchannel, (*_CHANNEL, "port_name")),
+    "disable_port": (_on_port_or_node(Action.HOLD), (*_PORT, "node")),
+    "enable_port": (_on_port_or_node(Action.ENABLE), (*_PORT, "node")),
+    "disown_port": (_on_port_or_node(Action.DISOWN), (*_PORT, "node")),
+}

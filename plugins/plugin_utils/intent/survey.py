@@ -1,0 +1,104 @@
+"""The one look at the whole fleet: each node's phase and wishes, and every fault in Ironic's data."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ..model.fleet import Fleet, Link, Node, Port
+from ..model.phase import NETWORK_KEYS, Phase
+from ..model.portnames import may_be_same, parse_port_name, split_name
+from ..model.problems import Problem, about, collecting, error, quoted, warning
+from ..model.settings import Scope
+from ..model.switchport import Switchport, parse_phase_network
+from .directory import Directory
+from .tenancy import Tenancy, requested_tenancies
+
+
+@dataclass
+class Surveyed:
+    node: Node
+    hosts: Mapping[str, str]  # port UUID: inventory switch, for ports that are cabled to one
+    phase: Phase | None = None  # None leaves the node alone
+    tenancies: dict[str, Tenancy] = field(default_factory=dict)  # by port UUID
+    networks: dict[Phase, Switchport] = field(default_factory=dict)  # its own phase networks
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def may_change(self) -> bool:
+        return self.phase is not None and all(problem.severity != "error" for problem in self.problems)
+
+    def cabled(self) -> Iterator[tuple[Port, Link]]:
+        return ((port, port.link) for port in self.node.ports if port.link)
+
+
+def survey(fleet: Fleet, directory: Directory, scope: Scope) -> list[Surveyed]:
+    surveyed = [_survey_node(node, directory, scope) for node in fleet]
+    _find_shared_interfaces(surveyed)
+    return surveyed
+
+
+def unknown_nodes(fleet: Fleet, scope: Scope) -> list[Problem]:
+    unknown = (scope.nodes or frozenset()) - {name for node in fleet for name in (node.name, node.uuid)}
+    hint = "Use the node's name or UUID."
+    return [error(None, f"rackwire_nodes: Ironic has no node {quoted(name)}", hint) for name in sorted(unknown)]
+
+
+def _survey_node(node: Node, directory: Directory, scope: Scope) -> Surveyed:
+    hosts = {port.uuid: switch.host for port in node.ports if (switch := directory.find(port.link))}
+    surveyed = Surveyed(node, hosts)
+    if scope.nodes is not None and not node.is_among(scope.nodes):
+        return surveyed
+    if not scope.phase and (node.busy or not node.phase):
+        reason = node.busy or f"its state is {quoted(node.provision_state)}"
+        hint = "To move it by hand, set rackwire_nodes and rackwire_phase."
+        surveyed.problems.append(warning(node.name, f"left alone, because {reason}", hint))
+        return surveyed
+
+    surveyed.phase = scope.phase or node.phase
+    surveyed.tenancies = requested_tenancies(node, surveyed.problems)
+    for phase, value in node.networks.items():
+        with collecting(surveyed.problems, node.name), about(f"driver_info.{NETWORK_KEYS[phase]}"):
+            surveyed.networks[phase] = parse_phase_network(value)
+    for port in node.ports:
+        _check_cable(surveyed, port)
+    return surveyed
+
+
+def _check_cable(surveyed: Surveyed, port: Port) -> None:
+    name = surveyed.node.name
+    if not port.link:
+        if port.uuid in surveyed.tenancies and not port.record["local_link_connection"].get("network_type"):
+            message = f"port {port.address} has tenant settings, but Ironic does not know its switch port"
+            surveyed.problems.append(warning(name, message, "Inspect the node, or set local_link_connection."))
+        return
+    with collecting(surveyed.problems, name), about(f"port {port.address}: local_link_connection.port_id"):
+        parse_port_name(port.link.port_id)
+    if port.uuid not in surveyed.hosts:
+        switch = " or ".join(quoted(part) for part in (port.link.switch_id, port.link.switch_info) if part)
+        message = f"port {port.address} is cabled to switch {switch}, which is not in the inventory"
+        surveyed.problems.append(warning(name, message, "Add the switch, with that rackwire_switch_id."))
+
+
+def _find_shared_interfaces(surveyed: Sequence[Surveyed]) -> None:
+    claimants = defaultdict(list)
+    for each in surveyed:
+        for port, link in each.cabled():
+            switch = each.hosts.get(port.uuid, link.switch)
+            claimants[switch, split_name(link.port_id)[1]].append((each, port, link))
+    for (switch, _), rivals in claimants.items():
+        for (one, port, link), (other, other_port, other_link) in combinations(rivals, 2):
+            involved = [each for each in (one, other) if each.phase]
+            if involved and may_be_same(link.port_id, other_link.port_id):
+                problem = shared_interface(
+                    involved[0].node.name,
+                    f"{quoted(link.port_id)} of switch {quoted(switch)}",
+                    f"port {port.address} of {one.node.name}",
+                    f"port {other_port.address} of {other.node.name}",
+                )
+                for each in involved:
+                    each.problems.append(problem)
+
+
+def shared_interface(node: str | None, interface: str, one: str, other: str) -> Problem:
+    return error(node, f"{one} and {other} both claim {interface}", "Correct the local_link_connection that is stale.")

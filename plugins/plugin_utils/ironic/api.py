@@ -1,0 +1,140 @@
+"""Ironic's REST API as raw JSON: the SDK's resource objects cost sixty times the CPU."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qs, urlsplit
+
+from ..model.fleet import Record, Records
+from ..model.problems import Refusal
+from .records import FIELDS, KINDS, allow_listed, check_whole, of_shards
+from .session import Session
+
+if TYPE_CHECKING:
+    from .source import Source
+
+# Minor versions of API 1.x. Asked for no version, Ironic answers as 1.1, and silently omits the links.
+_OLDEST, _NEWEST = 44, 115
+_SINCE = {
+    ("nodes", "conductor_group"): 46,
+    ("nodes", "owner"): 50,
+    ("nodes", "lessee"): 65,
+    ("nodes", "shard"): 82,
+    ("ports", "is_smartnic"): 53,
+    ("ports", "name"): 88,
+    ("ports", "vendor"): 100,
+    ("ports", "category"): 101,
+}
+_READS = 3
+
+
+class Api:
+    def __init__(self, source: "Source") -> None:
+        self._source = source
+        self.session = Session(source)
+
+    @cached_property
+    def version(self) -> int:
+        newest = self.session.request("GET", "").headers.get("X-OpenStack-Ironic-API-Maximum-Version", "")
+        minor = newest.removeprefix("1.")
+        if not minor.isdecimal():
+            raise Refusal(f"{self.session.name} does not say its API version", "Check that the address is Ironic's.")
+        needed = _SINCE["nodes", "shard"] if self._source.shards else _OLDEST
+        if int(minor) < needed:
+            raise Refusal(f"{self.session.name} has API {newest}, and 1.{needed} is needed", "Upgrade Ironic.")
+        return min(int(minor), _NEWEST)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"X-OpenStack-Ironic-API-Version": f"1.{self.version}"}
+
+    def read(self) -> Records:
+        """The three lists are no snapshot, so a node enrolled or deleted between them means reading again."""
+        for _ in range(_READS - 1):
+            try:
+                return self._checked(self._read_lists())
+            except _Torn:
+                continue
+        return self._checked(self._read_lists())
+
+    def read_node(self, uuid: str) -> Records:
+        """One node with all that is its own; empty lists if it is gone."""
+        node = self.find("nodes", uuid)
+        if node:
+            own = {kind: list(self.each(kind, {"node": uuid}, tolerate=(404,))) for kind in KINDS[1:]}
+            return {"nodes": [node], **own}
+        return {kind: [] for kind in KINDS}
+
+    def find(self, kind: str, uuid: str) -> Record | None:
+        raw = self._get(f"{kind}/{uuid}", {"fields": self._fields(kind)}, tolerate=(404,))
+        return None if raw is None else self._record(kind, raw)
+
+    def each(
+        self, kind: str, query: Mapping[str, str] | None = None, tolerate: tuple[int, ...] = ()
+    ) -> Iterator[Record]:
+        parameters = {"fields": self._fields(kind), **(query or {})}
+        markers = set()
+        while (page := self._get(kind, parameters, tolerate)) is not None:
+            if not isinstance(page.get(kind), list):
+                raise self._not_ironic(kind)
+            yield from (self._record(kind, raw) for raw in page[kind])
+            if not page.get("next"):
+                return
+            # Behind a proxy, `next` may name an address that we cannot reach or must not send credentials to.
+            marker = parse_qs(urlsplit(page["next"]).query).get("marker", [""])[0]
+            if not marker or marker in markers:
+                raise self._not_ironic(kind)
+            markers.add(marker)
+            parameters["marker"] = marker
+
+    def _read_lists(self) -> Records:
+        shards: Collection[str] = self._source.shards
+        query = {"shard": ",".join(sorted(shards))} if shards else {}
+        # Nodes last: their state is what ages fastest.
+        records = {
+            "ports": list(self.each("ports", query)),
+            "portgroups": list(self.each("portgroups")),
+            "nodes": list(self.each("nodes", query)),
+        }
+        return of_shards(records, shards) if shards else records
+
+    def _checked(self, records: Records) -> Records:
+        try:
+            check_whole(records)
+        except Refusal as refusal:
+            raise _Torn(
+                f"{self.session.name} kept changing while it was read: {refusal.message}", "Run again."
+            ) from None
+        return records
+
+    def _fields(self, kind: str) -> str:
+        return ",".join(name for name in FIELDS[kind] if _SINCE.get((kind, name), 0) <= self.version)
+
+    def _record(self, kind: str, raw: Record) -> Record:
+        if "Redacted" in str((raw.get("driver_info") or {}).get("content")):
+            raise Refusal(
+                f"{self.session.name} hides driver_info, where a node's own phase networks are",
+                "Use credentials that have baremetal:node:get:driver_info; passwords stay masked.",
+            )
+        return allow_listed(kind, raw, self._source.extra_keys)
+
+    def _get(self, path: str, parameters: Mapping[str, str], tolerate: tuple[int, ...]) -> dict[str, Any] | None:
+        response = self.session.request("GET", path, params=parameters, headers=self.headers, tolerate=tolerate)
+        try:
+            body = response.json()
+        except ValueError:
+            body = None
+        # A proxy's 404 is no proof that anything was deleted; Ironic's own has an error_message.
+        if not isinstance(body, dict) or not (response.ok or "error_message" in body):
+            raise self._not_ironic(path)
+        return body if response.ok else None
+
+    def _not_ironic(self, path: str) -> Refusal:
+        return Refusal(
+            f"{self.session.name} gave an answer to /v1/{path} that is not Ironic's",
+            "Check the address, and any proxy in between.",
+        )
+
+
+class _Torn(Refusal):
+    """The lists do not agree with each other."""

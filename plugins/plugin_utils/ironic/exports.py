@@ -1,0 +1,96 @@
+"""Ironic's data from files: API responses, or the client's `list --long` and `show` in JSON, YAML or CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ..files import read_document, read_text
+from ..model.fleet import Record, Records
+from ..model.problems import Refusal, about
+from .records import KINDS, allow_listed, check_whole, of_shards
+
+_EXPORT = "Export with: baremetal node list --long -f json, and likewise port list and port group list."
+
+# Client 5.x headings, and the specification's spelling, where they differ from the API's names by more than case.
+_API_NAMES = {
+    "provisioning_state": "provision_state",
+    "pxe_boot_enabled": "pxe_enabled",
+    "is_smart_nic_port": "is_smartnic",
+    "link_local_connection": "local_link_connection",
+}
+# The first field tells the kind. Without one of the others, a record would read as asking for nothing.
+_NEEDED = {
+    "nodes": ("provision_state", "uuid", "name", "maintenance", "driver_info"),
+    "ports": ("local_link_connection", "uuid", "address", "node_uuid", "extra"),
+    "portgroups": ("standalone_ports_supported", "uuid", "node_uuid", "extra"),
+}
+
+
+def read_exports(paths: Sequence[str], shards: Collection[str] = (), requested: Collection[str] = ()) -> Records:
+    found: dict[str, dict[str, Record]] = {kind: {} for kind in KINDS}
+    for path in paths:
+        with about(path):
+            for number, (listed_as, row) in enumerate(_rows(Path(path).expanduser()), start=1):
+                with about(f"record {number}"):
+                    kind, raw = _recognise(listed_as, row)
+                    if shards and kind == "nodes" and "shard" not in raw:
+                        raise Refusal("it does not say its shard", "Use the API, or unset rackwire_ironic_shards.")
+                    record = allow_listed(kind, raw, requested)
+                    if found[kind].setdefault(record["uuid"], record) != record:
+                        raise Refusal(f"{record['uuid']} is listed twice, differently", "Keep the newer export only.")
+    records = {kind: list(found[kind].values()) for kind in KINDS}
+    with about(", ".join(paths)):
+        if not records["ports"]:
+            raise Refusal("there are no ports in these files", _EXPORT)
+        check_whole(records)
+    return of_shards(records, shards) if shards else records
+
+
+def _rows(path: Path) -> Iterator[tuple[str | None, object]]:
+    """Each record, with its kind where the file says it."""
+    document = _read_csv(path) if path.suffix.lower() in (".csv", ".tsv") else read_document(path)
+    if isinstance(document, Mapping) and "uuid" not in map(_api_name, document):
+        if document.get("next"):
+            raise Refusal("it is only the first page of an API response", _EXPORT)
+        lists = {kind: rows for key, rows in document.items() if (kind := _api_name(key)) in KINDS}
+        if not lists or not all(isinstance(rows, list) for rows in lists.values()):
+            raise Refusal("it holds no list of nodes, ports or portgroups", _EXPORT)
+        yield from ((kind, row) for kind, rows in lists.items() for row in rows)
+    elif document is not None:
+        yield from ((None, row) for row in (document if isinstance(document, list) else [document]))
+
+
+def _read_csv(path: Path) -> list[dict[str, str]]:
+    text = read_text(path).strip()
+    # Spreadsheets save with the separator of their locale. No heading holds any of them.
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        rows = [row for row in lines if "".join(row).strip()]
+    except csv.Error as failure:
+        raise Refusal(f"line {lines.line_num} is not valid CSV: {failure}", _EXPORT) from None
+    if rows and "uuid" not in map(_api_name, rows[0]):
+        raise Refusal("its first row is not the headings, which include UUID", "Remove what stands above them.")
+    for number, row in enumerate(rows[1:], start=1):
+        if len(row) != len(rows[0]):
+            raise Refusal(f"record {number} has {len(row)} cells under {len(rows[0])} headings", _EXPORT)
+    return [dict(zip(rows[0], map(str.strip, row), strict=True)) for row in rows[1:]]
+
+
+def _recognise(listed_as: str | None, row: object) -> tuple[str, Record]:
+    if not isinstance(row, Mapping):
+        raise Refusal("it is not a node, a port or a portgroup", _EXPORT)
+    raw = {_api_name(heading): value for heading, value in row.items()}
+    kind = listed_as or next((kind for kind, needed in _NEEDED.items() if needed[0] in raw), None)
+    if not kind:
+        raise Refusal("it has too few fields, as in an export made without --long", _EXPORT)
+    if missing := [name for name in _NEEDED[kind] if name not in raw]:
+        raise Refusal(f"it lacks {', '.join(missing)}, as in an export made without --long", _EXPORT)
+    return kind, raw
+
+
+def _api_name(heading: object) -> str:
+    name = re.sub(r"[\s-]+", "_", str(heading).strip().lower())
+    return _API_NAMES.get(name, name)

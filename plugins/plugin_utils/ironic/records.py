@@ -1,0 +1,157 @@
+"""The allow-list. Whatever Ironic or an export holds, only these fields get past this file."""
+
+import re
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from dataclasses import dataclass
+
+from ..model.fleet import Record, Records
+from ..model.phase import NETWORK_KEYS
+from ..model.problems import Refusal, about, quoted
+from ..model.values import as_bool, as_list, as_mapping, is_blank, unpacked
+
+KINDS = ("nodes", "ports", "portgroups")
+_FRESH_EXPORT = "Export it again with --long."
+
+
+def _text(value: object) -> str | None:
+    return None if is_blank(value) else str(value)
+
+
+def _word(value: object) -> str | None:
+    return None if is_blank(value) else str(value).strip().lower()
+
+
+def _uuid(value: object) -> str | None:
+    uuid = _word(value)
+    if uuid and not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", uuid):
+        raise Refusal(f"{quoted(value)} is not a UUID", _FRESH_EXPORT)
+    return uuid
+
+
+def _flag(default: bool) -> Callable[[object], bool]:
+    return lambda value: default if is_blank(value) else as_bool(value)
+
+
+@dataclass(frozen=True)
+class _Keys:
+    """A mapping, of which only these keys are kept."""
+
+    always: Collection[str]
+    on_request: bool = False  # and those that the user's selectors name
+
+    def read(self, value: object, requested: Container[str]) -> Record:
+        value = {} if is_blank(value) else unpacked(value)
+        if not isinstance(value, Mapping):
+            # Not quoted: it may hold a password.
+            raise Refusal("it is not a mapping", _FRESH_EXPORT)
+        return {
+            key: item for key, item in value.items() if key in self.always or (self.on_request and key in requested)
+        }
+
+
+_BOND_OPTIONS = (
+    "ad_actor_sys_prio ad_actor_system ad_select ad_user_port_key all_slaves_active arp_all_targets arp_interval "
+    "arp_ip_target arp_validate downdelay fail_over_mac lacp_rate lp_interval miimon min_links num_grat_arp "
+    "num_unsol_na packets_per_slave primary primary_reselect resend_igmp tlb_dynamic_lb updelay use_carrier "
+    "xmit_hash_policy"
+)
+
+FIELDS: dict[str, dict[str, Callable[[object], object] | _Keys]] = {
+    "nodes": {
+        "uuid": _uuid,
+        "name": _text,
+        "provision_state": _word,
+        "maintenance": _flag(False),
+        "reservation": _text,
+        "driver": _text,
+        "resource_class": _text,
+        "conductor_group": _text,
+        "shard": _text,
+        "owner": _text,
+        "lessee": _text,
+        "instance_uuid": _text,
+        "traits": lambda value: [str(trait) for trait in as_list(value)],
+        "deploy_step": _Keys(["priority"]),
+        "driver_info": _Keys(list(NETWORK_KEYS.values())),
+        "driver_internal_info": _Keys(["service_disable_ramdisk"]),
+        "properties": _Keys(["capabilities", "cpu_arch", "cpus", "local_gb", "memory_mb", "vendor"], on_request=True),
+        "extra": _Keys(["rackwire"], on_request=True),
+    },
+    "ports": {
+        "uuid": _uuid,
+        "name": _text,
+        "address": _word,
+        "node_uuid": _uuid,
+        "portgroup_uuid": _uuid,
+        "pxe_enabled": _flag(True),
+        "is_smartnic": _flag(False),
+        "physical_network": _text,
+        "vendor": _text,
+        "category": _text,
+        "local_link_connection": _Keys(["switch_id", "switch_info", "port_id", "network_type"]),
+        "extra": _Keys(["switchport", "rackwire"], on_request=True),
+    },
+    "portgroups": {
+        "uuid": _uuid,
+        "name": _text,
+        "address": _word,
+        "node_uuid": _uuid,
+        "mode": _word,
+        "standalone_ports_supported": _flag(True),
+        "properties": _Keys([prefix + name for name in _BOND_OPTIONS.split() for prefix in ("", "bond_")]),
+        "extra": _Keys(["portchannel", "lag"]),
+    },
+}
+_NEVER_BLANK = {"nodes": ("uuid",), "ports": ("uuid", "node_uuid", "address"), "portgroups": ("uuid", "node_uuid")}
+
+
+def allow_listed(kind: str, raw: Mapping[str, object], requested: Container[str] = ()) -> Record:
+    """`requested` names more keys to keep of `extra` and `properties`, which are free-form and may hold secrets."""
+    record = {}
+    for name, reader in FIELDS[kind].items():
+        with about(name):
+            record[name] = reader.read(raw.get(name), requested) if isinstance(reader, _Keys) else reader(raw.get(name))
+            if record[name] is None and name in _NEVER_BLANK[kind]:
+                raise Refusal("it is empty", _FRESH_EXPORT)
+    return record
+
+
+def records_from(fleet: object) -> Records:
+    """Of plain data that a user passes in: what `ironic_info` returned, or the API's own lists."""
+    lists = as_mapping(fleet)
+    if not all(isinstance(lists.get(kind, []), list) for kind in KINDS) or not {"nodes", "ports"} <= lists.keys():
+        raise Refusal("the fleet lacks its lists of nodes and ports", "Pass the whole result of ironic_info.")
+    records = {
+        kind: [allow_listed(kind, as_mapping(raw), _Everything()) for raw in lists.get(kind, [])] for kind in KINDS
+    }
+    check_whole(records)
+    return records
+
+
+class _Everything:
+    def __contains__(self, key: object) -> bool:
+        return True
+
+
+def check_whole(records: Records) -> None:
+    """Refuse lists that refer to what they lack: acting on a part of a node could cut it off."""
+    known = {"node": _uuids(records["nodes"]), "portgroup": _uuids(records["portgroups"])}
+    for kind in ("ports", "portgroups"):
+        for record in records[kind]:
+            for parent, uuids in known.items():
+                uuid = record.get(f"{parent}_uuid")
+                if uuid and uuid not in uuids:
+                    raise Refusal(
+                        f"{kind[:-1]} {record['uuid']} belongs to {parent} {uuid}, which is not among the {parent}s",
+                        "Read the nodes, ports and portgroups together, and all of each.",
+                    )
+
+
+def of_shards(records: Records, shards: Collection[str]) -> Records:
+    nodes = [node for node in records["nodes"] if node["shard"] in shards]
+    kept = _uuids(nodes)
+    return {"nodes": nodes} | {kind: [r for r in records[kind] if r["node_uuid"] in kept] for kind in KINDS[1:]}
+
+
+def _uuids(records: Iterable[Record]) -> set[str]:
+    return {record["uuid"] for record in records}

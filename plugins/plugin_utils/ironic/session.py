@@ -1,0 +1,91 @@
+"""An authenticated HTTP session to Ironic, from clouds.yaml or `OS_*`. The only user of the OpenStack libraries."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import yaml
+from keystoneauth1 import exceptions
+from openstack.config import OpenStackConfig
+from openstack.exceptions import ConfigException
+from requests import RequestException, Response
+
+from ..model.problems import Refusal
+
+if TYPE_CHECKING:
+    from .source import Source
+
+_RETRY_ON = [429, 502, 503, 504]
+_WHERE = "Set rackwire_ironic_cloud, rackwire_ironic_url or rackwire_ironic_files, or export OS_* variables."
+_CREDENTIALS = "Check the credentials in clouds.yaml or the OS_* variables, and their right to read every node."
+
+
+class Session:
+    def __init__(self, source: "Source") -> None:
+        self._retries = source.retries
+        overrides: dict[str, Any] = {"api_timeout": source.timeout}
+        if source.ca_cert:
+            overrides["cacert"] = source.ca_cert
+        if source.url:
+            overrides["baremetal_endpoint_override"] = source.url
+            if not (source.cloud or {"OS_AUTH_TYPE", "OS_AUTH_URL", "OS_CLOUD"} & os.environ.keys()):
+                overrides["auth_type"] = "none"
+        with _explained("Ironic"), warnings.catch_warnings(action="ignore"):
+            cloud = OpenStackConfig().get_one(source.cloud, **overrides)
+            self._session = cloud.get_session()
+            endpoint = cloud.get_endpoint("baremetal") or self._session.get_endpoint(
+                service_type="baremetal",
+                interface=cloud.get_interface("baremetal"),
+                region_name=cloud.get_region_name("baremetal"),
+            )
+        if not endpoint:
+            raise Refusal("no address is known for Ironic", _WHERE)
+        self._root = re.sub(r"(/v1)?/*$", "", endpoint) + "/v1/"
+        self.name = "Ironic at " + re.sub(r"//[^/]*@", "//", self._root.removesuffix("/v1/"))
+
+    def request(self, method: str, path: str, *, tolerate: tuple[int, ...] = (), **arguments: Any) -> Response:
+        with _explained(self.name):
+            response: Response = self._session.request(
+                self._root + path,
+                method,
+                raise_exc=False,
+                log=False,  # the library's debug log would hold whole nodes, BMC credentials and all
+                connect_retries=self._retries,
+                status_code_retries=self._retries,
+                retriable_status_codes=_RETRY_ON,
+                **arguments,
+            )
+        if response.ok or response.status_code in tolerate:
+            return response
+        hint = _CREDENTIALS if response.status_code in (401, 403) else "Check the address, and Ironic's log."
+        raise Refusal(f"{self.name} answered {response.status_code} to {method} /v1/{path}", hint)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    """The libraries' own messages may hold user names, URLs with passwords or lines of clouds.yaml."""
+    try:
+        yield
+    except exceptions.SSLError:
+        hint = "For a private CA, set cacert in clouds.yaml, OS_CACERT or rackwire_ironic_ca_cert."
+        raise Refusal(f"the TLS certificate of {name} cannot be verified", hint) from None
+    except exceptions.ConnectTimeout:
+        raise Refusal(f"{name} did not answer in time", "Try again, or raise rackwire_ironic_timeout.") from None
+    except (exceptions.ConnectionError, exceptions.DiscoveryFailure, RequestException):
+        raise Refusal(f"cannot reach {name}, or its Keystone", "Check the address, and that it is running.") from None
+    except exceptions.HttpError as failure:
+        raise Refusal(f"Keystone answered {failure.http_status}", _CREDENTIALS) from None
+    except exceptions.CatalogException:
+        hint = "Check the region and interface, or set rackwire_ironic_url."
+        raise Refusal("Keystone's catalog has no baremetal endpoint", hint) from None
+    except (ConfigException, exceptions.AuthPluginException) as failure:
+        raise Refusal(f"the connection to Ironic is not configured: {str(failure).rstrip('.')}", _WHERE) from None
+    except (exceptions.ClientException, TypeError) as failure:
+        raise Refusal(f"cannot log in to {name} ({type(failure).__name__})", _CREDENTIALS) from None
+    except yaml.YAMLError:
+        raise Refusal("clouds.yaml is not valid YAML", "Mend it.") from None
+    except OSError:
+        raise Refusal("cannot read a certificate file for Ironic", "Check cacert, cert and key.") from None

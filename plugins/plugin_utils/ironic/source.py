@@ -1,0 +1,83 @@
+"""Where Ironic's data comes from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from ..model.fleet import Records
+from ..model.problems import Refusal, error
+from ..model.settings import parse_names
+from ..model.values import as_int, as_list, as_text
+from ..model.variables import Variables
+from .exports import read_exports
+
+if TYPE_CHECKING:
+    from .api import Api
+
+
+@dataclass(frozen=True)
+class Source:
+    """Holds no secret: credentials stay in clouds.yaml or the environment."""
+
+    cloud: str | None = None
+    url: str | None = None
+    files: tuple[str, ...] = ()
+    ca_cert: str | None = None
+    shards: frozenset[str] = frozenset()
+    timeout: int = 30
+    retries: int = 3
+    extra_keys: frozenset[str] = frozenset()
+
+    @cached_property
+    def api(self) -> "Api":
+        # Importing the OpenStack libraries takes most of a second, which a switch with nothing to do is spared.
+        from .api import Api
+
+        return Api(self)
+
+    def read(self) -> Records:
+        return read_exports(self.files, self.shards, self.extra_keys) if self.files else self.api.read()
+
+
+def read_source(values: Mapping[str, object]) -> Source:
+    variables = Variables(values)
+    source = Source(
+        cloud=variables.get("ironic_cloud", as_text, None),
+        url=variables.get("ironic_url", _parse_url, None),
+        files=variables.get("ironic_files", _parse_files, ()),
+        ca_cert=variables.get("ironic_ca_cert", as_text, None),
+        shards=variables.get("ironic_shards", parse_names, frozenset()),
+        timeout=variables.get("ironic_timeout", lambda value: as_int(value, 1, 3600), Source.timeout),
+        retries=variables.get("ironic_retries", lambda value: as_int(value, 0, 10), Source.retries),
+        extra_keys=variables.get("ironic_extra_keys", parse_names, frozenset()),
+    )
+    if source.files and (source.cloud or source.url):
+        variables.problems.append(
+            error(
+                None,
+                "rackwire_ironic_files is set beside rackwire_ironic_cloud or rackwire_ironic_url",
+                "Keep one source: set the other to an empty string.",
+            )
+        )
+    variables.check()
+    return source
+
+
+def _parse_files(value: object) -> tuple[str, ...]:
+    return tuple(map(as_text, as_list(value)))
+
+
+def _parse_url(value: object) -> str:
+    url = as_text(value)
+    # Never quoted, in case it holds a password.
+    if "@" in url:
+        raise Refusal("the URL holds credentials", "Put them in clouds.yaml or OS_* variables, where they stay secret.")
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise Refusal("it is not an HTTP or HTTPS URL", "Write it as https://ironic.example.com:6385")
