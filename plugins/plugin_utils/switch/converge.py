@@ -1,0 +1,189 @@
+"""The one path that every entry point takes on a switch: read, resolve, plan, guard, push, read back."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+from ..intent.directory import Directory
+from ..model.claims import Fate, SwitchIntent
+from ..model.fleet import Link
+from ..model.problems import Problem, Refusal, error, warning
+from ..model.settings import Settings
+from .driver import Driver, SwitchError
+from .plan import Plan, plan
+from .resolve.resolve import Resolution, resolve
+from .resolve.site import Site
+from .resolve.sweep import strays
+from .result import PairHalf, SwitchResult, diffs_of
+from .transaction import Ending, Outcome, Transaction
+
+_RUN_AGAIN = "Mend the cause, and run again."
+_ENDINGS = {
+    Outcome.FAILED: ("was not changed", _RUN_AGAIN),
+    Outcome.RESTORED: ("is back as it was", _RUN_AGAIN),
+    Outcome.REVERTING: ("is out of reach, and ends as it was by itself", "Run again after rackwire_revert_minutes."),
+    Outcome.UNCONFIRMED: (
+        "read back as intended, but that could not be confirmed and saved, so it may go back to how it was",
+        "Run again when it answers, to finish the job.",
+    ),
+    Outcome.PARTIAL: (
+        "may be partly changed; nothing was saved",
+        "Run again when it answers: the next run converges from there.",
+    ),
+}
+
+
+class Witness(Protocol):
+    """Ironic as it is now. Each method may raise Refusal."""
+
+    def fate(self, port: str) -> Fate: ...
+
+    def links(self) -> Collection[Link]: ...
+
+    def has_changed(self, node: str, as_read: str) -> bool: ...
+
+
+def converge(
+    driver: Driver, intent: SwitchIntent, settings: Settings, witness: Witness | None = None, *, check: bool
+) -> SwitchResult:
+    try:
+        return _Run(driver, intent, settings, witness, check).result()
+    except SwitchError as failure:
+        return failed(settings.host, intent, Ending(Outcome.FAILED, str(failure)))
+    except Refusal as refusal:
+        problem = error(None, f"{settings.host} was not changed: {refusal.message}", refusal.hint)
+        return SwitchResult(settings.host, Outcome.FAILED, problems=(*intent.problems, problem))
+    finally:
+        # A lock also ends with its session.
+        with suppress(SwitchError):
+            driver.unlock()
+
+
+def failed(host: str, intent: SwitchIntent, ending: Ending) -> SwitchResult:
+    return SwitchResult(host, ending.outcome, problems=(*intent.problems, _problem(host, ending)))
+
+
+def _problem(host: str, ending: Ending) -> Problem:
+    state, hint = _ENDINGS[ending.outcome]
+    return error(None, f"{host} {state}: {ending.cause}", hint)
+
+
+class _Run:
+    def __init__(
+        self, driver: Driver, intent: SwitchIntent, settings: Settings, witness: Witness | None, check: bool
+    ) -> None:
+        self.driver = driver
+        self.intent = intent
+        self.settings = settings
+        self.witness = witness
+        self.check = check
+
+    def result(self) -> SwitchResult:
+        # A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again.
+        site = self._look()
+        resolution, changes = self._plan(site)
+        if changes and not self.check and self.driver.lock():
+            site = self._look()
+            resolution, changes = self._plan(site)
+        if changes:
+            site = replace(site, neighbours=self.driver.neighbours(changes.interfaces))
+            self._skip_moved_nodes(resolution, changes)
+            resolution, changes = self._plan(site)
+
+        dialect = site.state.dialect
+        result = SwitchResult(
+            host=self.settings.host,
+            outcome=Outcome.PLANNED if self.check else Outcome.APPLIED,
+            commands=tuple(dialect.render(changes)),
+            changes=diffs_of(changes, resolution, dialect),
+            problems=self.intent.problems + resolution.problems,
+            handled=resolution.refused | {request.key for request in resolution.granted},
+        )
+        result = self._carry_out(result, resolution, changes) if changes else self._save_if_needed(result, site)
+        return replace(result, pair_halves=self._pair_halves(result, resolution))
+
+    def _look(self) -> Site:
+        site = Site(self.settings, self.driver.read())
+        if self.witness:
+            site = replace(site, fates={uuid: self.witness.fate(uuid) for uuid in sorted(strays(site, self.intent))})
+            if self.intent.sweep and Fate.DELETED in site.fates.values():
+                here = Directory([self.settings.identity])
+                site = replace(site, claimed_elsewhere=[at.port_id for at in self.witness.links() if here.find(at)])
+        port_ids = [claim.port_id or "" for request in self.intent.requests for claim in request.ports]
+        if any(port_id.isdigit() for port_id in (*port_ids, *site.claimed_elsewhere)):
+            site = replace(site, indexes=self.driver.port_indexes())
+        return site
+
+    def _plan(self, site: Site) -> tuple[Resolution, Plan]:
+        resolution = resolve(self.intent, site)
+        return resolution, plan(site.state.config, resolution.config)
+
+    def _skip_moved_nodes(self, resolution: Resolution, changes: Plan) -> None:
+        """We may have waited for the lock while another run, which knew better, changed these very ports."""
+        if self.check or not self.witness:
+            return
+        changing = {resolution.reasons[name].node for name in changes.interfaces}
+        requests, problems = [], list(self.intent.problems)
+        for request in self.intent.requests:
+            as_read = request.fingerprint if request.node in changing else None
+            moved = bool(as_read and self.witness.has_changed(request.key, as_read))
+            if moved:
+                message = f"skipped on {self.settings.host}, because it changed in Ironic during this run"
+                problems.append(warning(request.node, message, "The next run takes it up."))
+            requests.append(request.left_alone() if moved else request)
+        self.intent = replace(self.intent, requests=tuple(requests), problems=tuple(problems))
+
+    def _carry_out(self, result: SwitchResult, resolution: Resolution, changes: Plan) -> SwitchResult:
+        if refusals := self._refusals(result, resolution):
+            return replace(result, outcome=Outcome.REFUSED, commands=(), problems=(*result.problems, *refusals))
+        if self.check:
+            return result
+        ending = Transaction(self.driver, changes).run()
+        if ending.outcome is Outcome.APPLIED:
+            return result
+        return replace(result, outcome=ending.outcome, problems=(*result.problems, _problem(result.host, ending)))
+
+    def _refusals(self, result: SwitchResult, resolution: Resolution) -> list[Problem]:
+        host, safety = self.settings.host, self.settings.safety
+        refusals = []
+        if len(resolution.resets) > safety.max_resets:
+            ports = ", ".join(diff.subject for diff in result.changes if diff.subject in resolution.resets)
+            message = (
+                f"{host} was not changed: the run would take {len(resolution.resets)} ports off their VLANs ({ports}), "
+                f"and rackwire_max_resets is {safety.max_resets}"
+            )
+            hint = f"Check that this is the right Ironic; if so, add -e rackwire_max_resets={len(resolution.resets)}."
+            refusals.append(error(None, message, hint))
+        if safety.approved_plans is not None and result.digest not in safety.approved_plans:
+            message = f"{host} was not changed: its plan is now {result.digest}, which is not in rackwire_approved_plan"
+            refusals.append(error(None, message, "Review it with --check --diff, and approve it anew."))
+        return refusals
+
+    def _save_if_needed(self, result: SwitchResult, site: Site) -> SwitchResult:
+        """A run that was cut off between its last line and its save leaves nothing else to show for it."""
+        config = site.state.config
+        commands = self.driver.unsaved(config, [name for name, each in config.interfaces.items() if site.marker(each)])
+        if not commands:
+            return replace(result, outcome=Outcome.UNCHANGED)
+        if not self.check:
+            self.driver.lock()
+            self.driver.confirm()
+        message = f"{result.host} is as intended, but a reboot would have lost that"
+        return replace(
+            result, commands=tuple(commands), problems=(*result.problems, warning(None, message, "This run saves it."))
+        )
+
+    def _pair_halves(self, result: SwitchResult, resolution: Resolution) -> tuple[PairHalf, ...]:
+        worked = result.outcome in (Outcome.UNCHANGED, Outcome.PLANNED, Outcome.APPLIED)
+        changed = {diff.node for diff in result.changes}
+        return tuple(
+            PairHalf(
+                request.key,
+                request.node,
+                done=request in resolution.granted and (worked or request.node not in changed),
+                changed=result.changed and request.node in changed,
+            )
+            for request in self.intent.requests
+            if request.spans_pair
+        )

@@ -1,0 +1,116 @@
+"""A Junos configuration as a set of statements: each is the words of one `set` command."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+Statement = tuple[str, ...]
+Statements = frozenset[Statement]
+
+_TOKEN = re.compile(
+    r'/\*.*?\*/|#[^\n]*|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<mark>[{};\[\]])|(?P<word><[^\s>]*>|[^\s{};]+)', re.S
+)
+_FROZEN_TAGS = ("inactive:", "protect:")
+# Keywords that mean nothing without the word after them.
+_KEYED = ("unit", "family", "address", "term", "filter", "server", "vrrp-group", "vrrp-inet6-group", "group")
+# Keywords whose value a `set` replaces. After any other, it appends.
+_SINGLE = (
+    *("description", "mtu", "interface-mode", "port-mode", "native-vlan-id", "802.3ad", "system-id", "admin-key"),
+    *("input", "output", "priority"),
+)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    statements: tuple[Statement, ...]  # in the switch's order
+    frozen: tuple[Statement, ...]  # deactivated or protected: a `set` below these would not take effect
+
+
+def parse_text(text: str) -> Configuration:
+    """Of the curly-brace form, which every release can give."""
+    statements: list[Statement] = []
+    frozen: list[Statement] = []
+    blocks: list[tuple[Statement, bool]] = [((), True)]
+    words: list[str] = []
+    tags: list[str] = []
+    list_start = None
+    for token in _TOKEN.finditer(text):
+        word, mark = token["word"], token["mark"]
+        if token["quoted"] is not None:
+            words.append(re.sub(r'\\(["\\])', r"\1", token["quoted"]))
+        elif word in _FROZEN_TAGS:
+            tags.append(word)
+        elif word:
+            words.append(word)
+        elif mark == "[":
+            list_start = len(words)
+        elif mark == "}":
+            blocks = blocks[:-1] or blocks
+        elif mark in ("{", ";"):
+            parent, active = blocks[-1]
+            active &= "inactive:" not in tags
+            stem = (*parent, *words[:list_start])
+            if tags:
+                frozen.append(stem)
+            if active:
+                statements += [stem] if list_start is None else [(*stem, item) for item in words[list_start:]]
+            if mark == "{":
+                blocks.append((stem, active))
+            words, tags, list_start = [], [], None
+    kept = leaves(statements)
+    return Configuration(tuple(dict.fromkeys(each for each in statements if each in kept)), tuple(frozen))
+
+
+def leaves(statements: Collection[Statement]) -> Statements:
+    """Without those that a longer one implies."""
+    return frozenset(statements) - _stems(statement[:-1] for statement in statements) - {()}
+
+
+def under(statements: Iterable[Statement], *stem: str) -> list[Statement]:
+    """What follows the stem, in each statement that begins with it."""
+    return [statement[len(stem) :] for statement in statements if statement[: len(stem)] == stem]
+
+
+def value(statements: Iterable[Statement], *stem: str) -> str | None:
+    return next((rest[0] for rest in under(statements, *stem) if rest), None)
+
+
+def number(statements: Iterable[Statement], *stem: str) -> int | None:
+    word = value(statements, *stem) or ""
+    return int(word) if re.fullmatch(r"[0-9]{1,10}", word) else None
+
+
+def without(statements: Iterable[Statement], *stems: Statement) -> set[Statement]:
+    return {each for each in statements if not any(each[: len(stem)] == stem for stem in stems)}
+
+
+def line(verb: str, statement: Statement) -> str:
+    return " ".join([verb, *map(_quoted, statement)])
+
+
+def set_lines(statements: Iterable[Statement]) -> list[str]:
+    ordered = sorted(statements, key=lambda words: [word.zfill(10) if word.isdigit() else word for word in words])
+    return [line("set", statement) for statement in ordered]
+
+
+def delete_lines(before: Statements, after: Statements, roots: Collection[Statement]) -> Iterator[str]:
+    """Each cuts as high as it can without taking what stays, and never above the root that the statement is under."""
+    kept = _stems(after)
+    cuts = set()
+    for statement in before - kept:
+        shallowest = max((len(root) for root in roots if statement[: len(root)] == root), default=len(statement))
+        depth = next(at for at in range(shallowest, len(statement) + 1) if statement[:at] not in kept)
+        depth += statement[depth - 1] in _KEYED
+        if not (depth == len(statement) > shallowest and statement[-2] in _SINGLE and statement[:-1] in kept):
+            cuts.add(statement[:depth])
+    return (line("delete", cut) for cut in sorted(cuts))
+
+
+def _stems(statements: Iterable[Statement]) -> Statements:
+    return frozenset(statement[:end] for statement in set(statements) for end in range(1, len(statement) + 1))
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_.:/-]+", word):
+        return word
+    return '"' + re.sub(r'(["\\])', r"\\\1", re.sub(r"[\x00-\x1f\x7f]", " ", word)) + '"'

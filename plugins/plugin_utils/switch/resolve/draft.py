@@ -1,0 +1,67 @@
+"""The configuration that the switch is to have, as it grows request by request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ...model.problems import Problem
+from ...model.vlans import Vlans
+from ..config import Interface, SwitchConfig
+from ..driver import Dialect
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why an interface changes, for the heading of its diff."""
+
+    node: str | None
+    purpose: str
+
+
+@dataclass
+class Draft:
+    dialect: Dialect
+    interfaces: dict[str, Interface]
+    vlans: dict[int, str]
+    reasons: dict[str, Reason] = field(default_factory=dict)
+    resets: set[str] = field(default_factory=set)  # ports that count toward rackwire_max_resets
+    needed_vlans: Vlans = frozenset()
+    warnings: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, config: SwitchConfig, dialect: Dialect) -> "Draft":
+        return cls(dialect, dict(config.interfaces), dict(config.vlans))
+
+    @property
+    def config(self) -> SwitchConfig:
+        return SwitchConfig(self.interfaces, self.vlans)
+
+    def copy(self) -> "Draft":
+        return replace(
+            self,
+            interfaces=dict(self.interfaces),
+            vlans=dict(self.vlans),
+            reasons=dict(self.reasons),
+            resets=set(self.resets),
+            warnings=list(self.warnings),
+        )
+
+    def express(self, wanted: Interface, joining: Sequence[Interface] = ()) -> Interface:
+        return self.dialect.express(wanted, self.config, joining)
+
+    def put(self, wanted: Interface, reason: Reason) -> None:
+        self.interfaces[wanted.name] = self.express(wanted)
+        self.reasons[wanted.name] = reason
+
+    def remove(self, name: str, reason: Reason) -> None:
+        del self.interfaces[name]
+        self.reasons[name] = reason
+
+    def need(self, vlans: Vlans) -> None:
+        for vlan in sorted(vlans - self.vlans.keys()):
+            self.vlans[vlan] = self.dialect.new_vlan(vlan)
+        self.needed_vlans |= vlans
+
+    def align_members(self, channel: Interface, reason: Reason) -> None:
+        for member in self.config.members(channel.name):
+            aggregation = channel.aggregation or member.aggregation
+            self.put(replace(member, switching=channel.switching, mtu=channel.mtu, aggregation=aggregation), reason)

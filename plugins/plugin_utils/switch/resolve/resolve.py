@@ -1,0 +1,150 @@
+"""Every request, the sweep and the uplinks, to one configuration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ...intent.judge import settings_warnings
+from ...intent.survey import shared_interface
+from ...model.claims import Action, Fate, PortClaim, Request, SwitchIntent
+from ...model.marker import Kind
+from ...model.problems import Problem, Refusal, error, warning
+from ..config import SwitchConfig
+from .draft import Draft, Reason
+from .grant import Grant
+from .site import Site
+from .sweep import SPARE, sweep
+from .uplinks import extend_uplinks
+
+
+@dataclass(frozen=True)
+class Resolution:
+    config: SwitchConfig
+    reasons: Mapping[str, Reason]
+    resets: frozenset[str]
+    granted: tuple[Request, ...]
+    refused: frozenset[str]  # request keys
+    problems: tuple[Problem, ...]
+
+
+def resolve(intent: SwitchIntent, site: Site) -> Resolution:
+    """A stopped node keeps its ports, which can stop another that was to take one: so repeat until none is new."""
+    stopped = {} if intent.in_order else _conflicts(intent, site)
+    while True:
+        attempt = _Attempt(intent, site, stopped)
+        attempt.run()
+        if attempt.stopped.keys() == stopped.keys():
+            return attempt.resolution()
+        stopped = attempt.stopped
+
+
+def _conflicts(intent: SwitchIntent, site: Site) -> dict[str, Problem]:
+    """Those that only the switch can reveal, such as a name and an index for one port."""
+    stopped = {}
+    claimants: dict[str, tuple[Request, PortClaim]] = {}
+    for request in intent.requests:
+        for claim in request.ports:
+            if not (name := site.find(claim.port_id or "")):
+                continue
+            rival, rival_claim = claimants.setdefault(name, (request, claim))
+            if rival_claim is not claim:
+                parties = [(rival, rival_claim), (request, claim)]
+                one, other = (f"port {each.port_id!r} of {party.node}" for party, each in parties)
+                problem = shared_interface(rival.node, f"{site.settings.host} {name}", one, other)
+                stopped.update({party.key: problem for party, each in parties if each.action is not Action.LEAVE})
+    return stopped
+
+
+class _Attempt:
+    def __init__(self, intent: SwitchIntent, site: Site, stopped: Mapping[str, Problem]) -> None:
+        self.intent = intent
+        self.stopped = dict(stopped)
+        self.granted: list[Request] = []
+        self.draft = Draft.of(site.state.config, site.state.dialect)
+        recabled_here = {
+            claim.uuid: Fate.STAYS if request.key in stopped or claim.action is Action.LEAVE else Fate.MOVED
+            for request in intent.requests
+            for claim in request.ports
+            if claim.uuid
+        }
+        self.site = replace(site, fates={**site.fates, **recabled_here})
+
+    def run(self) -> None:
+        for request in self.intent.requests:
+            self._grant(request)
+        if not self.intent.in_order:
+            self._sweep()
+            self._check_members()
+        self._remove_empty_channels()
+        extend_uplinks(self.site, self.draft)
+
+    def resolution(self) -> Resolution:
+        claims = [claim for request in self.granted for claim in request.ports if claim.action is Action.CONFIGURE]
+        general = settings_warnings(self.site.settings, self.site.state.config.interfaces, claims)
+        return Resolution(
+            config=self.draft.config,
+            reasons=self.draft.reasons,
+            resets=frozenset(self.draft.resets),
+            granted=tuple(self.granted),
+            refused=frozenset(self.stopped),
+            problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.warnings, *general])),
+        )
+
+    def _grant(self, request: Request) -> None:
+        if request.key in self.stopped or request.is_left_alone:
+            return
+        trial = self.draft.copy()
+        try:
+            if Grant(self.site, trial, request).grant():
+                self.draft = trial
+                self.granted.append(request)
+        except Refusal as refusal:
+            report = warning if request.purpose == SPARE else error
+            subject = f"{request.key} ({request.purpose}): " if self.intent.in_order else ""
+            self.stopped[request.key] = report(request.node, subject + refusal.message, refusal.hint)
+
+    def _sweep(self) -> None:
+        claimed = {self.site.find(claim.port_id or "") or "" for each in self.intent.requests for claim in each.ports}
+        for found in list(sweep(self.site, self.draft, claimed, everything=self.intent.sweep)):
+            if isinstance(found, Request):
+                self._grant(found)
+            else:
+                self.draft.warnings.append(found)
+
+    def _check_members(self) -> None:
+        """A port-channel's settings reach every member, so it may change only if all of them are its portgroup's."""
+        before, after = self.site.state.config, self.draft.config
+        for request in (request for request in self.granted if request.channels):
+            own = {self.site.find(claim.port_id or "") or "" for claim in request.ports if claim.channel}
+            for name in {after.interfaces[port].parent or "" for port in own} & before.interfaces.keys():
+                settings = [
+                    (
+                        config.interfaces[name].switching,
+                        config.interfaces[name].mtu,
+                        config.interfaces[name].aggregation,
+                    )
+                    for config in (before, after)
+                ]
+                members = after.members(name)
+                others = [member.name for member in members if member.name not in own]
+                if others and (settings[0] != settings[1] or len({member.aggregation for member in members}) > 1):
+                    self.stopped[request.key] = error(
+                        request.node,
+                        f"{self.site.settings.host} {name}: changing it would also change its member "
+                        f"{', '.join(others)}, which Ironic does not place in the portgroup",
+                        "Correct that port's local_link_connection, or take it out with reset_port.",
+                    )
+
+    def _remove_empty_channels(self) -> None:
+        """Those that this run empties; on a full run also those that an interrupted one left behind."""
+        waiting = {
+            claim.portgroup
+            for request in self.intent.requests
+            if request not in self.granted
+            for claim in request.ports
+        }
+        for channel in [each for each in self.draft.interfaces.values() if each.is_channel]:
+            marker = self.site.marker(channel)
+            if not marker or marker.kind is not Kind.PORTGROUP or self.draft.config.members(channel.name):
+                continue
+            if self.site.state.config.members(channel.name) or (self.intent.sweep and marker.uuid not in waiting):
+                self.draft.remove(channel.name, Reason(marker.label, "no members left"))

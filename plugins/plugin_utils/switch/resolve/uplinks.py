@@ -1,0 +1,30 @@
+"""Uplinks with an explicit allowed list gain the VLANs that our ports need, and never lose one."""
+
+from dataclasses import replace
+
+from ...model.problems import Refusal, warning
+from ...model.switchport import Mode
+from ...model.vlans import format_vlans
+from .draft import Draft, Reason
+from .guards import is_uplink
+from .site import Site
+
+
+def extend_uplinks(site: Site, draft: Draft) -> None:
+    host, reason = site.settings.host, Reason(None, "uplink")
+    uplinks = [each for each in draft.interfaces.values() if not each.parent and is_uplink(site, draft.config, each)]
+    if site.settings.policy.uplinks and not uplinks:
+        message = f"{host} has none of the ports in rackwire_uplinks"
+        draft.warnings.append(warning(None, message, "Check the names: as they are, they protect nothing."))
+    # Networks prune the default VLAN from their trunks on purpose.
+    needed = draft.needed_vlans - {draft.dialect.default_vlan}
+    for uplink in uplinks:
+        switching = uplink.switching
+        if not switching or switching.mode is not Mode.TRUNK or needed <= switching.vlans:
+            continue
+        try:
+            draft.put(replace(uplink, switching=replace(switching, vlans=switching.vlans | needed)), reason)
+            draft.align_members(draft.interfaces[uplink.name], reason)
+        except Refusal as refusal:
+            message = f"{host} {uplink.name} cannot be given VLAN {format_vlans(needed - switching.vlans)}"
+            draft.warnings.append(warning(None, f"{message}: {refusal.message}", refusal.hint))

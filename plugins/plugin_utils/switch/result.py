@@ -1,0 +1,72 @@
+"""What a run did, or would do, to one switch."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+from ..model.problems import Problem
+from .driver import Dialect
+from .plan import Plan
+from .resolve.resolve import Resolution
+from .transaction import Outcome
+
+_REST = "global"
+
+
+@dataclass(frozen=True)
+class Diff:
+    subject: str  # an interface's name, or "global"
+    node: str | None
+    purpose: str
+    before: str
+    after: str
+
+    @property
+    def is_interface(self) -> bool:
+        return self.subject != _REST
+
+    @property
+    def reason(self) -> str:
+        return f"{self.node}: {self.purpose}" if self.node else self.purpose
+
+
+@dataclass(frozen=True)
+class PairHalf:
+    """One switch's half of an aggregate that spans a pair."""
+
+    key: str
+    node: str | None
+    done: bool
+    changed: bool
+
+
+@dataclass(frozen=True)
+class SwitchResult:
+    host: str
+    outcome: Outcome
+    commands: tuple[str, ...] = ()
+    changes: tuple[Diff, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    handled: frozenset[str] = frozenset()  # keys of the requests that were granted or refused here
+    pair_halves: tuple[PairHalf, ...] = ()
+    unmatched: tuple[Problem, ...] = ()  # problems only if every switch in the run has them
+
+    @property
+    def changed(self) -> bool:
+        return self.outcome in (Outcome.PLANNED, Outcome.APPLIED, Outcome.UNCONFIRMED, Outcome.PARTIAL)
+
+    @property
+    def digest(self) -> str:
+        """Covers what the reviewer saw and what would be sent."""
+        seen = [self.host, self.commands, [(diff.subject, diff.before, diff.after) for diff in self.changes]]
+        return "plan-" + hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16]
+
+
+def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff, ...]:
+    rest = dialect.show_rest(plan)
+    diffs = [Diff(_REST, None, "needed by the changes below", *rest)] if any(rest) else []
+    for name, change in plan.interfaces.items():
+        reason = resolution.reasons[name]
+        before, after = (dialect.show(side) if side else "" for side in (change.before, change.after))
+        diffs.append(Diff(name, reason.node, reason.purpose, before, after))
+    return tuple(diffs)

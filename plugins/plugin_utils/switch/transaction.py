@@ -1,0 +1,101 @@
+"""One push that leaves the switch as intended or as it was, and says which."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .driver import Busy, Driver, SessionLost, SwitchError
+from .plan import Plan
+
+_ATTEMPTS = 3
+
+
+class Outcome(StrEnum):
+    UNCHANGED = "unchanged"  # there was nothing to do
+    PLANNED = "planned"  # check mode
+    APPLIED = "applied"
+    REFUSED = "refused"  # by a guard, before the first line
+    FAILED = "failed"  # before the first line
+    RESTORED = "restored"
+    REVERTING = "reverting"  # out of reach; it goes back by itself
+    UNCONFIRMED = "unconfirmed"  # verified, then out of reach
+    PARTIAL = "partial"  # it may be neither as intended nor as it was
+
+
+@dataclass(frozen=True)
+class Ending:
+    outcome: Outcome
+    cause: str = ""
+
+
+class Transaction:
+    def __init__(self, driver: Driver, plan: Plan) -> None:
+        self._driver = driver
+        self._plan = plan
+        self._lost = False
+
+    def run(self) -> Ending:
+        try:
+            self._driver.push(self._plan, provisional=True)
+            self._verify()
+        except Busy as failure:
+            return Ending(Outcome.FAILED, str(failure))
+        except SwitchError as failure:
+            return self._go_back(failure)
+        try:
+            self._driver.confirm()
+        except SwitchError as failure:
+            self._lost = isinstance(failure, SessionLost)
+            return self._finish(failure)
+        return Ending(Outcome.APPLIED)
+
+    def _verify(self) -> None:
+        if remainder := self._plan.remainder(self._driver.read().config):
+            raise _Differs(f"{', '.join(remainder.subjects())} did not read back as intended")
+
+    def _finish(self, cause: SwitchError) -> Ending:
+        """The change was verified, so see it through, unless the switch has gone back meanwhile."""
+
+        def confirm() -> None:
+            self._verify()
+            self._driver.confirm()
+
+        failure = self._persist(confirm)
+        if isinstance(failure, _Differs):
+            return self._go_back(cause)
+        return Ending(Outcome.UNCONFIRMED, str(cause)) if failure else Ending(Outcome.APPLIED)
+
+    def _go_back(self, cause: SwitchError) -> Ending:
+        self._lost = self._lost or isinstance(cause, SessionLost)
+        failure = self._persist(self._restore)
+        if not failure:
+            return Ending(Outcome.RESTORED, str(cause))
+        outcome = Outcome.REVERTING if self._lost and self._driver.will_revert else Outcome.PARTIAL
+        return Ending(outcome, f"{cause}; and then, going back: {failure}")
+
+    def _restore(self) -> None:
+        self._driver.abort()
+        if undo := self._plan.undo(self._driver.read().config):
+            self._driver.push(undo, provisional=False)
+            if left := self._plan.undo(self._driver.read().config):
+                raise SwitchError(f"{', '.join(left.subjects())} did not read back as before")
+
+    def _persist(self, step: Callable[[], None]) -> SwitchError | None:
+        """The last failure, if no attempt worked."""
+        last = None
+        for _ in range(_ATTEMPTS):
+            try:
+                if self._lost:
+                    self._driver.reconnect()
+                    self._lost = False
+                step()
+            except SwitchError as failure:
+                self._lost = self._lost or isinstance(failure, SessionLost)
+                last = failure
+            else:
+                return None
+        return last
+
+
+class _Differs(SwitchError):
+    """The switch took every line, and yet is not as planned."""
