@@ -1,10 +1,11 @@
 """The RPCs behind `show` commands.
 
-NAPALM's Junos driver gives each release's RPC for one LLDP neighbour; ncclient pull request 239 shows the commit
+NAPALM's Junos driver gives each release's RPC for one LLDP neighbour, and the one for the time; ncclient pull request 239 shows the commit
 history. Unverified: the other element names, the SNMP indexes, and the answers when LLDP or LACP is not configured.
 """
 
 import re
+import time
 from fnmatch import fnmatchcase
 from xml.sax.saxutils import escape
 
@@ -38,6 +39,7 @@ def answer(switch, rpc):
     show = _Show(switch)
     handlers = {
         "get-software-information": (show.software, "brief detail"),
+        "get-system-uptime-information": (show.uptime, ""),
         "get-commit-information": (show.commits, ""),
         "get-interface-information": (show.interfaces, "terse media detail extensive descriptions interface-name"),
         "get-lldp-neighbors-information": (show.neighbours, ""),
@@ -93,6 +95,11 @@ class _Show:
         members = range(self.switch.stack_members)
         items = (_element("multi-routing-engine-item", _fields(re_name=f"fpc{n}"), information) for n in members)
         return _element("multi-routing-engine-results", *items)
+
+    def uptime(self, options):
+        now = int(time.time() + self.switch.now() - time.monotonic())
+        stamp = f'<date-time junos:seconds="{now}">{timestamp(now)}</date-time>\n'
+        return _element("system-uptime-information", _element("current-time", stamp))
 
     def commits(self, options):
         entries = []

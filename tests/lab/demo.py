@@ -1,0 +1,70 @@
+"""`make demo`: the main job from start to end, against a real Ironic and two simulated switches."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.lab.ironic import running_ironic
+from tests.lab.models import MODELS
+from tests.lab.project import Project
+
+IOS_ID, JUNOS_ID = "00:1b:54:aa:00:01", "2c:6b:f5:bb:00:02"
+IOS_CONFIG = """
+interface TenGigabitEthernet1/1/1
+ description to the spine
+ switchport trunk allowed vlan 9
+ switchport mode trunk
+"""
+JUNOS_CONFIG = "set protocols rstp interface all"
+SETTINGS = {
+    "rackwire_fabric": "demo",
+    "rackwire_idle_network": "access/native_vlan=9",
+    "rackwire_provisioning_network": "access/native_vlan=10",
+    "rackwire_allowed_vlans": "9-14,100-399",
+}
+
+
+def main():
+    with TemporaryDirectory(prefix="rackwire-demo-") as scratch:
+        _heading("Starting Ironic, and two simulated switches")
+        with running_ironic(Path(scratch, "ironic")) as ironic, Project(Path(scratch, "site"), **SETTINGS) as project:
+            project.variables["rackwire_ironic_url"] = ironic.url
+            project.environment["ANSIBLE_FORCE_COLOR"] = str(sys.stdout.isatty())
+            project.add_switch("tor-1", MODELS["ios-xe"], IOS_ID, IOS_CONFIG, rackwire_uplinks="Te1/1/*")
+            junos = project.add_switch("tor-2", MODELS["junos-els"], JUNOS_ID, JUNOS_CONFIG)
+            _enrol(ironic)
+
+            _apply(project, "What would change", "--check", "--diff", changes=True)
+            _apply(project, "Apply it", changes=True)
+            _apply(project, "A second run changes nothing", changes=False)
+            ironic.provision("db-01", "deleted")
+            _apply(project, "db-01 is undeployed, so its bond goes, and its ports go idle", "--diff", changes=True)
+            if any(junos.ports()[name].vlans != {9} for name in ("xe-0/0/1", "xe-0/0/2")):
+                sys.exit("db-01's ports did not go idle")
+    _heading("Done. Ironic, the switches and their files are gone")
+
+
+def _enrol(ironic):
+    _heading("Enrolling web-01 (two ports), db-01 (an LACP bond) and spare-01")
+    web, database, spare = map(ironic.add_node, ("web-01", "db-01", "spare-01"))
+    ironic.add_port(web, IOS_ID, "Gi1/0/1", {"mode": "access", "native_vlan": 100})
+    ironic.add_port(web, IOS_ID, "Gi1/0/2", {"mode": "trunk", "native_vlan": 100, "allowed_vlans": [200, 201]})
+    bond = {"mode": "trunk", "native_vlan": 100, "allowed_vlans": [200, 300], "aggregation_mode": "lacp"}
+    ironic.add_bond(database, [(JUNOS_ID, "xe-0/0/1"), (JUNOS_ID, "xe-0/0/2")], bond)
+    ironic.add_port(spare, IOS_ID, "Gi1/0/3")
+    ironic.provision("spare-01", "manage", "provide")
+    for name in ("web-01", "db-01"):
+        ironic.provision(name, "manage", "provide", "active")
+
+
+def _apply(project, title, *options, changes):
+    _heading(title)
+    print("$ ansible-playbook rackwire.fabric.apply_switches -i inventory.yml", *options, flush=True)
+    run = project.run("apply_switches", *options)
+    print(run.output)
+    if run.code or run.changed != changes:
+        sys.exit("That is not what should have happened.")
+
+
+def _heading(text):
+    print(f"\n=== {text}\n", flush=True)
