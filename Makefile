@@ -13,7 +13,7 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 	$(INSTALL) --python .venv --editable . --requirement requirements/dev.txt
 	$(PYTHON) -m venv --without-pip .venv/ironic
-	$(INSTALL) --python .venv/ironic --requirement requirements/ironic.txt
+	$(INSTALL) --python .venv/ironic --editable '.[ironic]' --requirement requirements/ironic.txt
 	touch $@
 
 demo: setup
@@ -30,4 +30,4 @@ lint: setup
 
 constraints:
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 \
-		pyproject.toml requirements/dev.txt requirements/ironic.txt --output-file requirements/constraints.txt
+		--all-extras pyproject.toml requirements/dev.txt requirements/ironic.txt --output-file requirements/constraints.txt

@@ -1,0 +1,13 @@
+---
+- name: Carry out single operations
+  hosts: "{{ rackwire_switch_group | default('switches', true) }}"
+  gather_facts: false
+  tasks:
+    - name: Change the ports
+      ansible.builtin.import_role:
+        name: rackwire.fabric.switches
+        tasks_from: operations
+
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: rackwire.fabric.summary

@@ -1,0 +1,37 @@
+from typing import Any, ClassVar
+
+from ..plugin_utils.controller.action import Action, Result
+from ..plugin_utils.model.codec import from_plain, to_plain
+from ..plugin_utils.model.problems import Problem, error
+from ..plugin_utils.report.summary import summarise
+from ..plugin_utils.switch.result import SwitchResult
+
+
+class ActionModule(Action):
+    ARGUMENTS: ClassVar = {"registered": {"type": "list", "elements": "str", "required": True}}
+
+    def act(self, arguments: dict[str, Any]) -> Result:
+        switches, problems, lines, crashed = [], [], [], []
+        for host, result in self.registered(arguments["registered"]):
+            if "outcome" in result:
+                switches.append(from_plain(SwitchResult, result))
+            elif result.get("failed") or result.get("unreachable"):
+                crashed.append(host)
+                problems.append(error(None, str(result.get("msg")).rstrip("."), ""))
+            else:
+                problems += from_plain(tuple[Problem, ...], result.get("problems", []))
+                lines += result.get("summary", [])
+        summary = summarise(switches, problems)
+        errors = sum(problem.severity == "error" for problem in summary.problems)
+        failed_hosts = [*summary.failed_hosts, *crashed]
+        answer = {
+            "summary": [*dict.fromkeys(lines), *summary.lines],
+            "problems": to_plain(summary.problems),
+            "errors": errors,
+            # A problem that is no host's must still fail the run.
+            "failed_hosts": failed_hosts or [self.host] * bool(errors),
+        }
+        published: dict[str, object] = {"rackwire_problems": answer["problems"]}
+        if self._task.check_mode and switches:
+            published["rackwire_approved_plan"] = summary.digests
+        return {**answer, "stats": published}

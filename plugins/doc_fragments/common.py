@@ -1,0 +1,31 @@
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options: {}
+author: The rackwire.fabric maintainers
+attributes:
+  action:
+    description: Runs on the controller, as an action plugin.
+    support: full
+  check_mode:
+    description: In check mode, changes nothing, and says what it would change.
+    support: full
+notes:
+  - Settings are the C(rackwire_*) variables, by ordinary variable precedence. C(docs/variables.md) lists them.
+"""
+
+    SWITCH = r"""
+options:
+  defer_failure:
+    description:
+      - Return problems without failing, for M(rackwire.fabric.report) to list at the end.
+      - Ansible shows no diff for a failed task, so one bad node would otherwise hide the changes to the others.
+    type: bool
+    default: false
+attributes:
+  diff_mode:
+    description: Shows each changed interface before and after, in the vendor's own syntax.
+    support: full
+requirements:
+  - For IOS, cisco.ios and the ansible.netcommon.network_cli connection
+  - For Junos, junipernetworks.junos or juniper.device, ncclient and the ansible.netcommon.netconf connection
+"""

@@ -1,0 +1,51 @@
+DOCUMENTATION = r"""
+module: ironic_info
+short_description: Read nodes, ports and portgroups from Ironic
+version_added: 0.1.0
+description:
+  - Reads the whole fleet from Ironic's API or from export files, as the C(rackwire_ironic_*) variables say.
+  - Returns only allow-listed fields, so no BMC credential reaches a result or a log.
+  - Fails if Ironic cannot be read in full.
+extends_documentation_fragment: rackwire.fabric.common
+requirements:
+  - openstacksdk, for the API
+options:
+  for_switches:
+    description:
+      - Instead of the records, return every switch's intent, for M(rackwire.fabric.switch_config).
+      - This also validates every switch's variables. Use it with C(run_once).
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Read the fleet
+  rackwire.fabric.ironic_info:
+  vars:
+    rackwire_ironic_cloud: bifrost
+  run_once: true
+  register: fleet
+"""
+
+RETURN = r"""
+nodes:
+  description: Nodes, with the API's field names.
+  type: list
+  elements: dict
+  returned: without O(for_switches)
+ports:
+  description: Ports, with the API's field names.
+  type: list
+  elements: dict
+  returned: without O(for_switches)
+portgroups:
+  description: Portgroups, with the API's field names.
+  type: list
+  elements: dict
+  returned: without O(for_switches)
+problems:
+  description: Problems that concern no switch in the inventory. The other keys of this result are internal.
+  type: list
+  elements: dict
+  returned: with O(for_switches)
+"""

@@ -1,0 +1,49 @@
+DOCUMENTATION = r"""
+module: report
+short_description: Sum up a run
+version_added: 0.1.0
+description:
+  - Turns the results of this collection's other modules into a few lines, with every problem once.
+  - Finds what no single switch can, such as a half-applied pair. Use it with C(run_once).
+extends_documentation_fragment: rackwire.fabric.common
+options:
+  registered:
+    description: Names of the variables that hold the results, on any host. Those that no host has are passed over.
+    type: list
+    elements: str
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Sum up what the switches registered as switch_result
+  rackwire.fabric.report:
+    registered: [switch_result]
+  run_once: true
+  register: report
+"""
+
+RETURN = r"""
+summary:
+  description: Lines for people.
+  type: list
+  elements: str
+  returned: success
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint). Errors come first.
+  type: list
+  elements: dict
+  returned: success
+errors:
+  description: How many of the problems are errors.
+  type: int
+  returned: success
+failed_hosts:
+  description: The hosts that the errors concern.
+  type: list
+  elements: str
+  returned: success
+stats:
+  description: For C(set_stats). It has C(rackwire_problems) and, in check mode, C(rackwire_approved_plan).
+  type: dict
+  returned: success
+"""

@@ -1,0 +1,55 @@
+DOCUMENTATION = r"""
+module: switch_ports
+short_description: Single operations on ports and port-channels, without Ironic
+version_added: 0.1.0
+description:
+  - Carries out those of the operations that concern this switch, in order, as one change.
+  - Policy, guards, diff and rollback are those of M(rackwire.fabric.switch_config).
+extends_documentation_fragment:
+  - rackwire.fabric.common
+  - rackwire.fabric.common.switch
+options:
+  operations:
+    description:
+      - A list of mappings, or that list as JSON text. C(docs/operations.md) has the keys of each operation.
+      - C(operation) is one of C(update_port), C(reset_port), C(create_portchannel), C(delete_portchannel),
+        C(disable_port), C(enable_port) and C(disown_port).
+    type: raw
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Put one port on a VLAN, and quarantine a node
+  rackwire.fabric.switch_ports:
+    operations:
+      - {operation: update_port, switch_id: tor-1, port_name: Gi1/0/7, mode: access, native_vlan: 120}
+      - {operation: disable_port, node: web-01}
+"""
+
+RETURN = r"""
+outcome:
+  description: How the switch was left. C(docs/safety.md) explains each.
+  type: str
+  choices: [unchanged, planned, applied, refused, failed, restored, reverting, unconfirmed, partial]
+  returned: always
+commands:
+  description: The configuration commands that were sent or, in check mode, would be.
+  type: list
+  elements: str
+  returned: always
+changes:
+  description: For each interface in the plan, its C(subject), C(node), C(purpose), C(before) and C(after).
+  type: list
+  elements: dict
+  returned: always
+digest:
+  description: Identifies the plan, for C(rackwire_approved_plan).
+  type: str
+  returned: always
+  sample: plan-6c1f0b7a9d3e5f24
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint).
+  type: list
+  elements: dict
+  returned: always
+"""

@@ -1,0 +1,89 @@
+"""The base of our action plugins: arguments, each host's variables, and failures in plain words."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from ansible.errors import AnsibleError
+from ansible.module_utils.basic import missing_required_lib
+from ansible.plugins.action import ActionBase
+
+from ..model.problems import Invalid, Problem, Refusal, collecting
+from ..model.variables import NAMES, misspelt
+
+Result = dict[str, Any]
+
+
+def plain(value: object) -> Any:
+    """Without Ansible's lazy containers and tagged or vaulted strings."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [plain(item) for item in value]
+    for kind in (bool, int, float):
+        if isinstance(value, kind):
+            return kind(value)
+    return None if value is None else "".join(str(value))
+
+
+class Action(ActionBase):
+    ARGUMENTS: ClassVar[dict[str, dict[str, Any]]] = {}
+
+    _supports_check_mode = True
+    _requires_connection = False
+
+    def act(self, arguments: dict[str, Any]) -> Result:
+        raise NotImplementedError
+
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Result:
+        super().run(tmp, task_vars)
+        self.task_vars = task_vars or {}
+        self.host: str = str(self.task_vars["inventory_hostname"])
+        self.notices: list[Problem] = []
+        _, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        try:
+            return {"changed": False, **self.act(arguments)}
+        except (Refusal, Invalid) as refusal:
+            return {"failed": True, "msg": str(refusal)}
+        except ModuleNotFoundError as missing:
+            library = {"openstack": "openstacksdk"}.get(missing.name or "", missing.name)
+            return {"failed": True, "msg": missing_required_lib(library)}
+
+    def variables(self, host: str | None = None, names: Iterable[str] = NAMES) -> dict[str, object]:
+        """As this task would see them on that host. `hostvars` would miss the play's and the role's variables."""
+        raw = self.task_vars
+        if host not in (None, self.host):
+            manager = self._task.get_variable_manager()
+            raw = manager.get_vars(play=self._task.get_play(), host=self._inventory.get_host(host), task=self._task)
+        templar = self._templar.copy_with_new_env(available_variables=raw)
+        values = {}
+        problems: list[Problem] = []
+        for name in sorted(raw.keys() & set(names)):
+            with collecting(problems):
+                try:
+                    values[name] = plain(templar.template(raw[name]))
+                except AnsibleError as failure:
+                    raise Refusal(f"{name}: {failure.message.rstrip('.')}", "Mend the template.") from None
+        if problems:
+            raise Invalid(problems)
+        self.notices += [notice for notice in misspelt(raw) if notice not in self.notices]
+        return values
+
+    def registered(self, names: Collection[str]) -> Iterator[tuple[str, Result]]:
+        """Results, with their host. One that `run_once` gave to many hosts comes once."""
+        seen = set()
+        for host in map(str, self.task_vars["ansible_play_hosts_all"]):
+            # Raw, because a result is data: it must never be read as a template.
+            variables = self.task_vars["hostvars"].raw_get(host)
+            for result in (variables[name] for name in names if name in variables):
+                if id(result) not in seen:
+                    seen.add(id(result))
+                    yield host, plain(result)
+
+    def inventory_hosts(self, pattern: str) -> list[str]:
+        """Also those outside --limit."""
+        hosts = self._inventory.get_hosts(pattern, ignore_limits=True, ignore_restrictions=True)
+        return [str(host.name) for host in hosts]
+
+    @property
+    def _inventory(self) -> Any:
+        return self._task.get_variable_manager()._inventory

@@ -1,0 +1,70 @@
+"""The inventory's switches and Ironic's fleet, gathered once for a whole play."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..intent.directory import Directory
+from ..intent.from_fleet import FabricIntent, from_fleet
+from ..ironic.fleet import build_fleet, fingerprint
+from ..ironic.source import Source, read_source
+from ..model.fleet import Records
+from ..model.problems import Invalid, Problem, error
+from ..model.settings import Identity, Settings, read_identity, read_scope, read_settings
+from ..model.values import as_text
+from ..model.variables import Variables
+from .action import Action
+
+_IDENTITY = ("rackwire_switch_id", "rackwire_segment")
+
+
+@dataclass(frozen=True)
+class Fabric:
+    variables: dict[str, object]  # of the host that the task runs on, for what is the same everywhere
+    directory: Directory  # every switch in the inventory
+    switches: list[Settings]  # those in this run
+
+    @cached_property
+    def source(self) -> Source:
+        return read_source(self.variables)
+
+    def intent(self, records: Records) -> FabricIntent:
+        scope = read_scope(Variables(self.variables))
+        return from_fleet(build_fleet(records), self.directory, scope, self.switches, fingerprint)
+
+
+def inventory_switches(action: Action) -> list[str]:
+    group = Variables(action.variables(names=["rackwire_switch_group"])).get("switch_group", as_text, "switches")
+    return action.inventory_hosts(group)
+
+
+def identity_of(action: Action, host: str) -> Identity:
+    variables = Variables(action.variables(host, _IDENTITY))
+    identity = read_identity(host, variables)
+    variables.check()
+    return identity
+
+
+def gather(action: Action) -> Fabric:
+    """Raises Invalid, naming each bad setting once, with the switches that have it."""
+    known = inventory_switches(action)
+    in_play = [str(host) for host in action.task_vars["ansible_play_batch"]]
+    # A play on other hosts, such as localhost, is about every switch.
+    in_run = set(in_play if set(in_play) & set(known) or not known else known)
+    identities, switches = [], []
+    faults: dict[Problem, list[str]] = defaultdict(list)
+    for host in dict.fromkeys([*known, *sorted(in_run)]):
+        try:
+            if host in in_run:
+                switches.append(read_settings(host, action.variables(host)))
+            identities.append(switches[-1].identity if host in in_run else identity_of(action, host))
+        except Invalid as invalid:
+            for problem in invalid.problems:
+                faults[problem].append(host)
+    if faults:
+        raise Invalid(error(None, f"{_some(hosts)}: {each.message}", each.hint) for each, hosts in faults.items())
+    return Fabric(action.variables(), Directory(identities), switches)
+
+
+def _some(hosts: list[str]) -> str:
+    return ", ".join(hosts) if len(hosts) <= 3 else f"{hosts[0]} and {len(hosts) - 1} more switches"

@@ -1,0 +1,74 @@
+"""The base of the actions that work on a switch."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from ..model.claims import SwitchIntent
+from ..model.codec import to_plain
+from ..model.problems import Refusal, about
+from ..model.settings import Settings
+from ..model.values import as_text
+from ..model.variables import Variables
+from ..switch.converge import Witness, converge, failed
+from ..switch.driver import Driver, SwitchError
+from ..switch.result import SwitchResult
+from ..switch.transaction import Ending, Outcome
+from ..switch.vendors import vendor_for
+from .action import Action, Result
+from .transports import TRANSPORTS
+from .turns import turn
+
+DEFER_FAILURE = {"defer_failure": {"type": "bool", "default": False}}
+
+
+class SwitchAction(Action):
+    _requires_connection = True
+
+    @contextmanager
+    def driver(self, settings: Settings) -> Iterator[Driver]:
+        with about(self.host):
+            vendor = vendor_for(self._play_context.network_os)
+            if self._connection.transport != f"ansible.netcommon.{vendor.connection}":
+                raise Refusal(
+                    f"the connection {self._connection.transport} does not suit its ansible_network_os",
+                    f"Set ansible_connection to ansible.netcommon.{vendor.connection}.",
+                )
+        transport = TRANSPORTS[vendor.connection](self._connection, self._play_context, self._task._uuid)
+        try:
+            yield vendor.driver(transport, settings.safety)
+        finally:
+            transport.release()
+
+    def converge(self, intent: SwitchIntent, settings: Settings, witness: Witness | None = None) -> SwitchResult:
+        check = bool(self._task.check_mode)
+        try:
+            with ExitStack() as stack:
+                driver = stack.enter_context(self.driver(settings))
+                if not check:
+                    address = f"{self._play_context.remote_addr}:{self._play_context.port or ''}"
+                    stack.enter_context(turn(self._lock_directory(), address, settings.safety.lock_seconds))
+                return converge(driver, intent, settings, witness, check=check)
+        except SwitchError as failure:
+            return failed(self.host, intent, Ending(Outcome.FAILED, str(failure)))
+
+    def answer(self, result: SwitchResult, *, defer_failure: bool) -> Result:
+        answer = {**to_plain(result), "changed": result.changed, "digest": result.digest}
+        if self._task.diff and result.changed:
+            answer["diff"] = [
+                {
+                    "before_header": f"{result.host} {change.subject}",
+                    "after_header": f"{result.host} {change.subject} ({change.reason})",
+                    "before": change.before,
+                    "after": change.after,
+                }
+                for change in result.changes
+            ]
+        errors = [str(problem) for problem in result.problems if problem.severity == "error"]
+        if errors and not defer_failure:
+            answer.update(failed=True, msg="\n".join(errors))
+        return answer
+
+    def _lock_directory(self) -> Path:
+        variables = Variables(self.variables(names=["rackwire_lock_dir"]))
+        return Path(variables.get("lock_dir", as_text, "~/.ansible/rackwire")).expanduser()

@@ -1,0 +1,117 @@
+"""Ansible's persistent connections, as the transports that drivers speak through."""
+
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleError
+from ansible.executor.task_executor import start_connection
+from ansible.module_utils.connection import Connection, ConnectionError
+
+from ..switch.driver import SessionLost
+
+_IDLE_TIMEOUT = "persistent_connect_timeout"
+# The connection's helper process exits when idle, and its session's lock with it: as while we wait for Ironic.
+_PATIENT_SECONDS = 900
+_SHUTDOWN_SECONDS = 5
+
+
+class _Persistent:
+    def __init__(self, plugin: Any, play_context: Any, task_id: str) -> None:
+        self._plugin = plugin
+        self._play_context = play_context
+        self._task_id = task_id
+        self._socket = Path(plugin.socket_path)
+        self._session: Any = None
+
+    def send(self, request: str) -> str:
+        try:
+            if self._session is None:
+                self._log_in()
+            return self._exchange(request)
+        except (ConnectionError, AnsibleError) as failure:
+            what = "the session was lost" if self._session else "cannot log in"
+            raise SessionLost(f"{what}: {self._without_credentials(failure)}") from None
+
+    def reconnect(self) -> None:
+        """What `meta: reset_connection` and a second task would do, but without giving up our turn on the switch."""
+        self._session = None
+        with suppress(ConnectionError):
+            Connection(str(self._socket)).close()
+        deadline = time.monotonic() + _SHUTDOWN_SECONDS
+        while self._socket.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self._socket.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        if self._session:
+            with suppress(ConnectionError):
+                self._session.set_option(_IDLE_TIMEOUT, self._plugin.get_option(_IDLE_TIMEOUT))
+
+    def _log_in(self) -> None:
+        if not self._socket.exists():
+            self._socket = Path(start_connection(self._play_context, self._plugin.get_options(), self._task_id))
+        session = Connection(str(self._socket))
+        self._prepare(session)
+        session.set_option(_IDLE_TIMEOUT, _PATIENT_SECONDS)
+        self._session = session
+
+    def _without_credentials(self, failure: Exception) -> str:
+        text = str(failure).strip().partition("\n")[0].rstrip(".")
+        context = self._play_context
+        for secret in filter(None, (context.password, context.become_pass, context.remote_user)):
+            text = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", text)
+        return text
+
+    def _prepare(self, session: Any) -> None:
+        raise NotImplementedError
+
+    def _exchange(self, request: str) -> str:
+        raise NotImplementedError
+
+
+class Cli(_Persistent):
+    # Alone on its line and at the very end, so that no description or banner passes for it.
+    _PROMPT = r"(?:\A|[\r\n])\w[^\s#>()]*(?:\([^)\r\n]+\))?[>#] ?\Z"
+
+    prompt = ""
+
+    def reconnect(self) -> None:
+        self.prompt = ""
+        super().reconnect()
+
+    def _prepare(self, session: Any) -> None:
+        session.get_prompt()
+        # The terminal plugin misses some refusals, and takes `not found` in a description for one: the driver judges.
+        session.set_option("terminal_stderr_re", [{"pattern": "(?!)"}])
+        session.set_option("terminal_stdout_re", [{"pattern": self._PROMPT}])
+        # Otherwise it sleeps after every reply, in case the prompt was none.
+        session.set_option("persistent_buffer_read_timeout", 0)
+
+    def _exchange(self, request: str) -> str:
+        self.prompt = ""
+        *lines, last = self._session.send_command(command=request, strip_prompt=False).split("\n")
+        if not re.search(self._PROMPT, last):
+            raise ConnectionError("the reply stopped short")
+        self.prompt = last
+        # The plugin drops the echo only if it is exact, which it is not for a long line or a control character.
+        return "\n".join(lines[1:] if lines and lines[0].split()[:1] == request.split()[:1] else lines)
+
+
+class Netconf(_Persistent):
+    def _prepare(self, session: Any) -> None:
+        """The first RPC logs in."""
+
+    def _exchange(self, request: str) -> str:
+        try:
+            return str(self._session.execute_rpc(request))
+        except ConnectionError as failure:
+            # The plugin raises for an rpc-error, even a warning, and gives the reply as its message.
+            if "rpc-error" in str(failure):
+                return str(failure)
+            raise
+
+
+TRANSPORTS: dict[str, type[_Persistent]] = {"network_cli": Cli, "netconf": Netconf}

@@ -1,0 +1,53 @@
+"""What `render` writes."""
+
+import json
+import os
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..model.problems import Refusal
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: Path
+    before: str
+    after: str  # empty where the file goes
+
+
+def json_text(document: object) -> str:
+    return json.dumps(document, indent=2) + "\n"
+
+
+def safe_name(name: str, otherwise: str) -> str:
+    """A name that stays one file or folder, inside its directory."""
+    return name if re.fullmatch(r"\w[\w.~:@+-]{0,199}", name) else otherwise
+
+
+def synchronise(
+    directory: Path, files: Mapping[str, str], outdated: Collection[str], *, write: bool
+) -> list[FileChange]:
+    """`outdated` has globs: what matches one and is not among the files is removed."""
+    wanted = {path: "" for pattern in outdated for path in directory.glob(pattern)}
+    wanted.update({directory / name: text for name, text in files.items()})
+    try:
+        present = {path: path.read_text(encoding="utf-8", errors="replace") for path in wanted if path.exists()}
+        changes = [FileChange(path, present.get(path, ""), text) for path, text in wanted.items()]
+        changes = [change for change in changes if change.before != change.after]
+        for change in changes if write else ():
+            _write(change)
+    except OSError as failure:
+        raise Refusal(f"cannot write {failure.filename}: {failure.strerror}", "Check rackwire_output_dir.") from None
+    return changes
+
+
+def _write(change: FileChange) -> None:
+    if not change.after:
+        change.path.unlink()
+        return
+    change.path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = change.path.with_name(f".{change.path.name}.{os.getpid()}")
+    unfinished.write_text(change.after, encoding="utf-8")
+    unfinished.replace(change.path)

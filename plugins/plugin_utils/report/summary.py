@@ -1,0 +1,81 @@
+"""A whole run in a few lines, with every problem once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..model.problems import Problem, error, warning
+from ..switch.result import PairHalf, SwitchResult
+from ..switch.transaction import Outcome
+
+_MOST_NAMED = 6
+_OUTCOMES = {
+    Outcome.REFUSED: "refused, and not changed",
+    Outcome.FAILED: "failed, and not changed",
+    Outcome.RESTORED: "failed, and is back as it was",
+    Outcome.REVERTING: "failed, and goes back by itself",
+    Outcome.UNCONFIRMED: "changed, but not confirmed and saved",
+    Outcome.PARTIAL: "failed, and may be partly changed",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    lines: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    failed_hosts: tuple[str, ...]
+    digests: dict[str, str]
+
+
+def summarise(switches: Sequence[SwitchResult], general: Iterable[Problem]) -> Summary:
+    nowhere = [each for each in switches[0].unmatched if all(each in s.unmatched for s in switches)] if switches else []
+    found = [*general, *(problem for switch in switches for problem in switch.problems), *nowhere, *_pairs(switches)]
+    problems = tuple(sorted(dict.fromkeys(found), key=lambda problem: problem.severity))
+    unchanged = [switch.host for switch in switches if switch.outcome is Outcome.UNCHANGED]
+    lines = [
+        *(_line(switch) for switch in switches if switch.outcome is not Outcome.UNCHANGED),
+        *([f"{_named(unchanged)}: nothing to change"] if unchanged else []),
+        *(f"{problem.severity}: {problem}" for problem in problems),
+    ]
+    return Summary(
+        lines=tuple(lines),
+        problems=problems,
+        failed_hosts=tuple(s.host for s in switches if any(problem.severity == "error" for problem in s.problems)),
+        digests={s.host: s.digest for s in switches if s.outcome in (Outcome.PLANNED, Outcome.UNCHANGED)},
+    )
+
+
+def _line(switch: SwitchResult) -> str:
+    if switch.outcome in _OUTCOMES:
+        return f"{switch.host}: {_OUTCOMES[switch.outcome]}"
+    interfaces = [change for change in switch.changes if change.is_interface]
+    count = f"{len(interfaces)} interface{'s' * (len(interfaces) != 1)}"
+    reasons = list(dict.fromkeys(change.reason for change in interfaces))
+    what = f"{count} ({_named(reasons, '; ')})" if interfaces else "only its global or saved configuration"
+    if switch.outcome is Outcome.PLANNED:
+        return f"{switch.host}: would change {what}, as {switch.digest}"
+    return f"{switch.host}: changed {what}"
+
+
+def _named(names: Sequence[str], separator: str = ", ") -> str:
+    more = len(names) - _MOST_NAMED
+    return separator.join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _pairs(switches: Sequence[SwitchResult]) -> Iterator[Problem]:
+    """Each switch of a pair acts alone, so only here can it be seen that one did and the other did not."""
+    aggregates: dict[str, dict[str, PairHalf]] = defaultdict(dict)
+    for switch in switches:
+        for half in switch.pair_halves:
+            aggregates[half.key][switch.host] = half
+    for halves in aggregates.values():
+        done = [host for host, half in halves.items() if half.done]
+        if len(done) != 1:
+            continue
+        half = halves[done[0]]
+        if other := next((host for host in halves if host not in done), None):
+            message = f"its aggregate is half applied: as intended on {done[0]}, but not on {other}"
+            yield error(half.node, message, f"Mend what stops {other}, and run again.")
+        elif half.changed:
+            message = f"its aggregate is half applied: this run changes {done[0]}, but not the other switch of its pair"
+            yield warning(half.node, message, "Run on that switch too.")

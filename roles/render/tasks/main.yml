@@ -1,0 +1,6 @@
+---
+- name: Write the intent to files
+  rackwire.fabric.intent_files:
+    dest: "{{ rackwire_output_dir | default('rackwire-output', true) }}"
+  run_once: true
+  register: __rackwire_render
