@@ -8,14 +8,15 @@ from ..intent.directory import Directory
 from ..intent.from_fleet import FabricIntent, from_fleet
 from ..ironic.fleet import build_fleet, fingerprint
 from ..ironic.source import Source, read_source
+from ..model.design import DESIGN_VARIABLES, read_design
 from ..model.fleet import Records
 from ..model.problems import Invalid, Problem, error
 from ..model.settings import Identity, Settings, read_identity, read_scope, read_settings
 from ..model.values import as_text
-from ..model.variables import Variables
+from ..model.variables import NAMES, PREFIX, Variables
 from .action import Action
 
-_IDENTITY = ("rackwire_switch_id", "rackwire_segment")
+_IDENTITY = [PREFIX + name for name in ("switch_id", "segment", "subnets", "manage_gateways", "gateway_addresses")]
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,22 @@ def gather(action: Action) -> Fabric:
     in_play = [str(host) for host in action.task_vars["ansible_play_batch"]]
     # A play on other hosts, such as localhost, is about every switch.
     in_run = set(in_play if set(in_play) & set(known) or not known else known)
+    # Fabric-wide, and large: templating and parsing it for every switch would take most of the run.
+    shared = action.variables(min(in_run), DESIGN_VARIABLES)
+    design = read_design(shared)
     identities, switches = [], []
     faults: dict[Problem, list[str]] = defaultdict(list)
     for host in dict.fromkeys([*known, *sorted(in_run)]):
         try:
             if host in in_run:
-                switches.append(read_settings(host, action.variables(host)))
+                switches.append(read_settings(host, action.variables(host, NAMES - DESIGN_VARIABLES), design))
             identities.append(switches[-1].identity if host in in_run else identity_of(action, host))
         except Invalid as invalid:
             for problem in invalid.problems:
                 faults[problem].append(host)
     if faults:
         raise Invalid(error(None, f"{_some(hosts)}: {each.message}", each.hint) for each, hosts in faults.items())
-    return Fabric(action.variables(), Directory(identities), switches)
+    return Fabric(action.variables(names=NAMES - DESIGN_VARIABLES) | shared, Directory(identities), switches)
 
 
 def _some(hosts: list[str]) -> str:

@@ -2,31 +2,23 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from .addresses import Address, parse_addresses
+from .design import Design, read_design
 from .mac import canonical_mac, parse_switch_id
 from .marker import FABRIC_NAME
+from .networks import Networks
 from .phase import NETWORK_KEYS, Phase
 from .policy import Policy
 from .portnames import PortSet, parse_ports
-from .problems import Refusal, error, quoted
+from .problems import Invalid, Refusal, error, quoted
+from .segments import Identity as Identity
+from .segments import placed
 from .switchport import Switchport, parse_phase_network
 from .values import as_bool, as_choice, as_int, as_list, as_text, unpacked
 from .variables import Variables
 from .vlans import parse_ranges, parse_vlans
-
-
-@dataclass(frozen=True)
-class Identity:
-    """How Ironic's ports and single operations name a switch."""
-
-    host: str
-    switch_ids: frozenset[str] = frozenset()
-    segment: str | None = None
-
-    @property
-    def names(self) -> frozenset[str]:
-        return self.switch_ids | {self.host.lower()}
 
 
 @dataclass(frozen=True)
@@ -58,17 +50,36 @@ class Settings:
     pairs: tuple[frozenset[str], ...] = ()  # each holds two switches, by inventory name or chassis ID
     scope: Scope = field(default_factory=Scope)
     safety: Safety = field(default_factory=Safety)
+    design: Design = field(default_factory=Design)  # as the fabric-wide variables have it
+    # With this switch's rackwire_subnets applied and no other's, so that it is the same in a job slice.
+    networks_by_name: Networks = field(default_factory=dict)
 
     @property
     def host(self) -> str:
         return self.identity.host
 
+    @property
+    def manage_gateways(self) -> bool:
+        return self.identity.manages_gateways
+
+    @property
+    def gateway_addresses(self) -> tuple[Address, ...]:
+        """The switch's own address in each subnet whose gateway it shares by VRRP."""
+        return self.identity.gateway_addresses
+
 
 def read_identity(host: str, variables: Variables) -> Identity:
+    if variables.is_set("subnets") and not variables.is_set("segment"):
+        variables.problems.append(
+            error(None, "rackwire_subnets is set without rackwire_segment", "Name the segment that they are on.")
+        )
     return Identity(
         host,
         variables.get("switch_id", lambda value: frozenset(map(parse_switch_id, as_list(value))), frozenset()),
         variables.get("segment", as_text, None),
+        variables.get("subnets", parse_names, frozenset()),
+        variables.get("manage_gateways", as_bool, False),
+        variables.get("gateway_addresses", parse_addresses, ()),
     )
 
 
@@ -83,8 +94,8 @@ def read_scope(variables: Variables) -> Scope:
     )
 
 
-def read_settings(host: str, values: Mapping[str, object]) -> Settings:
-    """Raises Invalid, with everything that is wrong."""
+def read_settings(host: str, values: Mapping[str, object], design: Design | None = None) -> Settings:
+    """Raises Invalid, with everything that is wrong. A caller with many switches reads the `design` once."""
     variables = Variables(values)
     if not variables.is_set("fabric"):
         variables.problems.append(
@@ -100,8 +111,12 @@ def read_settings(host: str, values: Mapping[str, object]) -> Settings:
         scope=read_scope(variables),
         safety=_read_safety(variables),
     )
+    try:
+        design = design or read_design(values)
+    except Invalid as invalid:
+        raise Invalid([*variables.problems, *invalid.problems]) from None
     variables.check()
-    return settings
+    return replace(settings, design=design, networks_by_name=placed(design.networks, [settings.identity]))
 
 
 def parse_names(value: object) -> frozenset[str]:
