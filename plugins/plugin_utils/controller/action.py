@@ -39,7 +39,7 @@ class Action(ActionBase):
         self.task_vars = task_vars or {}
         self.host: str = str(self.task_vars["inventory_hostname"])
         self.notices: list[Problem] = []
-        _, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        _, arguments = self.validate_argument_spec(self.ARGUMENTS)  # type: ignore[no-untyped-call]
         try:
             return {"changed": False, **self.act(arguments)}
         except (Refusal, Invalid) as refusal:

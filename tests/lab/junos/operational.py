@@ -1,7 +1,8 @@
 """The RPCs behind `show` commands.
 
-NAPALM's Junos driver gives each release's RPC for one LLDP neighbour, and the one for the time; ncclient pull request 239 shows the commit
-history. Unverified: the other element names, the SNMP indexes, and the answers when LLDP or LACP is not configured.
+NAPALM's Junos driver gives each release's RPC for one LLDP neighbour, and the one for the time; ncclient pull request
+239 shows the commit history.
+Unverified: the other element names, the SNMP indexes, and the answers when LLDP or LACP is not configured.
 """
 
 import re
