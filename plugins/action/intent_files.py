@@ -5,7 +5,6 @@ from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
 from ..plugin_utils.model.codec import to_plain
 from ..plugin_utils.report.files import synchronise
-from ..plugin_utils.report.rendering import render
 
 
 class ActionModule(Action):
@@ -13,7 +12,7 @@ class ActionModule(Action):
 
     def act(self, arguments: dict[str, Any]) -> Result:
         fabric = gather(self)
-        rendering = render(fabric.intent(fabric.source.read()), fabric.switches, self.notices)
+        rendering = fabric.rendering(fabric.source.read(), self.notices)
         directory = Path(arguments["dest"]).absolute()
         changes = synchronise(directory, rendering.files, rendering.outdated, write=not self._task.check_mode)
         diff = [{"after_header": str(each.path), "before": each.before, "after": each.after} for each in changes]

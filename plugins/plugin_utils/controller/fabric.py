@@ -1,22 +1,32 @@
 """The inventory's switches and Ironic's fleet, gathered once for a whole play."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..intent.directory import Directory
 from ..intent.from_fleet import FabricIntent, from_fleet
 from ..ironic.fleet import build_fleet, fingerprint
 from ..ironic.source import Source, read_source
-from ..model.design import DESIGN_VARIABLES, read_design
+from ..model.design import DESIGN_VARIABLES, Design, read_design
 from ..model.fleet import Records
 from ..model.problems import Invalid, Problem, error
-from ..model.settings import Identity, Settings, read_identity, read_scope, read_settings
+from ..model.settings import (
+    IDENTITY_VARIABLES,
+    Identity,
+    Scope,
+    Settings,
+    parse_names,
+    read_identity,
+    read_scope,
+    read_settings,
+)
 from ..model.values import as_text
-from ..model.variables import NAMES, PREFIX, Variables
+from ..model.variables import NAMES, Variables
+from ..node.plans import NodePlans, plan_nodes
+from ..report.rendering import Rendering, render
 from .action import Action
-
-_IDENTITY = [PREFIX + name for name in ("switch_id", "segment", "subnets", "manage_gateways", "gateway_addresses")]
 
 
 @dataclass(frozen=True)
@@ -29,9 +39,42 @@ class Fabric:
     def source(self) -> Source:
         return read_source(self.variables)
 
-    def intent(self, records: Records) -> FabricIntent:
-        scope = read_scope(Variables(self.variables))
-        return from_fleet(build_fleet(records), self.directory, scope, self.switches, fingerprint)
+    @cached_property
+    def scope(self) -> Scope:
+        return read_scope(Variables(self.variables))
+
+    @cached_property
+    def allocating_scope(self) -> Scope:
+        """For update_ironic and render, which alone heed rackwire_readdress_nodes."""
+        variables = Variables(self.variables)
+        scope = replace(self.scope, readdress=variables.get("readdress_nodes", parse_names, frozenset()))
+        variables.check()
+        return scope
+
+    @property
+    def design(self) -> Design:
+        return self.switches[0].design
+
+    def intent(self, records: Records, scope: Scope | None = None) -> FabricIntent:
+        return from_fleet(build_fleet(records), self.directory, scope or self.scope, self.switches, fingerprint)
+
+    def nodes(self, records: Records) -> NodePlans:
+        """Each node's documents, with the addresses that Ironic holds. A node that lacks one has an error instead."""
+        return plan_nodes(build_fleet(records), self.directory, self.design, self.scope)
+
+    def proposed_nodes(self, records: Records, scope: Scope) -> NodePlans:
+        """With the addresses that update_ironic would add."""
+        return plan_nodes(build_fleet(records), self.directory, self.design, scope, allocate=True)
+
+    def rendering(self, records: Records, notices: Iterable[Problem] = ()) -> Rendering:
+        scope = self.allocating_scope
+        hosts = frozenset(settings.host for settings in self.switches)
+        limited = hosts < self.directory.switches.keys()
+        nodes = self.proposed_nodes(records, scope)
+        nodes = nodes.on_switches(hosts) if limited else nodes
+        return render(
+            self.intent(records, scope), self.switches, notices, nodes, full=not limited and scope.nodes is None
+        )
 
 
 def inventory_switches(action: Action) -> list[str]:
@@ -40,7 +83,7 @@ def inventory_switches(action: Action) -> list[str]:
 
 
 def identity_of(action: Action, host: str) -> Identity:
-    variables = Variables(action.variables(host, _IDENTITY))
+    variables = Variables(action.variables(host, IDENTITY_VARIABLES))
     identity = read_identity(host, variables)
     variables.check()
     return identity

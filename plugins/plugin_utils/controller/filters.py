@@ -1,13 +1,18 @@
 """What the filters share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
+from ansible.utils.display import Display
 
-from ..model.problems import Invalid, Refusal
-from ..model.variables import NAMES
+from ..intent.directory import Directory
+from ..model.design import DESIGN_VARIABLES, Design, read_design
+from ..model.problems import Invalid, Problem, Refusal
+from ..model.settings import IDENTITY_VARIABLES, read_identity
+from ..model.variables import NAMES, Variables
 from .action import plain
 
 
@@ -24,6 +29,28 @@ def plain_filter(function: Callable[..., object]) -> Callable[..., object]:
     return wrapper
 
 
-def collection_variables(variables: Mapping[str, Any]) -> dict[str, object]:
+def collection_variables(variables: Mapping[str, Any], names: Iterable[str] = NAMES) -> dict[str, object]:
     """Only ours: reading the rest of a host's variables would evaluate every template among them."""
-    return {name: plain(variables[name]) for name in NAMES if name in variables}
+    return {name: plain(variables[name]) for name in names if name in variables}
+
+
+@contextmanager
+def shown_warnings() -> Iterator[list[Problem]]:
+    """A filter's value has no place for them."""
+    problems: list[Problem] = []
+    yield problems
+    for problem in dict.fromkeys(problems):
+        Display().warning(str(problem))
+
+
+def read_switches(value: Any) -> tuple[Directory, Design]:
+    """From one switch's variables, or a list of several's."""
+    switches = [value] if isinstance(value, Mapping) else list(value or ())
+    if not switches or not all(isinstance(each, Mapping) for each in switches):
+        raise Refusal("the switches' variables are missing", "Pass groups.switches | map('extract', hostvars).")
+    identities = []
+    for number, each in enumerate(switches):
+        variables = Variables(collection_variables(each, IDENTITY_VARIABLES))
+        identities.append(read_identity(str(each.get("inventory_hostname", f"switch {number + 1}")), variables))
+        variables.check()
+    return Directory(identities), read_design(collection_variables(switches[0], DESIGN_VARIABLES))

@@ -24,10 +24,12 @@ def from_fleet(
     fleet: Fleet, directory: Directory, scope: Scope, switches: Iterable[Settings], fingerprint: Callable[[Node], str]
 ) -> FabricIntent:
     """`directory` has every switch of the inventory; `switches` has those in this run."""
+    switches = list(switches)
+    design = switches[0].design.on(directory.switches.values()) if switches else None
     problems = unknown_nodes(fleet, scope)
     sightings: dict[str, Sighting | None] = {}
     by_switch = defaultdict(list)
-    for surveyed in survey(fleet, directory, scope):
+    for surveyed in survey(fleet, directory, scope, design):
         sighting = Sighting(surveyed.node.uuid, fingerprint(surveyed.node))
         for port in surveyed.node.ports:
             sightings[port.uuid] = sighting if surveyed.may_change and port.uuid in surveyed.hosts else None

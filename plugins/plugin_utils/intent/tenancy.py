@@ -1,12 +1,14 @@
-"""A node's tenant settings, port by port, from what Ironic's `extra` asks for."""
+"""A node's tenant settings, port by port, from what Ironic's `extra` asks for, else from its profile."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..model.fleet import Node, Port, Portgroup
-from ..model.problems import Problem, Refusal, about, collecting, warning
-from ..model.switchport import Aggregation, Switchport, parse_portchannel, parse_switchport
+from ..model.problems import Problem, Refusal, about, collecting, error, warning
+from ..model.switchport import Aggregation, Mode, Switchport, parse_portchannel, parse_switchport
 from ..model.values import is_blank
+from ..model.vlans import DEFAULT_VLAN, format_vlans
+from .layout import Layout, Trunk
 
 _LACP_MODES = ("802.3ad", "4", "lacp")
 _STATIC_MODES = ("balance-rr", "0", "balance-xor", "2", "broadcast", "3")
@@ -46,6 +48,46 @@ def requested_tenancies(node: Node, problems: list[Problem]) -> dict[str, Tenanc
                         warning(node.name, message, "Set its mode: 802.3ad for lacp, balance-xor for static.")
                     )
     return tenancies
+
+
+def profile_tenancies(
+    node: Node, layout: Layout, own: Mapping[str, Tenancy], problems: list[Problem]
+) -> dict[str, Tenancy]:
+    """For the ports that have none of their `own`. Those that do must carry what the node will send."""
+    tenancies: dict[str, Tenancy] = {}
+    for trunk in layout.trunks:
+        aggregation = aggregation_for(trunk.portgroup) if trunk.portgroup else None
+        tenancy = Tenancy(trunk.switchport, aggregation, requested=False)
+        tenancies |= {port.uuid: tenancy for port in trunk.ports if port.uuid not in own}
+        for port in (port for port in trunk.ports if port.uuid in own):
+            group = trunk.portgroup if own[port.uuid].aggregation else None
+            subject = (
+                f"portgroup {group.name}: extra.portchannel" if group else f"port {port.address}: extra.switchport"
+            )
+            with collecting(problems, node.name), about(subject):
+                _check_carries(own[port.uuid].switchport, tenancy.switchport, layout.profile.name)
+                if aggregation and not group:
+                    problems.append(_unbundled(node, trunk, own))
+    return tenancies
+
+
+def _check_carries(own: Switchport, needed: Switchport, profile: str) -> None:
+    hint = "Mend it, or remove it so that the profile applies."
+    native, wanted = (each.native_vlan or DEFAULT_VLAN for each in (own, needed))
+    if native != wanted:
+        raise Refusal(f"its native VLAN is {native}, but profile {profile} has VLAN {wanted} untagged", hint)
+    if missing := needed.allowed_vlans - (own.allowed_vlans if own.mode is Mode.TRUNK else frozenset()):
+        raise Refusal(f"it does not carry VLAN {format_vlans(missing)} of profile {profile}", hint)
+    if own.mtu and needed.mtu and own.mtu < needed.mtu:
+        raise Refusal(f"its MTU is {own.mtu}, but profile {profile} needs {needed.mtu}", hint)
+
+
+def _unbundled(node: Node, trunk: Trunk, own: Mapping[str, Tenancy]) -> Problem:
+    """With every member on its own the bond limps along; with only some, the switch would have half a channel."""
+    members = [port.address for port in trunk.ports if port.uuid in own]
+    message = f"the extra.switchport of port {', '.join(members)} keeps it out of the port-channel that its bond needs"
+    kind = warning if len(members) == len(trunk.ports) else error
+    return kind(node.name, message, "Remove it, or set the portgroup's extra.portchannel.")
 
 
 def _of_port(port: Port) -> Tenancy | None:

@@ -11,6 +11,10 @@ from ..model.phase import NETWORK_KEYS
 from ..model.problems import Refusal, quoted
 from ..model.values import is_blank
 from .phases import UNPROVEN_STATES, phase_of
+from .placeholders import without_placeholder
+
+# Of a node's record, what a profile may sensibly select by.
+_SELECTED_BY = ("resource_class", "traits", "conductor_group", "owner", "lessee", "properties")
 
 
 def build_fleet(records: Records) -> Fleet:
@@ -33,6 +37,9 @@ def fingerprint(node: Node) -> str:
         node.networks,
         [(port.uuid, repr(port.link), port.portgroup, port.extra.get("switchport")) for port in node.ports],
         [(group.uuid, group.mode, group.standalone_ports_supported, group.extra) for group in node.portgroups],
+        [node.record.get(name) for name in _SELECTED_BY],
+        {key: value for key, value in node.extra.items() if key != "rackwire"},
+        [(port.pxe_enabled, port.physical_network) for port in node.ports],
     ]
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:16]
 
@@ -89,7 +96,7 @@ def _port(record: Record) -> Port:
         portgroup=record["portgroup_uuid"],
         pxe_enabled=record["pxe_enabled"],
         physical_network=record["physical_network"],
-        extra=record["extra"],
+        extra=without_placeholder(record["extra"]),
         record=record,
     )
 

@@ -12,6 +12,7 @@ from ..model.settings import parse_names
 from ..model.values import as_int, as_list, as_text
 from ..model.variables import Variables
 from .exports import read_exports
+from .selection import selected_keys
 
 if TYPE_CHECKING:
     from .api import Api
@@ -51,7 +52,8 @@ def read_source(values: Mapping[str, object]) -> Source:
         shards=variables.get("ironic_shards", parse_names, frozenset()),
         timeout=variables.get("ironic_timeout", lambda value: as_int(value, 1, 3600), Source.timeout),
         retries=variables.get("ironic_retries", lambda value: as_int(value, 0, 10), Source.retries),
-        extra_keys=variables.get("ironic_extra_keys", parse_names, frozenset()),
+        extra_keys=variables.get("ironic_extra_keys", parse_names, frozenset())
+        | variables.get("profiles", selected_keys, frozenset()),
     )
     if source.files and (source.cloud or source.url):
         variables.problems.append(

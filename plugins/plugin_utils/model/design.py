@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..files import read_document
@@ -12,6 +13,7 @@ from .networks import Networks
 from .problems import Refusal, about, choose_from, quoted
 from .profiles import Profile, parse_profiles
 from .segments import Identity, placed, vlan_conflicts
+from .stored import ByNetwork, parse_by_network
 from .values import as_list, as_mapping, as_text, unpacked
 from .variables import PREFIX, Variables
 
@@ -24,9 +26,13 @@ DESIGN_VARIABLES = frozenset(
 class Design:
     networks: Networks = field(default_factory=dict)
     profiles: tuple[Profile, ...] = ()
-    # By node name or UUID, then by network.
-    fixed: Mapping[str, Mapping[str, tuple[Address, ...]]] = field(default_factory=dict)
+    fixed: Mapping[str, ByNetwork] = field(default_factory=dict)  # by node name or UUID
     reserved: Mapping[Address, str] = field(default_factory=dict)  # with what each is kept for
+
+    @cached_property
+    def segments(self) -> frozenset[str]:
+        required = {segment for profile in self.profiles for segment in profile.segments}
+        return frozenset(name for each in self.networks.values() for name in each.by_segment if name) | required
 
     def on(self, switches: Iterable[Identity]) -> "Design":
         """With what these switches add: their subnets' segments, and their own addresses. Raises Invalid."""
@@ -79,14 +85,12 @@ def _parse_reserved(value: object) -> dict[Address, str]:
     return reserved
 
 
-def _parse_fixed(value: object, networks: Networks) -> dict[str, dict[str, tuple[Address, ...]]]:
-    fixed: dict[str, dict[str, tuple[Address, ...]]] = {}
+def _parse_fixed(value: object, networks: Networks) -> dict[str, ByNetwork]:
+    fixed = {}
     for node, wishes in as_mapping(value).items():
         with about(quoted(node)):
-            fixed[node] = {network: parse_addresses(each) for network, each in as_mapping(wishes).items()}
-            for network, addresses in fixed[node].items():
+            fixed[node] = parse_by_network(wishes)
+            for network in fixed[node]:
                 if network not in networks:
                     raise Refusal(f"there is no network {quoted(network)}", choose_from(network, networks))
-                if len({address.version for address in addresses}) < len(addresses):
-                    raise Refusal(f"{network} has two addresses of one IP version", "Keep one of each.")
     return fixed

@@ -32,7 +32,7 @@ class Port:
     portgroup: str | None = None
     pxe_enabled: bool = True
     physical_network: str | None = None
-    extra: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)  # without a placeholder, which only `record` has
     record: Record = field(default_factory=dict, compare=False, repr=False)  # for selectors
 
 

@@ -68,6 +68,11 @@ def parse_profiles(value: object, networks: Networks, problems: list[Problem]) -
     return tuple(profiles)
 
 
+def parse_request(value: object, networks: Networks) -> Attachment:
+    """A network that is asked for outside any profile."""
+    return _attachment(as_mapping(value, _ADDRESS_KEYS) if isinstance(value, Mapping) else {"network": value}, networks)
+
+
 def _profile(name: str, entry: Mapping[str, Any], networks: Networks) -> Profile:
     links = []
     for number, link in enumerate(as_list(entry.get("links")), 1):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from .addresses import Address, parse_addresses
 from .design import Design, read_design
+from .fleet import Node
 from .mac import canonical_mac, parse_switch_id
 from .marker import FABRIC_NAME
 from .networks import Networks
@@ -17,8 +18,12 @@ from .segments import Identity as Identity
 from .segments import placed
 from .switchport import Switchport, parse_phase_network
 from .values import as_bool, as_choice, as_int, as_list, as_text, unpacked
-from .variables import Variables
+from .variables import PREFIX, Variables
 from .vlans import parse_ranges, parse_vlans
+
+IDENTITY_VARIABLES = [
+    PREFIX + name for name in ("switch_id", "segment", "subnets", "manage_gateways", "gateway_addresses")
+]
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,14 @@ class Scope:
 
     nodes: frozenset[str] | None = None  # None is all of them
     phase: Phase | None = None  # overrides their provision state
+    readdress: frozenset[str] = frozenset()  # only where addresses are allocated
+
+    def includes(self, node: Node) -> bool:
+        return self.nodes is None or node.is_among(self.nodes)
+
+    def passes_over(self, node: Node) -> bool:
+        """A busy node is written to only when someone names it."""
+        return bool(node.busy) and self.nodes is None and not node.is_among(self.readdress)
 
 
 @dataclass(frozen=True)

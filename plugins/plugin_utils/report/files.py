@@ -4,8 +4,11 @@ import json
 import os
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import yaml
 
 from ..model.problems import Refusal
 
@@ -19,6 +22,10 @@ class FileChange:
 
 def json_text(document: object) -> str:
     return json.dumps(document, indent=2) + "\n"
+
+
+def yaml_text(document: object) -> str:
+    return yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False, explicit_start=True)
 
 
 def safe_name(name: str, otherwise: str) -> str:
@@ -46,6 +53,9 @@ def synchronise(
 def _write(change: FileChange) -> None:
     if not change.after:
         change.path.unlink()
+        # Fails, as it should, while anything else is in the folder.
+        with suppress(OSError):
+            change.path.parent.rmdir()
         return
     change.path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = change.path.with_name(f".{change.path.name}.{os.getpid()}")

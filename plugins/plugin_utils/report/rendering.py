@@ -9,7 +9,11 @@ from ..intent.from_fleet import FabricIntent
 from ..model.codec import to_plain
 from ..model.problems import Problem
 from ..model.settings import Settings
-from .files import json_text
+from ..node.os_net_config import with_mapping
+from ..node.plans import NodePlans
+from .files import json_text, safe_name, yaml_text
+
+_NODE_FILES = ("nodes/*/network_data.json", "nodes/*/os-net-config.yaml")
 
 
 @dataclass(frozen=True)
@@ -19,12 +23,26 @@ class Rendering:
     problems: tuple[Problem, ...]
 
 
-def render(intent: FabricIntent, switches: Iterable[Settings], notices: Iterable[Problem] = ()) -> Rendering:
+def render(
+    intent: FabricIntent,
+    switches: Iterable[Settings],
+    notices: Iterable[Problem] = (),
+    nodes: NodePlans | None = None,
+    *,
+    full: bool = False,
+) -> Rendering:
+    """Only a `full` run, on every switch and node, knows which files are stale."""
     files = {}
     problems = [*notices, *intent.problems]
     for settings in switches:
         document, found = switch_document(intent.switches[settings.host], settings)
         files[f"switches/{quote(settings.host, safe=':')}.json"] = json_text(document)
         problems += found
+    if nodes:
+        problems += nodes.problems
+        for plan in nodes.plans.values():
+            folder = f"nodes/{safe_name(plan.node.name, plan.node.uuid)}"
+            files[f"{folder}/network_data.json"] = json_text(plan.network_data)
+            files[f"{folder}/os-net-config.yaml"] = yaml_text(with_mapping(plan.network))
     once = tuple(dict.fromkeys(problems))
-    return Rendering(files | {"problems.json": json_text(to_plain(once))}, (), once)
+    return Rendering(files | {"problems.json": json_text(to_plain(once))}, _NODE_FILES if full else (), once)

@@ -1,0 +1,13 @@
+---
+- name: Allocate addresses, and store them in Ironic
+  hosts: "{{ rackwire_switch_group | default('switches', true) }}"
+  gather_facts: false
+  tasks:
+    - name: Update Ironic
+      ansible.builtin.import_role:
+        name: rackwire.fabric.ironic
+        tasks_from: update
+
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: rackwire.fabric.summary

@@ -1,0 +1,37 @@
+from typing import Any
+
+from ..plugin_utils.controller.action import Action, Result
+from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.ironic.update import update
+from ..plugin_utils.model.codec import to_plain
+from ..plugin_utils.model.values import as_bool
+from ..plugin_utils.model.variables import Variables
+from ..plugin_utils.report.files import json_text
+
+
+class ActionModule(Action):
+    def act(self, arguments: dict[str, Any]) -> Result:
+        fabric = gather(self)
+        variables = Variables(fabric.variables)
+        placeholders = variables.get("placeholders", as_bool, False)
+        variables.check()
+        check = bool(self._task.check_mode)
+        done = update(
+            fabric.source, fabric.proposed_nodes, fabric.allocating_scope, placeholders=placeholders, check=check
+        )
+        diff = [
+            {
+                "before_header": f"{write.node} {write.subject}",
+                "after_header": f"{write.node} {write.subject}",
+                "before": json_text(write.before) if write.before else "",
+                "after": json_text(write.after) if write.after else "",
+            }
+            for write in (done.writes if self._task.diff else ())
+        ]
+        return {
+            "changed": bool(done.writes),
+            "diff": diff,
+            "updated": sorted({write.node for write in done.writes}),
+            "summary": [done.summary(check=check)],
+            "problems": to_plain([*self.notices, *done.problems]),
+        }

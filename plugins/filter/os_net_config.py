@@ -1,0 +1,46 @@
+DOCUMENTATION = r"""
+name: os_net_config
+short_description: Convert a network_data.json for os-net-config
+version_added: 0.1.0
+author: The rackwire.fabric maintainers
+description:
+  - Converts anyone's document, with its physical, bond and VLAN links, addresses, routes and DNS servers.
+  - The NICs are named C(nic1), C(nic2) and so on, and C(interface_mapping) gives their MACs. Pass the file to
+    os-net-config as both C(--config-file) and C(--mapping-file).
+options:
+  _input:
+    description: The document, as a mapping or as JSON text.
+    type: raw
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Convert a config drive's document
+  ansible.builtin.copy:
+    content: "{{ lookup('file', 'network_data.json') | rackwire.fabric.os_net_config | to_nice_yaml }}"
+    dest: /etc/os-net-config/config.yaml
+    mode: "0644"
+"""
+
+RETURN = r"""
+_value:
+  description: The file's content, with C(network_config) and C(interface_mapping).
+  type: dict
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..plugin_utils.controller.filters import plain_filter
+from ..plugin_utils.node.foreign import read_network_data
+from ..plugin_utils.node.os_net_config import with_mapping
+
+
+@plain_filter
+def os_net_config(document: object) -> dict[str, Any]:
+    return with_mapping(read_network_data(document))
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., object]]:
+        return {"os_net_config": os_net_config}

@@ -1,0 +1,161 @@
+"""A profile laid over one node: its segment, and which of its ports carry which networks."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ..model.design import Design
+from ..model.fleet import Node, Port, Portgroup
+from ..model.problems import Refusal, about, quoted
+from ..model.profiles import BOND, PXE, Profile, ProfileLink
+from ..model.selectors import Selector
+from ..model.switchport import Mode, Switchport
+from ..model.vlans import DEFAULT_VLAN
+from .directory import Directory
+from .seats import Seat, Unready, seat_on
+
+DEFAULT_MTU = 1500
+
+
+@dataclass(frozen=True)
+class Trunk:
+    """A port or a bond, with its untagged network and its subports."""
+
+    link: ProfileLink
+    ports: tuple[Port, ...]
+    portgroup: Portgroup | None
+    untagged: Seat
+    subports: tuple[Seat, ...]
+
+    @property
+    def mtu(self) -> int | None:
+        """None where neither the link nor any of its networks has one."""
+        stated = [attachment.mtu for attachment in self.link.attachments]
+        return self.link.mtu or (max(mtu or DEFAULT_MTU for mtu in stated) if any(stated) else None)
+
+    @property
+    def switchport(self) -> Switchport:
+        tagged = frozenset(seat.vlan for seat in self.subports if seat.vlan)
+        return Switchport(Mode.TRUNK if tagged else Mode.ACCESS, self.untagged.vlan, tagged, self.mtu)
+
+
+@dataclass(frozen=True)
+class Layout:
+    profile: Profile
+    segment: str | None
+    trunks: tuple[Trunk, ...]
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for trunk in self.trunks for seat in (trunk.untagged, *trunk.subports)]
+
+
+def profile_of(node: Node, profiles: Sequence[Profile]) -> Profile | None:
+    for profile in profiles:
+        with about(f"profile {profile.name}: match"):
+            if not profile.match or profile.match.matches(node.record):
+                return profile
+    return None
+
+
+def lay_out(node: Node, profile: Profile, design: Design, directory: Directory, stored_segment: str | None) -> Layout:
+    chosen = [(link, *_link_ports(node, link)) for link in profile.links]
+    users: dict[str, ProfileLink] = {}
+    for link, ports, _ in chosen:
+        if (other := users.setdefault(ports[0].uuid, link)) is not link:
+            message = f"links {other} and {link} both select port {ports[0].address}"
+            raise Refusal(message, "A port has one untagged network: make the other a subport.")
+    # A flat network reaches every switch, so where its cable goes says nothing.
+    routed = [
+        port
+        for link, ports, _ in chosen
+        if profile.segments or not all(design.networks[each.network].is_flat for each in link.attachments)
+        for port in ports
+    ]
+    segments = _segments(
+        routed or [port for _, ports, _ in chosen for port in ports], design, directory, stored_segment
+    )
+    if routed and len(segments) > 1:
+        listed = " and ".join(f"port {port.address} is on {quoted(name)}" for name, port in segments.items())
+        raise Refusal(f"it is on several segments: {listed}", "Cable it to one leaf, or to switches of one segment.")
+    segment = next(iter(segments)) if len(segments) == 1 else None
+    if profile.segments and segment not in profile.segments:
+        found = quoted(segment) if segment else "none"
+        raise (Refusal if segment else Unready)(
+            f"it must be on segment {' or '.join(profile.segments)}, but is on {found}",
+            "Cable it there, or give it another profile.",
+        )
+    trunks = []
+    for link, ports, portgroup in chosen:
+        untagged, *subports = (seat_on(attachment, design.networks, segment) for attachment in link.attachments)
+        trunks.append(Trunk(link, ports, portgroup, untagged, tuple(subports)))
+    _check_tags(trunks)
+    return Layout(profile, segment, tuple(trunks))
+
+
+def _link_ports(node: Node, link: ProfileLink) -> tuple[tuple[Port, ...], Portgroup | None]:
+    """A port of a portgroup stands for the whole bond."""
+    if isinstance(link.ports, Selector):
+        ports = _selected(node, link.ports)
+    elif link.ports == BOND:
+        ports = [port for port in node.ports if port.portgroup]
+    else:
+        # Ironic's default is pxe_enabled, so bond members and spare ports often have it too.
+        ports = [port for port in node.ports if port.pxe_enabled]
+        ports = [port for port in ports if port.link] or ports
+        ports = [port for port in ports if not port.portgroup] or ports
+    if not ports:
+        hints = {BOND: "Create its portgroup, and put its ports in it.", PXE: "Set pxe_enabled on one."}
+        raise Unready(f"link {link} selects none of its ports", hints.get(str(link), "Check the expression."))
+    if len({port.portgroup or port.uuid for port in ports}) > 1:
+        raise Unready(
+            f"link {link} selects ports that are not one bond: {', '.join(port.address for port in ports)}",
+            "Put them in one portgroup, or select one with an expression such as portgroup.name == 'data'.",
+        )
+    portgroup = next((group for group in node.portgroups if group.uuid == ports[0].portgroup), None)
+    return tuple(node.members(portgroup) if portgroup else ports), portgroup
+
+
+def _selected(node: Node, selector: Selector) -> list[Port]:
+    """The expression picks from the list of ports, or else is a test of each."""
+    groups = {group.uuid: {"name": group.name, "mode": group.mode} for group in node.portgroups}
+    views: list[dict[str, Any]] = [
+        {**port.record, "extra": port.extra, "portgroup": groups.get(port.portgroup or "")} for port in node.ports
+    ]
+    found = None
+    with suppress(Refusal):
+        found = selector.search(views)
+    if not isinstance(found, list | Mapping):
+        return [port for port, view in zip(node.ports, views, strict=True) if selector.matches(view)]
+    picked = found if isinstance(found, list) else [found]
+    # Whole ports, or their UUIDs, MACs or names.
+    keys = [each.get("uuid") if isinstance(each, Mapping) else each for each in picked if each]
+    return [port for port in node.ports if any(key in (port.uuid, port.address, port.record["name"]) for key in keys)]
+
+
+def _segments(ports: Sequence[Port], design: Design, directory: Directory, stored: str | None) -> dict[str, Port]:
+    switches = [(port, directory.find(port.link)) for port in ports if port.link]
+    if by_switch := {switch.segment: port for port, switch in switches if switch and switch.segment}:
+        return by_switch
+    physical = {port.physical_network: port for port in ports if port.physical_network}
+    if known := {name: port for name, port in physical.items() if name in design.segments}:
+        return known
+    # In a job slice, the switch that names the segment may be one of those that are absent.
+    unseen = [port for port, switch in switches if not switch]
+    return {stored: unseen[0]} if stored and 0 < len(unseen) < len(switches) else {}
+
+
+def _check_tags(trunks: Sequence[Trunk]) -> None:
+    users = {trunk.untagged.vlan or DEFAULT_VLAN: trunk.untagged.name for trunk in trunks}
+    for seat in (seat for trunk in trunks for seat in trunk.subports):
+        tag = seat.attachment.segmentation_id
+        if not seat.vlan:
+            raise Refusal(f"subport {seat.name} cannot be tagged: its subnet has no vlan", "Set the subnet's vlan.")
+        if tag and tag != seat.vlan:
+            raise Refusal(
+                f"subport {seat.name} has segmentation_id {tag}, but on this segment the network is VLAN {seat.vlan}",
+                "The switch does not translate tags: remove segmentation_id.",
+            )
+        if (other := users.setdefault(seat.vlan, seat.name)) != seat.name:
+            raise Refusal(f"networks {other} and {seat.name} both use VLAN {seat.vlan}", "Give each its own VLAN.")

@@ -1,0 +1,49 @@
+"""A port's `extra.switchport` that only makes the ironic-networking service call for it. It is never intent.
+
+The port's `extra.rackwire` records the value, so one that a user writes over it later is theirs again.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..model.problems import Refusal
+from ..model.values import as_mapping, is_blank
+from ..model.vlans import DEFAULT_VLAN
+
+VERSION = 1
+# One write to Ironic: a key of `extra`, and its new value, or None to remove it.
+Step = tuple[str, object]
+
+
+def is_placeholder(extra: Mapping[str, Any]) -> bool:
+    marked = _marked(extra)
+    return marked is not None and marked == extra.get("switchport")
+
+
+def without_placeholder(extra: Mapping[str, Any]) -> dict[str, Any]:
+    ours = ("rackwire", "switchport") if is_placeholder(extra) else ("rackwire",)
+    return {key: value for key, value in extra.items() if key not in ours}
+
+
+def placeholder_for(native_vlan: int | None) -> dict[str, Any]:
+    """The service wants a PXE port in access mode, and refuses unknown keys and long VLAN lists."""
+    return {"mode": "access", "native_vlan": native_vlan or DEFAULT_VLAN}
+
+
+def placeholder_steps(extra: Mapping[str, Any], wanted: Mapping[str, Any] | None) -> list[Step]:
+    """In an order where no reader ever sees the value without its mark."""
+    unmark: list[Step] = [] if _marked(extra) is None else [("rackwire", None)]
+    if is_placeholder(extra):
+        # One that is there stays as it is: any edit of a live port makes the service call.
+        return [] if wanted else [("switchport", None), *unmark]
+    if not wanted or not is_blank(extra.get("switchport")):
+        return unmark
+    return [("rackwire", {"version": VERSION, "placeholder": wanted}), ("switchport", wanted)]
+
+
+def _marked(extra: Mapping[str, Any]) -> object:
+    if extra.get("rackwire"):
+        with suppress(Refusal):
+            return as_mapping(extra["rackwire"]).get("placeholder")
+    return None

@@ -1,0 +1,42 @@
+"""What the profiles' selectors need of Ironic's records."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from ..model.problems import Refusal, about, choose_from
+from ..model.profiles import BOND, PXE
+from ..model.selectors import Selector, parse_selector
+from ..model.values import as_list, as_mapping
+from .records import FIELDS
+
+
+def selected_keys(profiles: object) -> frozenset[str]:
+    """The keys of `extra` and `properties` to keep. A selector on a field that is not kept would never match."""
+    keys: set[str] = set()
+    for name, selector, fields in _selectors(profiles):
+        with about(f"profile {name}"):
+            for field in sorted(selector.fields.difference(fields)):
+                hint = f"{choose_from(field, fields)} Text goes in single quotes, and true or a number in backticks."
+                raise Refusal(f"{selector.text!r} reads {field!r}, which is not a field that is kept", hint)
+        keys |= selector.free_form_keys
+    return frozenset(keys)
+
+
+def _selectors(profiles: object) -> list[tuple[object, Selector, Collection[str]]]:
+    found: list[tuple[object, Selector, Collection[str]]] = []
+    for item in as_list(profiles):
+        # Whoever uses the profiles says what else is wrong with them.
+        with suppress(Refusal):
+            profile = _lower_case(item)
+            if profile.get("match") is not None:
+                found.append((profile.get("name"), parse_selector(profile["match"]), FIELDS["nodes"]))
+            for link in map(_lower_case, as_list(profile.get("links"))):
+                if str(link.get("link")).strip().lower() not in (BOND, PXE):
+                    found.append(
+                        (profile.get("name"), parse_selector(link.get("link")), [*FIELDS["ports"], "portgroup"])
+                    )
+    return found
+
+
+def _lower_case(value: object) -> dict[str, object]:
+    return {key.strip().lower(): item for key, item in as_mapping(value).items()}

@@ -1,0 +1,124 @@
+"""What `update_ironic` does: plan the writes, make them, and read them back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..intent.survey import Surveyed
+from ..model.fleet import Records
+from ..model.problems import Problem, Refusal, error, warning
+from ..model.settings import Scope
+from ..model.stored import Stored
+from ..node.plans import NodePlans
+from .placeholders import placeholder_for, placeholder_steps
+from .source import Source
+from .writer import Held, Write, carry_out, our_keys
+
+if TYPE_CHECKING:
+    from .api import Api
+
+# After this many in a row it is Ironic that fails, not a node, and each try may take minutes.
+_MOST_FAILURES = 5
+
+
+@dataclass(frozen=True)
+class Update:
+    writes: tuple[Write, ...]  # those made, or in check mode those planned
+    problems: tuple[Problem, ...]
+
+    def summary(self, *, check: bool) -> str:
+        counts = {kind: sum(write.kind == kind for write in self.writes) for kind in ("nodes", "ports")}
+        parts = [f"{count} {kind[:-1] if count == 1 else kind}" for kind, count in counts.items() if count]
+        verb = "would update" if check else "updated"
+        return f"Ironic: {verb} {' and '.join(parts)}" if parts else "Ironic: nothing to change"
+
+
+def update(
+    source: Source, plan: Callable[[Records, Scope], NodePlans], scope: Scope, *, placeholders: bool, check: bool
+) -> Update:
+    if source.files and not check:
+        hint = "Set rackwire_ironic_cloud or rackwire_ironic_url. To see the addresses, use --check or render."
+        raise Refusal("rackwire_ironic_files is an export, which cannot be updated", hint)
+    plans = plan(source.read(), scope)
+    problems = list(plans.problems)
+    writes = planned_writes(plans, scope, problems, placeholders=placeholders)
+    if check or not writes:
+        return Update(tuple(writes), tuple(problems))
+    made = _write_all(source.api, writes, problems)
+    try:
+        records = source.read()
+    except Refusal as refusal:
+        return Update(tuple(made), (*problems, error(None, f"nothing was read back: {refusal.message}", refusal.hint)))
+    problems += _lost(made, records)
+    # Another run may have given out the same addresses meanwhile.
+    problems += [each for each in plan(records, Scope(scope.nodes)).problems if each.severity == "error"]
+    return Update(tuple(made), tuple(dict.fromkeys(problems)))
+
+
+def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, placeholders: bool) -> list[Write]:
+    writes = []
+    for each in plans.surveyed:
+        node = each.node
+        if not each.may_change:
+            # Such a node is why a port lacks its placeholder.
+            problems += [problem for problem in each.problems if placeholders and not each.is_routed]
+            continue
+        own = [*_node_write(each, plans), *(_port_writes(each) if placeholders else ())]
+        if own and scope.passes_over(node):
+            problems.append(warning(node.name, f"not updated, because {node.busy}", "Name it in rackwire_nodes."))
+        else:
+            writes += own
+    return writes
+
+
+def _node_write(surveyed: Surveyed, plans: NodePlans) -> Iterator[Write]:
+    node, holder = surveyed.node, surveyed.holder
+    if node.uuid in plans.plans:
+        wanted = plans.plans[node.uuid].stored
+    elif holder.readdress and not surveyed.profile:
+        wanted = Stored()
+    else:
+        return
+    document = wanted.document()
+    # An unreadable value counts as empty, and is replaced only on request.
+    if wanted != holder.stored or (holder.readdress and document != node.extra.get("rackwire")):
+        yield Write("nodes", node.uuid, node.name, "extra.rackwire", our_keys(node.extra), [("rackwire", document)])
+
+
+def _port_writes(surveyed: Surveyed) -> Iterator[Write]:
+    if surveyed.profile and not surveyed.layout:
+        return
+    for port in surveyed.node.ports:
+        tenancy = surveyed.tenancies.get(port.uuid)
+        wanted = placeholder_for(tenancy.switchport.native_vlan) if tenancy else None
+        extra = port.record["extra"]
+        # A port on another fabric's switch is that fabric's.
+        if port.uuid in surveyed.hosts and (steps := placeholder_steps(extra, wanted)):
+            yield Write("ports", port.uuid, surveyed.node.name, f"port {port.address}", our_keys(extra), steps)
+
+
+def _write_all(api: "Api", writes: Sequence[Write], problems: list[Problem]) -> list[Write]:
+    made = []
+    failures = 0
+    for number, write in enumerate(writes):
+        if failures == _MOST_FAILURES:
+            message = f"{len(writes) - number} more writes were not tried, after {failures} failed in a row"
+            problems.append(error(None, message, "Mend the cause, and run update_ironic again."))
+            break
+        try:
+            carry_out(api, write)
+        except Refusal as refusal:
+            problems.append(refusal.problem(write.node))
+            failures += not isinstance(refusal, Held)
+        else:
+            made.append(write)
+            failures = 0
+    return made
+
+
+def _lost(made: Sequence[Write], records: Records) -> Iterator[Problem]:
+    extras = {(kind, record["uuid"]): record["extra"] for kind in ("nodes", "ports") for record in records[kind]}
+    for write in made:
+        if our_keys(extras.get((write.kind, write.uuid), {})) != write.after:
+            message = f"{write.subject} does not read back as it was written: someone else wrote at the same time"
+            yield error(write.node, message, "Run update_ironic again.")

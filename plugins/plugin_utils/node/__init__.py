@@ -1,0 +1,1 @@
+"""Intent to the documents that configure a node."""
