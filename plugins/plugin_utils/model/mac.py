@@ -9,7 +9,7 @@ def canonical_mac(text: str) -> str | None:
     """Lower case with colons, or None if the text is no MAC address."""
     groups = re.split(r"[:.\- ]", text.strip().lower())
     # Some tools drop each group's leading zeros.
-    digits = "".join(group.zfill(12 // len(groups)) for group in groups)
+    digits = "".join(group.zfill(2) if len(groups) == 6 else group for group in groups)
     if not all(groups) or not re.fullmatch(r"[0-9a-f]{12}", digits):
         return None
     return ":".join(digits[start : start + 2] for start in range(0, 12, 2))

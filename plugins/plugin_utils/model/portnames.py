@@ -15,7 +15,7 @@ _PATTERN = re.compile(r"(?P<kind>[a-z-]*)(?P<stem>[a-z0-9/:.*?-]*?)(?:(?P<span>[
 
 
 def parse_port_name(value: object) -> str:
-    name = as_text(value)
+    name = str(value).strip(" ")
     if not _NAME.fullmatch(name):
         raise Refusal(f"{quoted(value)} is not an interface name", "Use the name that the switch shows for the port.")
     return name

@@ -8,7 +8,7 @@ Statement = tuple[str, ...]
 Statements = frozenset[Statement]
 
 _TOKEN = re.compile(
-    r'/\*.*?\*/|#[^\n]*|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<mark>[{};\[\]])|(?P<word><[^\s>]*>|[^\s{};]+)', re.S
+    r'/\*.*?\*/|#[^\n]*|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<mark>[{};\[\]])|(?P<word><[^\s>]*>|[^\s{};\[\]]+)', re.S
 )
 _FROZEN_TAGS = ("inactive:", "protect:")
 # Keywords that mean nothing without the word after them.

@@ -1,0 +1,172 @@
+"""What a network engineer sees of the main job."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.lab.ironic import free_port
+from tests.lab.models import MODELS
+from tests.lab.switch import Fault
+from tests.support import configs
+from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access, lacp, trunk
+from tests.support.watching import comparable
+
+IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
+
+
+@pytest.fixture
+def switches(site):
+    # The terminal plugin would take the first description for an error, and the second for a prompt.
+    config = configs.described(IOS, IOS.port(9), "error: not found") + configs.described(IOS, IOS.port(10), "tor-1#")
+    return site.add_switch("tor-1", IOS, SWITCH_ID, config), site.add_switch("tor-2", JUNOS, OTHER_SWITCH_ID)
+
+
+def deploy(ironic, name, switch_id, port_id, switchport, **fields):
+    ironic.add_port(ironic.add_node(name, **fields), switch_id, port_id, switchport)
+    ironic.force_state(name, "active")
+
+
+def test_check_then_approve_then_apply(site, ironic, switches):
+    deploy(ironic, "failed-01", SWITCH_ID, "Gi1/0/1", trunk(100, 200), driver_info={"ipmi_address": "bmc.secret"})
+    deploy(ironic, "web-02", OTHER_SWITCH_ID, "xe-0/0/1", access(100), extra={"token": "secret-token"})
+    site.environment |= {"ANSIBLE_SHOW_CUSTOM_STATS": "true", "ANSIBLE_LOG_PATH": "ansible.log"}
+    before = [switch.running_config() for switch in switches]
+
+    checked = site.run("apply_switches", "--check", "--diff", "-vvvv")
+    assert checked.code == 0 and [switch.running_config() for switch in switches] == before
+    assert "+++ after: tor-1 GigabitEthernet1/0/1 (failed-01: tenant)" in checked.output
+    assert "\n+ switchport trunk allowed vlan 100,200\n" in checked.output
+    assert "\n+set interfaces xe-0/0/1 unit 0 family ethernet-switching vlan members 100\n" in checked.output
+    assert not re.search(r"bmc\.secret|secret-token", checked.output + (site.directory / "ansible.log").read_text())
+    approved = json.loads(checked.output.partition("RUN: ")[2].partition("\n")[0])["rackwire_approved_plan"]
+    assert all(digest in " ".join(checked.summary) for digest in approved.values())
+
+    ironic.force_state("web-02", "available")
+    applied = site.run("apply_switches", rackwire_approved_plan=approved)
+    assert applied.code == 2 and applied.count("failed") == 1
+    assert "tor-1: changed 1 interface (failed-01: tenant)" in applied.summary
+    assert "tor-2: refused, and not changed" in applied.summary
+    assert switches[0].ports()[IOS.port(1)].vlans == {100, 200} and switches[1].running_config() == before[1]
+
+
+def test_bad_input_and_a_dead_switch_stop_nothing_else(site, ironic, switches):
+    site.switches["tor-3"] = IOS.host_variables(free_port()) | {"ansible_network_cli_retries": 0}
+    site.switches["tor-4"] = site.switches["tor-2"] | {"rackwire_switch_id": None, "ansible_password": "wrong-secret"}
+    site.switches["tor-5"] = site.switches["tor-2"] | {"rackwire_switch_id": None, "ansible_network_os": "ios"}
+    deploy(ironic, "good", SWITCH_ID, "Gi1/0/1", access(100))
+    deploy(ironic, "template", SWITCH_ID, "Gi1/0/2", {"mode": "{{ 6 * 7 }}"})
+    deploy(ironic, "newline", OTHER_SWITCH_ID, "xe-0/0/1\ndelete interfaces", access(100))
+    deploy(ironic, "elsewhere", "02:00:00:00:00:99", "Gi1/0/1", access(100))
+
+    run = site.run("apply_switches", "--diff", rackwire_denied_vlan=100)
+    assert run.code == 2 and "Traceback" not in run.output and "wrong-secret" not in run.output
+    assert "+ switchport access vlan 100" in run.output and switches[0].ports()[IOS.port(1)].vlans == {100}
+    for once in (
+        "error: template: port 52:54",
+        "unknown mode '{{ 6 * 7 }}'",
+        "error: newline: port 52:54",
+        "error: tor-3 was not changed: cannot log in",
+        "error: tor-4 was not changed: cannot log in",
+        "warning: elsewhere: port 52:54",
+        "Did you mean rackwire_denied_vlans?",
+    ):
+        assert run.output.count(once) == 1, run.output
+    assert any("Set ansible_connection to ansible.netcommon.network_cli" in line for line in run.summary)
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        (
+            {"rackwire_ironic_url": f"http://127.0.0.1:{free_port()}", "rackwire_ironic_retries": 0},
+            "cannot reach Ironic",
+        ),
+        ({"rackwire_idle_network": "nine"}, "tor-1, tor-2: rackwire_idle_network: 'nine' is not a network"),
+    ],
+    ids=["ironic", "settings"],
+)
+def test_no_switch_is_touched_without_all_of_ironic_and_valid_settings(site, switches, variables, message):
+    run = site.run("apply_switches", **variables)
+    assert run.code == 2 and message in run.output
+    assert [switch.logins for switch in switches] == [0, 0]
+
+
+def test_a_limit_and_a_plays_own_variables(site, ironic, switches):
+    deploy(ironic, "web-01", SWITCH_ID, "Gi1/0/1", {"mode": "bad"})
+    deploy(ironic, "web-02", OTHER_SWITCH_ID, "xe-0/0/1", access(100))
+    ironic.force_state("web-02", "available")
+    site.switches["tor-2"]["leaf_idle_vlan"] = 77
+    variables = {"rackwire_idle_network": "access/native_vlan={{ leaf_idle_vlan }}"}
+    roles = ["rackwire.fabric.switches", "rackwire.fabric.summary"]
+    run = site.run(
+        [{"hosts": "switches", "gather_facts": False, "vars": variables, "roles": roles}], "--limit", "tor-2"
+    )
+    assert run.summary == ["tor-2: changed 1 interface (web-02: idle)"]
+    assert switches[1].ports()["xe-0/0/1"].vlans == {77} and switches[0].logins == 0
+
+
+def test_a_dropped_ssh_session_is_reconnected_and_restored(site, ironic, model):
+    switch = site.add_switch("tor-1", model, SWITCH_ID, ansible_command_timeout=20)
+    deploy(ironic, "web-01", SWITCH_ID, model.port(1), trunk(100, 200))
+    before = comparable(switch.running_config())
+
+    def drop_once_it_is_live(_):
+        if not switch.fault and switch.ports()[model.port(1)].description:
+            switch.fault = Fault("drop", 0)
+
+    switch.watchers.append(drop_once_it_is_live)
+    run = site.run("apply_switches")
+    assert run.code == 2 and "tor-1: failed, and is back as it was" in run.summary, run.output
+    assert switch.logins == 2 and comparable(switch.running_config()) == comparable(switch.saved_config()) == before
+
+
+def test_ten_simultaneous_runs_take_turns(site, ironic, model):
+    switch = site.add_switch("tor-1", model, SWITCH_ID, ansible_command_timeout=300, ansible_connect_timeout=300)
+    for number in range(10):
+        links = [(SWITCH_ID, model.port(2 * number + offset)) for offset in (1, 2)]
+        ironic.add_bond(ironic.add_node(f"db-{number}"), links, lacp(access(100 + number)))
+        ironic.force_state(f"db-{number}", "active")
+
+    def apply(number):
+        # Where the switch has a lock of its own, each run is as if on another controller.
+        controller = "one" if model.name == "ios-15" else str(number)
+        return site.run(
+            "apply_switches", rackwire_nodes=f"db-{number}", rackwire_lock_dir=controller, rackwire_lock_timeout=600
+        )
+
+    with ThreadPoolExecutor(10) as pool:
+        for run in pool.map(apply, range(10)):
+            assert run.code == 0, run.output
+    ports = switch.ports()
+    bonds = {(ports[model.port(n)].channel, ports[model.port(n)].untagged) for n in range(1, 21)}
+    assert {channel for channel, _ in bonds} == {model.channel(n) for n in range(1, 11)}
+    assert sorted(vlan for _, vlan in bonds) == list(range(100, 110))
+
+
+def test_render_and_the_filter_from_export_files(project, samples):
+    project.variables["rackwire_ironic_files"] = [str(path) for path in samples.glob("ironic/cli5-*.csv")]
+    project.variables["rackwire_output_dir"] = "out"
+    switches = [
+        project.add_switch("tor-ios-1", IOS, "001B.54AA.0001"),
+        project.add_switch("tor-junos-1", JUNOS, None, rackwire_denied_vlans=300),
+    ]
+    run = project.run("render")
+    assert run.code == 2 and [switch.logins for switch in switches] == [0, 0]
+    written = {path.name: json.loads(path.read_text()) for path in project.directory.glob("out/**/*.json")}
+    assert written["tor-ios-1.json"]["ports"]["GigabitEthernet1/0/2"]["allowed_vlans"] == [100, 200, 201]
+    assert list(written["tor-junos-1.json"]["ports"]) == ["519"]
+    assert [(each["severity"], each["node"]) for each in written["problems.json"]] == [("error", "db-01")]
+    assert not project.run("render").changed
+
+    same = "(rackwire_fleet | rackwire.fabric.switch_intent(hostvars[inventory_hostname])).ports == expected"
+    play = {
+        "hosts": "tor-ios-1",
+        "gather_facts": False,
+        "vars": {"expected": written["tor-ios-1.json"]["ports"]},
+        "roles": ["rackwire.fabric.ironic"],
+        "tasks": [{"ansible.builtin.assert": {"that": same}}],
+    }
+    run = project.run([play])
+    assert run.code == 0 and "All assertions passed" in run.output

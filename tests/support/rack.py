@@ -1,0 +1,140 @@
+"""The planner and a real driver against a simulated switch, without SSH or Ansible: fast enough for thousands of runs."""
+
+from copy import deepcopy
+from types import SimpleNamespace
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.directory import Directory
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.from_fleet import from_fleet
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.from_operations import (
+    from_operations,
+    parse_operations,
+)
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet, fingerprint
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import of_shards, records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.witness import IronicWitness
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.codec import decode, encode
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.settings import Identity, read_settings
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge import converge
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.driver import SessionLost
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.ios.driver import IosDriver
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.junos.driver import JunosDriver
+from tests.lab.switch import Hangup
+from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records
+
+
+class DirectTransport:
+    def __init__(self, switch):
+        self.switch = switch
+        self.session = None
+
+    @property
+    def prompt(self):
+        return self.session.prompt if self.session and not self.session.closed else ""
+
+    def send(self, request):
+        try:
+            self.session = self.session or self.switch.open_session()
+            return self.session.send(request)
+        except Hangup:
+            raise SessionLost("the session was lost") from None
+
+    def reconnect(self):
+        if self.session:
+            self.session.close()
+        self.session = None
+
+
+class MemoryApi:
+    def __init__(self, rack):
+        self.rack = rack
+
+    def each(self, kind):
+        return records_from(self.rack.ironic)[kind]
+
+    def find(self, kind, uuid):
+        return next((record for record in self.each(kind) if record["uuid"] == uuid), None)
+
+    def read_node(self, uuid):
+        lists = records_from(self.rack.ironic).items()
+        return {kind: [r for r in records if uuid in (r["uuid"], r.get("node_uuid"))] for kind, records in lists}
+
+
+class Rack:
+    """One switch, `tor-1`, in an inventory that also knows `tor-2`."""
+
+    def __init__(self, model, config="", *, host="tor-1", ironic=None, switch=None, **variables):
+        self.model = model
+        self.host = host
+        self.switch = switch or model.switch(config=config)
+        self.ironic = Records() if ironic is None else ironic
+        self.identities = {"tor-1": SWITCH_ID, "tor-2": OTHER_SWITCH_ID}
+        self.variables = {
+            **SETTINGS,
+            "rackwire_switch_id": self.identities[host],
+            "rackwire_lock_timeout": 0,
+            **{f"rackwire_{name}": value for name, value in variables.items()},
+        }
+
+    def port(self, number):
+        return self.switch.ports()[self.model.port(number)]
+
+    def channels(self):
+        return sorted(name for name in self.switch.ports() if name.startswith(("ae", "Port-channel")))
+
+    def settings(self, **variables):
+        return read_settings(self.host, self.variables | {f"rackwire_{name}": v for name, v in variables.items()})
+
+    def directory(self, settings):
+        others = (Identity(host, frozenset({mac})) for host, mac in self.identities.items() if host != self.host)
+        return Directory([settings.identity, *others])
+
+    def apply(self, *, check=False, from_export=False, shards=(), meanwhile=None, **variables):
+        """`meanwhile` is called between the reading of Ironic and of the switch."""
+        settings = self.settings(**variables)
+        records = records_from(deepcopy(self.ironic))
+        fleet = build_fleet(of_shards(records, shards) if shards else records)
+        fabric = from_fleet(fleet, self.directory(settings), settings.scope, [settings], fingerprint)
+        intent = fabric.switches[self.host]
+        source = SimpleNamespace(files=("export.json",) * from_export, api=MemoryApi(self))
+        if meanwhile:
+            meanwhile()
+        witness = IronicWitness(source, encode(fabric.sightings))
+        return self._converge(decode(type(intent), encode(intent)), settings, witness, check)
+
+    def operate(self, *operations, check=False, **variables):
+        settings = self.settings(**variables)
+        intent = from_operations(parse_operations(list(operations), settings), settings, self.directory(settings))
+        return self._converge(intent, settings, None, check)
+
+    def settle(self, **variables):
+        """Apply, without errors, and so that a second run has nothing to do."""
+        result = self.apply(**variables)
+        assert not errors(result)
+        again = self.apply(**variables)
+        assert (again.outcome, again.commands) == ("unchanged", ())
+        return result
+
+    def driver(self, transport=None):
+        return (IosDriver if self.model.is_ios else JunosDriver)(
+            transport or DirectTransport(self.switch), self.settings().safety
+        )
+
+    def _converge(self, intent, settings, witness, check):
+        transport = DirectTransport(self.switch)
+        try:
+            return converge(self.driver(transport), intent, settings, witness, check=check)
+        finally:
+            transport.reconnect()
+
+
+def errors(result):
+    return [str(problem) for problem in result.problems if problem.severity == "error"]
+
+
+def warnings(result):
+    return [str(problem) for problem in result.problems if problem.severity == "warning"]
+
+
+def only(messages):
+    assert len(messages) == 1, messages
+    return messages[0]

@@ -1,0 +1,25 @@
+"""Looks at a simulated switch after every line."""
+
+from contextlib import contextmanager
+
+
+def comparable(config):
+    """Without the time stamps and sizes that IOS prints."""
+    return [
+        line for line in config.splitlines() if line and not line.startswith(("!", "Current ", "Using ", "Building"))
+    ]
+
+
+@contextmanager
+def watching_vlans(switch, ports_after=None):
+    """Yields a list that gets every (port, VLANs) seen that the port has neither before nor after."""
+    before, seen, strays = switch.ports(), set(), []
+
+    def look(_):
+        seen.update((name, port.vlans) for name, port in switch.ports().items() if not name.startswith(("Port-", "ae")))
+
+    switch.watchers.append(look)
+    yield strays
+    switch.watchers.remove(look)
+    after = ports_after or switch.ports()
+    strays += [(name, extra) for name, vlans in seen if (extra := vlans - before[name].vlans - after[name].vlans)]

@@ -1,0 +1,83 @@
+"""The readers, on the output of real switches."""
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.vlans import format_vlans
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.ios import output
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.ios.platform import Platform
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.ios.stanza import parse_stanza
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.junos.bridge import Bridge
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.junos.reader import read_interfaces
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.junos.statements import parse_text
+
+
+def ios_interfaces(path):
+    return output.parse_interfaces(output.parse_sections(path.read_text()))
+
+
+def carried(interface):
+    switching = interface.switching
+    return switching.mode, switching.untagged, format_vlans(switching.vlans)
+
+
+def test_a_catalyst_9200(samples):
+    ports = ios_interfaces(samples / "ios/run_c9200l.cfg")
+    assert len(ports) == 8
+    assert ports["GigabitEthernet0/0"].barred == "the management port"
+    assert carried(ports["GigabitEthernet1/0/1"]) == ("access", 2, "2")
+    assert ports["GigabitEthernet1/0/1"].syntax.others == ("no snmp trap link-status",)
+    assert carried(ports["GigabitEthernet1/0/24"]) == ("trunk", None, "2-3")
+    assert carried(ports["GigabitEthernet1/1/1"]) == ("access", 1, "1")
+
+
+def test_switchport_modes(samples):
+    assert [carried(port) for port in ios_interfaces(samples / "ios/run_switchport_modes.cfg").values()] == [
+        *[("access", 1, "1")] * 3,
+        ("trunk", 1, "1-4094"),
+        ("trunk", 1, "1-2"),
+        ("trunk", 1, "1,3-4"),
+        ("trunk", 1, "1,5-6"),
+    ]
+
+
+def test_a_wrapped_allowed_list(samples):
+    allowed = parse_stanza((samples / "ios/allowed_vlan_wrap.txt").read_text().splitlines()).allowed
+    assert format_vlans(allowed) == (
+        "1025,1069-1072,1114,1173-1181,1501-1502,1504-1507,1509-1510,1514-1519,1533-1541,1545,1599,1912-1913"
+    )
+
+
+def test_vlan_tables(samples):
+    full, brief = (
+        output.parse_vlan_table((samples / f"ios/{n}.txt").read_text()) for n in ("show_vlan", "show_vlan_brief")
+    )
+    assert format_vlans(full) == "1,10,50,60,1002-1005" and full[10] == "Management"
+    assert format_vlans(brief) == "1,710,736,748,760,762-763,795,1002-1005"
+
+
+def test_vtp_status(samples):
+    platform = Platform(lambda _: (samples / "ios/show_vtp_status.txt").read_text())
+    assert (platform.vtp_mode, platform.vtp_version) == ("server", "1")
+
+
+def test_lldp_neighbours(samples):
+    neighbours = output.parse_neighbours((samples / "ios/show_lldp_detail.txt").read_text())
+    (juniper,), (hpe,) = neighbours["Gi1/0/2"], neighbours["Gi1/0/1"]
+    assert (juniper.port_id, juniper.name, juniper.forwards) == ("502", "", True)
+    assert hpe.name == "HpSwitch" and hpe.forwards and hpe.description.startswith("HPE OfficeConnect")
+
+
+def test_a_banner_that_looks_like_configuration():
+    config = "banner motd ^C\ninterface GigabitEthernet9/9/9\nend\n^C\ninterface GigabitEthernet1/0/1\n shutdown\n"
+    sections = output.parse_sections(config)
+    assert list(output.parse_interfaces(sections)) == ["GigabitEthernet1/0/1"] and "end" not in sections
+
+
+def test_an_evpn_leaf(samples):
+    written = parse_text((samples / "junos/qfx_leaf03.conf").read_text())
+    bridge = Bridge(els=True, statements=written.statements)
+    ports = read_interfaces(written, bridge, {"xe-0/0/0", "xe-0/0/12", "em0"})
+    assert carried(ports["xe-0/0/12"]) == ("access", 105, "105")
+    assert carried(ports["ae0"]) == ("trunk", None, "101-108")
+    assert ports["ae0"].multihoming.system_id == "00:00:00:01:01:01"
+    assert ports["et-0/0/52"].parent == "ae0"
+    assert (ports["xe-0/0/0"].barred, ports["xe-0/0/0"].mtu) == ("a routed port", 9178)
+    assert bridge.has_evpn and bridge.is_extended(105) and not bridge.is_extended(99)
