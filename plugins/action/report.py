@@ -21,6 +21,7 @@ class ActionModule(Action):
             else:
                 problems += from_plain(tuple[Problem, ...], result.get("problems", []))
                 lines += result.get("summary", [])
+                crashed += [host] * result.get("has_errors", False)
         summary = summarise(switches, problems)
         errors = sum(problem.severity == "error" for problem in summary.problems)
         failed_hosts = [*summary.failed_hosts, *crashed]

@@ -1,7 +1,9 @@
 ---
 - name: Gather the results
   rackwire.fabric.report:
-    registered: [__rackwire_render, __rackwire_update, __rackwire_ironic, __rackwire_switch, __rackwire_node]
+    registered:
+      [__rackwire_render, __rackwire_update, __rackwire_ironic, __rackwire_switch,
+       __rackwire_node_intents, __rackwire_node]
   run_once: true
   register: __rackwire_report
 
