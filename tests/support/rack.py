@@ -68,6 +68,7 @@ class Rack:
         self.switch = switch or model.switch(config=config)
         self.ironic = Records() if ironic is None else ironic
         self.identities = {"tor-1": SWITCH_ID, "tor-2": OTHER_SWITCH_ID}
+        self.neighbour = {}  # more of the other switch's identity
         self.variables = {
             **SETTINGS,
             "rackwire_switch_id": self.identities[host],
@@ -85,7 +86,11 @@ class Rack:
         return read_settings(self.host, self.variables | {f"rackwire_{name}": v for name, v in variables.items()})
 
     def directory(self, settings):
-        others = (Identity(host, frozenset({mac})) for host, mac in self.identities.items() if host != self.host)
+        others = (
+            Identity(host, frozenset({mac}), **self.neighbour)
+            for host, mac in self.identities.items()
+            if host != self.host
+        )
         return Directory([settings.identity, *others])
 
     def apply(self, *, check=False, from_export=False, shards=(), meanwhile=None, **variables):

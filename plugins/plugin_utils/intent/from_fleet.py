@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..model.claims import Sighting, SwitchIntent
 from ..model.fleet import Fleet, Node
 from ..model.problems import Problem
 from ..model.settings import Scope, Settings
 from .directory import Directory
+from .gateways import gateway_claims, unenforced_isolation
 from .requests import RequestBuilder
 from .survey import Surveyed, survey, unknown_nodes
 
@@ -27,6 +28,8 @@ def from_fleet(
     switches = list(switches)
     design = switches[0].design.on(directory.switches.values()) if switches else None
     problems = unknown_nodes(fleet, scope)
+    if design and scope.nodes is None:
+        problems += unenforced_isolation(design.networks, directory.switches.values())
     sightings: dict[str, Sighting | None] = {}
     by_switch = defaultdict(list)
     for surveyed in survey(fleet, directory, scope, design):
@@ -37,15 +40,21 @@ def from_fleet(
             by_switch[host].append((surveyed, sighting))
         if not surveyed.hosts:
             problems += surveyed.problems
-    intents = {settings.host: _switch_intent(by_switch[settings.host], settings) for settings in switches}
+    intents = {settings.host: _switch_intent(by_switch[settings.host], settings, directory) for settings in switches}
     return FabricIntent(intents, sightings, tuple(problems))
 
 
-def _switch_intent(nodes: Iterable[tuple[Surveyed, Sighting]], settings: Settings) -> SwitchIntent:
+def _switch_intent(
+    nodes: Iterable[tuple[Surveyed, Sighting]], settings: Settings, directory: Directory
+) -> SwitchIntent:
     requests = []
     problems = []
     for surveyed, sighting in nodes:
         builder = RequestBuilder(surveyed, settings)
         requests.append(builder.build(sighting.fingerprint))
         problems += surveyed.problems + builder.problems
-    return SwitchIntent(tuple(requests), sweep=settings.scope.nodes is None, problems=tuple(problems))
+    intent = SwitchIntent(tuple(requests), sweep=settings.scope.nodes is None, problems=tuple(problems))
+    if not (intent.sweep and settings.manage_gateways):
+        return intent
+    gateways, faults = gateway_claims(settings, directory.switches.values())
+    return replace(intent, gateways=gateways, problems=(*problems, *faults))

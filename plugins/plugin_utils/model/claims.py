@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from .gateways import GatewayClaim
 from .marker import Kind
 from .phase import Phase
 from .problems import Problem
@@ -72,6 +73,7 @@ class SwitchIntent:
     requests: tuple[Request, ...] = ()
     sweep: bool = False  # whether ports that no request names may be released
     in_order: bool = False  # requests build on each other; otherwise two that name one port conflict
+    gateways: tuple[GatewayClaim, ...] | None = None  # None leaves them all as they are
     problems: tuple[Problem, ...] = ()
 
 

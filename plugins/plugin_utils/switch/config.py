@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..model.problems import Refusal
 from ..model.switchport import Aggregation, Mode, Switchport
 from ..model.vlans import Vlans
 
@@ -53,9 +54,29 @@ class Interface:
 
 
 @dataclass(frozen=True)
+class Gateway:
+    """The routed interface of a VLAN, with its relay and filters."""
+
+    name: str
+    description: str
+    syntax: Any
+    is_blank: bool = field(default=False, compare=False)  # nothing is configured on it
+
+
+@dataclass(frozen=True)
+class ExpressedGateway:
+    gateway: Gateway
+    options: Mapping[str, str]  # that it needs
+    caveats: tuple[Refusal, ...]  # why it may not work all the same
+
+
+@dataclass(frozen=True)
 class SwitchConfig:
     interfaces: Mapping[str, Interface] = field(default_factory=dict)
     vlans: Mapping[int, str] = field(default_factory=dict)  # ID: name
+    gateways: Mapping[int, Gateway] = field(default_factory=dict)  # by VLAN
+    options: Mapping[str, str] = field(default_factory=dict)  # switch-wide settings, in the driver's words
+    prefixes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by routed interface; only ever read
 
     def members(self, channel: str) -> list[Interface]:
         return [interface for interface in self.interfaces.values() if interface.parent == channel]

@@ -10,6 +10,7 @@ from ..model.claims import Fate, SwitchIntent
 from ..model.fleet import Link
 from ..model.problems import Problem, Refusal, error, warning
 from ..model.settings import Settings
+from .config import Gateway, Interface
 from .driver import Driver, SwitchError
 from .plan import Plan, plan
 from .resolve.resolve import Resolution, resolve
@@ -49,19 +50,19 @@ def converge(
 ) -> SwitchResult:
     try:
         return _Run(driver, intent, settings, witness, check).result()
-    except SwitchError as failure:
-        return failed(settings.host, intent, Ending(Outcome.FAILED, str(failure)))
-    except Refusal as refusal:
-        problem = error(None, f"{settings.host} was not changed: {refusal.message}", refusal.hint)
-        return SwitchResult(settings.host, Outcome.FAILED, problems=(*intent.problems, problem))
+    except (SwitchError, Refusal) as failure:
+        return not_begun(settings.host, intent, failure)
     finally:
         # A lock also ends with its session.
         with suppress(SwitchError):
             driver.unlock()
 
 
-def failed(host: str, intent: SwitchIntent, ending: Ending) -> SwitchResult:
-    return SwitchResult(host, ending.outcome, problems=(*intent.problems, _problem(host, ending)))
+def not_begun(host: str, intent: SwitchIntent, failure: SwitchError | Refusal) -> SwitchResult:
+    cause, hint = (failure.message, failure.hint) if isinstance(failure, Refusal) else (str(failure), _RUN_AGAIN)
+    problem = replace(_problem(host, Ending(Outcome.FAILED, cause)), hint=hint)
+    handled = frozenset(request.key for request in intent.requests)
+    return SwitchResult(host, Outcome.FAILED, problems=(*intent.problems, problem), handled=handled)
 
 
 def _problem(host: str, ending: Ending) -> Problem:
@@ -163,7 +164,8 @@ class _Run:
     def _save_if_needed(self, result: SwitchResult, site: Site) -> SwitchResult:
         """A run that was cut off between its last line and its save leaves nothing else to show for it."""
         config = site.state.config
-        commands = self.driver.unsaved(config, [name for name, each in config.interfaces.items() if site.marker(each)])
+        everything: list[Interface | Gateway] = [*config.interfaces.values(), *config.gateways.values()]
+        commands = self.driver.unsaved([each for each in everything if site.marker(each)])
         if not commands:
             return replace(result, outcome=Outcome.UNCHANGED)
         if not self.check:
@@ -175,13 +177,12 @@ class _Run:
         )
 
     def _pair_halves(self, result: SwitchResult, resolution: Resolution) -> tuple[PairHalf, ...]:
-        worked = result.outcome in (Outcome.UNCHANGED, Outcome.PLANNED, Outcome.APPLIED)
         changed = {diff.node for diff in result.changes}
         return tuple(
             PairHalf(
                 request.key,
                 request.node,
-                done=request in resolution.granted and (worked or request.node not in changed),
+                done=request in resolution.granted and (result.succeeded or request.node not in changed),
                 changed=result.changed and request.node in changed,
             )
             for request in self.intent.requests

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from .config import Interface, Neighbour, SwitchConfig
+from ..model.gateways import GatewayClaim
+from .config import ExpressedGateway, Gateway, Interface, Neighbour, SwitchConfig
 from .plan import Plan
 
 _T = TypeVar("_T")
@@ -57,7 +58,10 @@ class Dialect(Protocol):
         its members from those `joining`. Raises Refusal if the switch cannot do it.
         """
 
-    def show(self, interface: Interface) -> str:
+    def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
+        """Likewise."""
+
+    def show(self, interface: Interface | Gateway) -> str:
         """In the vendor's own syntax, for the diff."""
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
@@ -81,8 +85,8 @@ class Driver(Protocol):
 
     def neighbours(self, ports: Collection[str]) -> Mapping[str, Sequence[Neighbour]]: ...
 
-    def unsaved(self, config: SwitchConfig, ours: Collection[str]) -> list[str]:
-        """The commands that save our interfaces, if a reboot would lose them."""
+    def unsaved(self, ours: Collection[Interface | Gateway]) -> list[str]:
+        """The commands that save these, if a reboot would lose them."""
 
     def lock(self) -> bool:
         """Wait for the switch's own lock. False if it has none."""

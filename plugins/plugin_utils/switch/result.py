@@ -3,10 +3,11 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from ..model.problems import Problem
 from .driver import Dialect
-from .plan import Plan
+from .plan import Change, Plan
 from .resolve.resolve import Resolution
 from .transaction import Outcome
 
@@ -47,13 +48,18 @@ class SwitchResult:
     commands: tuple[str, ...] = ()
     changes: tuple[Diff, ...] = ()
     problems: tuple[Problem, ...] = ()
-    handled: frozenset[str] = frozenset()  # keys of the requests that were granted or refused here
+    handled: frozenset[str] = frozenset()  # keys of the requests that were granted, refused or failed here
     pair_halves: tuple[PairHalf, ...] = ()
     unmatched: tuple[Problem, ...] = ()  # problems only if every switch in the run has them
 
     @property
     def changed(self) -> bool:
         return self.outcome in (Outcome.PLANNED, Outcome.APPLIED, Outcome.UNCONFIRMED, Outcome.PARTIAL)
+
+    @property
+    def succeeded(self) -> bool:
+        """For the switch as a whole. Single nodes may have been refused all the same."""
+        return self.outcome in (Outcome.UNCHANGED, Outcome.PLANNED, Outcome.APPLIED)
 
     @property
     def digest(self) -> str:
@@ -65,7 +71,9 @@ class SwitchResult:
 def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff, ...]:
     rest = dialect.show_rest(plan)
     diffs = [Diff(_REST, None, "needed by the changes below", *rest)] if any(rest) else []
-    for name, change in plan.interfaces.items():
+    changes: list[Change[Any]] = [*plan.interfaces.values(), *plan.gateways.values()]
+    for change in changes:
+        name = next(side.name for side in (change.before, change.after) if side)
         reason = resolution.reasons[name]
         before, after = (dialect.show(side) if side else "" for side in (change.before, change.after))
         diffs.append(Diff(name, reason.node, reason.purpose, before, after))

@@ -4,7 +4,6 @@ Every line takes effect at once, so the order is the safety. After any line, no 
 before nor after, and whatever is half changed already bears our marker, so that the next run can finish it.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from ...model.marker import is_marked
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, spans
 from ..plan import Plan
-from .stanza import ALLOWED, CHANNEL, Stanza, allowed_lines, portfast_line, vlan_lists
+from .stanza import ALLOWED, CHANNEL, Stanza, allowed_lines, description_line, portfast_line, vlan_lists
+from .svi import removal, update
 
 # Makes a port-channel layer 2. Models that can only switch do not know the command, and do not need it.
 SWITCHPORT = "switchport"
@@ -37,7 +37,7 @@ def render(plan: Plan, *, edge_keyword: bool) -> list[str]:
             before, must_leave = _as_member(before, after, plan)
             stages.leaving[name] = ["no channel-group"] * must_leave
         settings = list(_settings(before, after, edge_keyword))
-        described = _description(before, after)
+        described = [description_line(after.description)] if before.description != after.description else []
         # A port that is shut with a marker that does not say so would be taken for shut by someone else.
         marker_last = not is_marked(after.description) or (before.shutdown and not after.shutdown)
         if change.after.is_channel:
@@ -50,8 +50,18 @@ def render(plan: Plan, *, edge_keyword: bool) -> list[str]:
         *(line for vlans in vlan_lists(created, _LIST_WIDTH) for line in (f"vlan {vlans}", "exit")),
         *stages.lines(),
         *deleted,
+        *_gateways(plan),
         *(f"no vlan {vlans}" for vlans in vlan_lists(plan.vlans.keys() - created, _LIST_WIDTH)),
     ]
+
+
+def _gateways(plan: Plan) -> Iterator[str]:
+    """Removals first: another VLAN may be taking over their addresses."""
+    changes = plan.gateways.values()
+    yield from (line for change in changes if change.before and not change.after for line in removal(change.before))
+    yield from (f"{option} {change.after}" for option, change in plan.options.items() if change.after)
+    yield from (line for change in changes if change.after for line in update(change.before, change.after))
+    yield from (f"no {option} {change.before}" for option, change in plan.options.items() if not change.after)
 
 
 @dataclass
@@ -120,14 +130,6 @@ def _as_member(before: Stanza, after: Stanza, plan: Plan) -> tuple[Stanza, bool]
         before = replace(before, **repeated)
     # A member refuses an MTU of its own.
     return (before, False) if before.mtu == after.mtu else (left, True)
-
-
-def _description(before: Stanza, after: Stanza) -> list[str]:
-    if before.description == after.description:
-        return []
-    # A ? asks for help, unless Ctrl-V comes first. Only a description that the port already had can hold one.
-    text = re.sub(r"[\x00-\x1f\x7f]", " ", after.description).replace("?", "\x16?")
-    return [f"description {text}" if text else "no description"]
 
 
 def _settings(before: Stanza, after: Stanza, edge_keyword: bool) -> Iterator[str]:

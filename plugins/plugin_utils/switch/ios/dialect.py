@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ...model.gateways import GatewayClaim
 from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN
-from ..config import Interface, SwitchConfig, Switching
+from ..config import ExpressedGateway, Gateway, Interface, SwitchConfig, Switching
 from ..plan import Plan
 from .commands import render
+from .gateways import express_gateway
 from .platform import Platform
 from .stanza import AGGREGATIONS, CHANNEL, Stanza, interface_of, show_stanza
+from .svi import show_gateway
 
 _RESERVED_VLANS = range(1002, 1006)
-_PORT_MTUS = range(1500, 9199)
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,17 @@ class IosDialect:
             stanza = _grouped(stanza, wanted, config)
         return interface_of(wanted.name, stanza)
 
-    def show(self, interface: Interface) -> str:
+    def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
+        return express_gateway(claim, description, config, self.platform)
+
+    def show(self, interface: Interface | Gateway) -> str:
+        if isinstance(interface, Gateway):
+            return show_gateway(interface)
         return show_stanza(interface.name, interface.syntax, edge_keyword=self.platform.edge_keyword)
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
-        return "", "".join(f"vlan {vlan}\n" for vlan in plan.vlans)
+        lines = [*(f"vlan {vlan}" for vlan in plan.vlans), *(f"{key} {to.after}" for key, to in plan.options.items())]
+        return "", "".join(f"{line}\n" for line in lines)
 
     def render(self, plan: Plan) -> list[str]:
         return render(plan, edge_keyword=self.platform.edge_keyword) if plan else []
@@ -84,7 +92,6 @@ class IosDialect:
         return any(port.syntax.encapsulation for port in ports) or self.platform.needs_encapsulation(ports[0].name)
 
     def _port_mtu(self, mtu: int | None) -> int | None:
-        """A port passes any smaller packet, so an MTU below what it can be set to needs nothing."""
         if mtu is None:
             return None
         system = self.platform.system_mtu
@@ -95,9 +102,7 @@ class IosDialect:
                     "Ask for less, or have the network team raise `system mtu jumbo`, which needs a reload.",
                 )
             return None
-        if mtu > _PORT_MTUS[-1]:
-            raise Refusal(f"MTU {mtu} is above what the switch supports", f"Use at most {_PORT_MTUS[-1]}.")
-        mtu = max(mtu, _PORT_MTUS[0])
+        mtu = self.platform.port_mtu(mtu)
         return None if mtu == system else mtu
 
 

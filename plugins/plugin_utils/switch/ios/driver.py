@@ -7,12 +7,12 @@ from dataclasses import replace
 from ...model.portnames import may_be_same
 from ...model.problems import quoted
 from ...model.settings import Safety
-from ..config import Neighbour, SwitchConfig
+from ..config import Gateway, Interface, Neighbour
 from ..driver import Busy, SwitchError, SwitchState, Terminal, patiently
 from ..plan import Plan
 from .commands import SWITCHPORT
 from .dialect import IosDialect
-from .output import parse_interfaces, parse_neighbours, parse_sections, parse_vlan_table
+from .output import parse_config, parse_neighbours, parse_sections, parse_vlan_table
 from .platform import Platform
 
 _SAVE = "write memory"
@@ -44,7 +44,7 @@ class IosDriver:
         if not vlans:
             raise SwitchError("`show vlan brief` lists no VLAN")
         self._has_archive = any(line.startswith("path ") for line in sections.get("archive", []))
-        return SwitchState(SwitchConfig(parse_interfaces(sections), vlans), self._dialect)
+        return SwitchState(parse_config(sections, vlans), self._dialect)
 
     def port_indexes(self) -> Mapping[str, str]:
         return {}
@@ -56,20 +56,16 @@ class IosDriver:
             raise SwitchError(f"cannot read the LLDP neighbours: {refusal}")
         return {port: seen for port in ports for short, seen in found.items() if may_be_same(port, short)}
 
-    def unsaved(self, config: SwitchConfig, ours: Collection[str]) -> list[str]:
+    def unsaved(self, ours: Collection[Interface | Gateway]) -> list[str]:
         if not ours or self._timer_is_pending():
             return []
         output = self._exec("show startup-config")
         sections = parse_sections(output)
         if "end" not in sections and "not present" not in output:
             return []
-        saved = {name: interface.syntax for name, interface in parse_interfaces(sections).items()}
-        for name in ours:
-            running = config.interfaces[name].syntax
-            # An operator's unsaved `shutdown` is theirs to save.
-            if name not in saved or replace(saved[name], shutdown=running.shutdown) != running:
-                return [_SAVE]
-        return []
+        config = parse_config(sections, {})
+        saved: list[Interface | Gateway] = [*config.interfaces.values(), *config.gateways.values()]
+        return [] if set(map(_lasting, ours)) <= set(map(_lasting, saved)) else [_SAVE]
 
     def lock(self) -> bool:
         def take_turn() -> None:
@@ -161,6 +157,11 @@ class IosDriver:
 
     def _timer_is_pending(self) -> bool:
         return self._has_archive and "Timer value" in self._exec("show archive config rollback timer")
+
+
+def _lasting(interface: Interface | Gateway) -> object:
+    """An operator's unsaved `shutdown` is theirs to save."""
+    return interface.name, interface.description, replace(interface.syntax, shutdown=False)
 
 
 def _refusal(output: str) -> str | None:

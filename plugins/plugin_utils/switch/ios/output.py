@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 
-from ..config import Interface, Neighbour
+from ..config import Interface, Neighbour, SwitchConfig
 from .stanza import interface_of, parse_stanza
+from .svi import ROUTING, VRRP_VERSION, parse_gateways, parse_prefixes
 
 Sections = dict[str, list[str]]
 
@@ -26,6 +27,13 @@ def parse_sections(config: str) -> Sections:
         else:
             body = sections.setdefault(text, [])
     return sections
+
+
+def parse_config(sections: Sections, vlans: dict[int, str]) -> SwitchConfig:
+    options = {command: "" for command in ROUTING.values() if command in sections}
+    if f"{VRRP_VERSION} v3" in sections:
+        options[VRRP_VERSION] = "v3"
+    return SwitchConfig(parse_interfaces(sections), vlans, parse_gateways(sections), options, parse_prefixes(sections))
 
 
 def parse_interfaces(sections: Sections) -> dict[str, Interface]:

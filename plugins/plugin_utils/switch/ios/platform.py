@@ -4,7 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from ...model.problems import Refusal
 from .output import labelled, parse_system_mtu
+
+_PORT_MTUS = range(1500, 9199)
 
 
 class Platform:
@@ -32,8 +35,23 @@ class Platform:
         return 128 if self.version >= (16,) else 48
 
     @cached_property
+    def _mtus(self) -> str:
+        return self._show("show system mtu")
+
+    @property
     def system_mtu(self) -> int:
-        return parse_system_mtu(self._show("show system mtu"))
+        return parse_system_mtu(self._mtus)
+
+    @property
+    def routing_mtu(self) -> int:
+        found = re.search(r"Routing MTU size is ([0-9]{1,5})", self._mtus)
+        return int(found[1]) if found else self.system_mtu
+
+    def port_mtu(self, mtu: int) -> int:
+        """A port passes any smaller packet, so an MTU below what it can be set to needs only the least."""
+        if mtu > _PORT_MTUS[-1]:
+            raise Refusal(f"MTU {mtu} is above what the switch supports", f"Use at most {_PORT_MTUS[-1]}.")
+        return max(mtu, _PORT_MTUS[0])
 
     @cached_property
     def _vtp(self) -> str:

@@ -128,6 +128,12 @@ def allowed_lines(vlans: Vlans, width: int) -> list[str]:
     return [f"{ALLOWED} {first}", *(f"{ALLOWED} add {more}" for more in rest)]
 
 
+def description_line(description: str) -> str:
+    # A ? asks for help, unless Ctrl-V comes first. Only a description that the port already had can hold one.
+    text = re.sub(r"[\x00-\x1f\x7f]", " ", description).replace("?", "\x16?")
+    return f"description {text}" if text else "no description"
+
+
 def portfast_line(kind: str, *, edge_keyword: bool) -> str:
     words = {"edge": ["edge"] * edge_keyword, "trunk": ["edge"] * edge_keyword + ["trunk"]}.get(kind, [kind])
     return " ".join(["spanning-tree portfast", *words])

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
+from ...model.gateways import GatewayClaim
 from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import format_vlans
-from ..config import Interface, SwitchConfig
-from ..plan import Plan
+from ..config import ExpressedGateway, Gateway, Interface, SwitchConfig
+from ..plan import Change, Plan
 from .bridge import DEVICE_COUNT, Bridge
 from .editor import Editor
+from .gateways import express_gateway
 from .inheritance import Inheritance
-from .reader import Syntax, root_of
+from .reader import STANDARD_MTU, Syntax
 from .statements import Statement, delete_lines, line, set_lines
-
-_STANDARD_MTU = 1500
 
 
 @dataclass(frozen=True)
@@ -67,22 +68,27 @@ class JunosDialect:
             )
         return replace(wanted, edge=False, syntax=replace(syntax, own=editor.statements))
 
-    def show(self, interface: Interface) -> str:
+    def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
+        return express_gateway(claim, description, config, self.bridge)
+
+    def show(self, interface: Interface | Gateway) -> str:
         sources = sorted(set(self.inheritance.offers(interface.name).values()))
-        lines = [*(f"# also inherits from {source}" for source in sources), *set_lines(interface.syntax.own)]
-        return "".join(f"{each}\n" for each in lines)
+        return _text([*(f"# also inherits from {source}" for source in sources), *set_lines(interface.syntax.own)])
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
-        count = self.bridge.device_count
-        before = [(*DEVICE_COUNT, str(count))] if count and self.device_count(plan) > count else []
-        return "".join(f"{each}\n" for each in set_lines(before)), "".join(f"{each}\n" for each in self._rest(plan))
+        before = [(*option.split(), change.before) for option, change in plan.options.items() if change.before]
+        if 0 < self.bridge.device_count < self.device_count(plan):
+            before.append((*DEVICE_COUNT, str(self.bridge.device_count)))
+        return _text(set_lines(before)), _text(self._rest(plan))
 
     def render(self, plan: Plan) -> list[str]:
         commands = self._rest(plan)
-        for change in plan.interfaces.values():
-            before, after = ((side.syntax if side else Syntax()).own for side in (change.before, change.after))
-            commands += delete_lines(before, after, {root_of(statement) or () for statement in before})
-            commands += set_lines(after - before)
+        changes: list[Change[Any]] = [*plan.interfaces.values(), *plan.gateways.values()]
+        for change in changes:
+            before, after = (side.syntax if side else Syntax() for side in (change.before, change.after))
+            commands += delete_lines(before.own, after.own, before.roots)
+            commands += set_lines(after.own - before.own)
+        commands += [f"delete {option}" for option, change in plan.options.items() if not change.after]
         return commands + [line("delete", ("vlans", gone.before)) for gone in plan.vlans.values() if gone.before]
 
     def device_count(self, plan: Plan) -> int:
@@ -94,6 +100,7 @@ class JunosDialect:
         statements: list[Statement] = [
             ("vlans", change.after, "vlan-id", str(vlan)) for vlan, change in plan.vlans.items() if change.after
         ]
+        statements += [(*option.split(), change.after) for option, change in plan.options.items() if change.after]
         if self.device_count(plan) > self.bridge.device_count:
             statements.append((*DEVICE_COUNT, str(self.device_count(plan))))
         return [line("set", statement) for statement in statements]
@@ -109,7 +116,7 @@ class JunosDialect:
             switching = replace(switching, mode=Mode.ACCESS)
         if multihoming and wanted.aggregation is Aggregation.STATIC:
             multihoming = replace(multihoming, system_id=None, key=None)
-        mtu = None if wanted.mtu == _STANDARD_MTU and current.mtu is None else wanted.mtu
+        mtu = None if wanted.mtu == STANDARD_MTU and current.mtu is None else wanted.mtu
         return replace(wanted, switching=switching, multihoming=multihoming, mtu=mtu)
 
     def _offers(self, name: str, syntax: Syntax) -> dict[Statement, str]:
@@ -128,3 +135,7 @@ class JunosDialect:
                 f"VLAN {format_vlans(local)} has no VNI in EVPN, which an aggregate across two switches needs",
                 f"Give it one on both switches, {otherwise}",
             )
+
+
+def _text(lines: list[str]) -> str:
+    return "".join(f"{each}\n" for each in lines)

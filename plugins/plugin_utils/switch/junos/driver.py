@@ -8,14 +8,15 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.sax.saxutils import escape
 
 from ...model.settings import Safety
-from ..config import Neighbour, SwitchConfig
+from ..config import Gateway, Interface, Neighbour, SwitchConfig
 from ..driver import Busy, SessionLost, SwitchError, SwitchState, Transport, patiently
 from ..plan import Plan
 from .bridge import Bridge
 from .dialect import JunosDialect
+from .gateways import mtu_option, read_gateways, read_prefixes
 from .inheritance import Inheritance
 from .reader import read_interfaces
-from .statements import Configuration, parse_text
+from .statements import Configuration, number, parse_text
 
 # The models that never had ELS, and two that got it with 13.2.
 _LEGACY_MODELS = re.compile(r"ex(22|32|33|42|45|62|82)\d\d")
@@ -56,7 +57,7 @@ class JunosDriver:
                 found[port] = [_neighbour(detail) for detail in self._rpc(rpc).iterfind(entries)]
         return found
 
-    def unsaved(self, config: SwitchConfig, ours: Collection[str]) -> list[str]:
+    def unsaved(self, ours: Collection[Interface | Gateway]) -> list[str]:
         return []
 
     def lock(self) -> bool:
@@ -121,7 +122,14 @@ class JunosDriver:
         inheritance = Inheritance(written.statements)
         in_effect = self._configuration(f'database="{database}" inherit="inherit"') if inheritance else written
         bridge = Bridge(self._is_els, in_effect.statements)
-        config = SwitchConfig(read_interfaces(written, bridge, self._ports), bridge.vlans)
+        shared_mtu = number(bridge.statements, *mtu_option(bridge).split())
+        config = SwitchConfig(
+            interfaces=read_interfaces(written, bridge, self._ports),
+            vlans=bridge.vlans,
+            gateways=read_gateways(written.statements, bridge),
+            options={mtu_option(bridge): str(shared_mtu)} if shared_mtu else {},
+            prefixes=read_prefixes(bridge),
+        )
         return config, JunosDialect(bridge, inheritance)
 
     def _configuration(self, attributes: str) -> Configuration:

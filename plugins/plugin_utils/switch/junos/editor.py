@@ -6,10 +6,9 @@ from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ..config import Interface, Multihoming, Switching
 from .bridge import Bridge
-from .reader import ETHERNET_HEADER, FAMILY, LACP, LINK_OPTIONS, members_of, root_of
+from .reader import ETHERNET_HEADER, FAMILY, LACP, LARGEST_MTU, LINK_OPTIONS, members_of, root_of
 from .statements import Statement, Statements, leaves, line, under, without
 
-_LARGEST_MTU = 9216 - ETHERNET_HEADER
 _MEMBERS = (*FAMILY, "vlan", "members")
 _MODELLED = [_MEMBERS, *((*FAMILY, word) for word in ("interface-mode", "port-mode", "native-vlan-id"))]
 
@@ -37,8 +36,8 @@ class Editor:
             self._add("disable")
 
     def set_mtu(self, mtu: int | None) -> None:
-        if mtu and mtu > _LARGEST_MTU:
-            raise Refusal(f"MTU {mtu} is above what the switch supports", f"Use at most {_LARGEST_MTU}.")
+        if mtu and mtu > LARGEST_MTU:
+            raise Refusal(f"MTU {mtu} is above what the switch supports", f"Use at most {LARGEST_MTU}.")
         self._set(("mtu",), str(max(mtu + ETHERNET_HEADER, 256)) if mtu else None)
 
     def switch(self, switching: Switching) -> None:

@@ -15,6 +15,8 @@ FAMILY = ("unit", "0", "family", "ethernet-switching")
 LACP = ("aggregated-ether-options", "lacp")
 LINK_OPTIONS = ("ether-options", "gigether-options")
 ETHERNET_HEADER = 14  # an interface's MTU counts it
+STANDARD_MTU = 1500
+LARGEST_MTU = 9216 - ETHERNET_HEADER
 
 _PORT = re.compile(r"(fe|ge|mge|xe|xle|et|fte)-[0-9]+/[0-9]+/[0-9]+(:[0-9]+)?")
 _CHANNEL = re.compile(r"ae[0-9]+")
@@ -28,6 +30,10 @@ class Syntax:
     own: Statements = frozenset()
     inherited: Statements = field(default=frozenset(), compare=False)
     frozen: Statement | None = field(default=None, compare=False)
+
+    @property
+    def roots(self) -> set[Statement]:
+        return {root_of(statement) or () for statement in self.own}
 
 
 def root_of(statement: Statement) -> Statement | None:

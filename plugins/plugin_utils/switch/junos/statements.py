@@ -12,11 +12,11 @@ _TOKEN = re.compile(
 )
 _FROZEN_TAGS = ("inactive:", "protect:")
 # Keywords that mean nothing without the word after them.
-_KEYED = ("unit", "family", "address", "term", "filter", "server", "vrrp-group", "vrrp-inet6-group", "group")
+_KEYED = ("unit", "family", "address", "term", "filter", "server", "vrrp-group", "vrrp-inet6-group", "group", "prefix")
 # Keywords whose value a `set` replaces. After any other, it appends.
 _SINGLE = (
     *("description", "mtu", "interface-mode", "port-mode", "native-vlan-id", "802.3ad", "system-id", "admin-key"),
-    *("input", "output", "priority"),
+    *("input", "output", "virtual-link-local-address"),
 )
 
 

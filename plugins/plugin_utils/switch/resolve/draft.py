@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ...model.problems import Problem
 from ...model.vlans import Vlans
-from ..config import Interface, SwitchConfig
+from ..config import Gateway, Interface, SwitchConfig
 from ..driver import Dialect
 
 
@@ -22,27 +22,31 @@ class Draft:
     dialect: Dialect
     interfaces: dict[str, Interface]
     vlans: dict[int, str]
+    gateways: dict[int, Gateway]
+    options: dict[str, str]
     reasons: dict[str, Reason] = field(default_factory=dict)
     resets: set[str] = field(default_factory=set)  # ports that count toward rackwire_max_resets
     needed_vlans: Vlans = frozenset()
-    warnings: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
     @classmethod
     def of(cls, config: SwitchConfig, dialect: Dialect) -> "Draft":
-        return cls(dialect, dict(config.interfaces), dict(config.vlans))
+        return cls(dialect, dict(config.interfaces), dict(config.vlans), dict(config.gateways), dict(config.options))
 
     @property
     def config(self) -> SwitchConfig:
-        return SwitchConfig(self.interfaces, self.vlans)
+        return SwitchConfig(self.interfaces, self.vlans, self.gateways, self.options)
 
     def copy(self) -> "Draft":
         return replace(
             self,
             interfaces=dict(self.interfaces),
             vlans=dict(self.vlans),
+            gateways=dict(self.gateways),
+            options=dict(self.options),
             reasons=dict(self.reasons),
             resets=set(self.resets),
-            warnings=list(self.warnings),
+            problems=list(self.problems),
         )
 
     def express(self, wanted: Interface, joining: Sequence[Interface] = ()) -> Interface:

@@ -89,6 +89,6 @@ class Owner:
         return self.draft.interfaces[current.name]
 
     def _warn(self, interface: Interface, state: str, hint: str) -> None:
-        self.draft.warnings.append(
+        self.draft.problems.append(
             warning(self.request.node, f"{self.site.settings.host} {interface.name} {state}", hint)
         )

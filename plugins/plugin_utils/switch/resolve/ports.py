@@ -23,7 +23,7 @@ def should_release(owner: Owner, port: Interface, claim: PortClaim) -> bool:
         f"{owner.site.settings.host} {port.name} stays as it is: it was configured for another Ironic port, "
         f"of {marker.label}, and that server may still be live"
     )
-    owner.draft.warnings.append(warning(owner.request.node, message, "Adopt or provide the node, or use reset_port."))
+    owner.draft.problems.append(warning(owner.request.node, message, "Adopt or provide the node, or use reset_port."))
     return False
 
 

@@ -10,6 +10,7 @@ from ...model.marker import Kind
 from ...model.problems import Problem, Refusal, error, warning
 from ..config import SwitchConfig
 from .draft import Draft, Reason
+from .gateways import resolve_gateways
 from .grant import Grant
 from .site import Site
 from .sweep import SPARE, sweep
@@ -75,6 +76,8 @@ class _Attempt:
             self._sweep()
             self._check_members()
         self._remove_empty_channels()
+        if self.intent.gateways is not None:
+            self.draft.problems += resolve_gateways(self.site, self.draft, self.intent.gateways)
         extend_uplinks(self.site, self.draft)
 
     def resolution(self) -> Resolution:
@@ -86,7 +89,7 @@ class _Attempt:
             resets=frozenset(self.draft.resets),
             granted=tuple(self.granted),
             refused=frozenset(self.stopped),
-            problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.warnings, *general])),
+            problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.problems, *general])),
         )
 
     def _grant(self, request: Request) -> None:
@@ -108,7 +111,7 @@ class _Attempt:
             if isinstance(found, Request):
                 self._grant(found)
             else:
-                self.draft.warnings.append(found)
+                self.draft.problems.append(found)
 
     def _check_members(self) -> None:
         """A port-channel's settings reach every member, so it may change only if all of them are its portgroup's."""

@@ -10,7 +10,7 @@ from ...model.marker import Marker, read_marker
 from ...model.portnames import may_be_same, split_name
 from ...model.problems import Refusal, quoted
 from ...model.settings import Settings
-from ..config import Interface, Neighbour
+from ..config import Gateway, Interface, Neighbour
 from ..driver import SwitchState
 
 
@@ -23,7 +23,7 @@ class Site:
     fates: Mapping[str, Fate] = field(default_factory=dict)  # by Ironic port UUID
     claimed_elsewhere: Collection[str] = ()  # port IDs that any Ironic port names on this switch, as of now
 
-    def marker(self, interface: Interface) -> Marker | None:
+    def marker(self, interface: Interface | Gateway) -> Marker | None:
         """Only this fabric's."""
         marker = read_marker(interface.description)
         return marker if marker and marker.fabric == self.settings.fabric else None

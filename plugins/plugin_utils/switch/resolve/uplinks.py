@@ -15,7 +15,7 @@ def extend_uplinks(site: Site, draft: Draft) -> None:
     uplinks = [each for each in draft.interfaces.values() if not each.parent and is_uplink(site, draft.config, each)]
     if site.settings.policy.uplinks and not uplinks:
         message = f"{host} has none of the ports in rackwire_uplinks"
-        draft.warnings.append(warning(None, message, "Check the names: as they are, they protect nothing."))
+        draft.problems.append(warning(None, message, "Check the names: as they are, they protect nothing."))
     # Networks prune the default VLAN from their trunks on purpose.
     needed = draft.needed_vlans - {draft.dialect.default_vlan}
     for uplink in uplinks:
@@ -27,4 +27,4 @@ def extend_uplinks(site: Site, draft: Draft) -> None:
             draft.align_members(draft.interfaces[uplink.name], reason)
         except Refusal as refusal:
             message = f"{host} {uplink.name} cannot be given VLAN {format_vlans(needed - switching.vlans)}"
-            draft.warnings.append(warning(None, f"{message}: {refusal.message}", refusal.hint))
+            draft.problems.append(warning(None, f"{message}: {refusal.message}", refusal.hint))
