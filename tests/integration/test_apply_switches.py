@@ -53,8 +53,8 @@ def test_check_then_approve_then_apply(site, ironic, switches):
 
 def test_bad_input_and_a_dead_switch_stop_nothing_else(site, ironic, switches):
     site.switches["tor-3"] = IOS.host_variables(free_port()) | {"ansible_network_cli_retries": 0}
-    site.switches["tor-4"] = site.switches["tor-2"] | {"rackwire_switch_id": None, "ansible_password": "wrong-secret"}
-    site.switches["tor-5"] = site.switches["tor-2"] | {"rackwire_switch_id": None, "ansible_network_os": "ios"}
+    site.add_switch("tor-4", JUNOS, None, ansible_password="wrong-secret")
+    site.add_switch("tor-5", JUNOS, None, ansible_network_os="ios")
     deploy(ironic, "good", SWITCH_ID, "Gi1/0/1", access(100))
     deploy(ironic, "template", SWITCH_ID, "Gi1/0/2", {"mode": "{{ 6 * 7 }}"})
     deploy(ironic, "newline", OTHER_SWITCH_ID, "xe-0/0/1\ndelete interfaces", access(100))
@@ -70,10 +70,10 @@ def test_bad_input_and_a_dead_switch_stop_nothing_else(site, ironic, switches):
         "error: tor-3 was not changed: cannot log in",
         "error: tor-4 was not changed: cannot log in",
         "warning: elsewhere: port 52:54",
+        "Set ansible_connection to ansible.netcommon.network_cli",
         "Did you mean rackwire_denied_vlans?",
     ):
         assert run.output.count(once) == 1, run.output
-    assert any("Set ansible_connection to ansible.netcommon.network_cli" in line for line in run.summary)
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from ..model.claims import SwitchIntent
 from ..model.codec import to_plain
-from ..model.problems import Refusal, about
+from ..model.problems import Refusal
 from ..model.settings import Settings
 from ..model.values import as_text
 from ..model.variables import Variables
-from ..switch.converge import Witness, converge, failed
+from ..switch.converge import Witness, converge, not_begun
 from ..switch.driver import Driver, SwitchError
 from ..switch.result import SwitchResult
-from ..switch.transaction import Ending, Outcome
 from ..switch.vendors import vendor_for
 from .action import Action, Result
 from .transports import TRANSPORTS
@@ -27,13 +26,12 @@ class SwitchAction(Action):
 
     @contextmanager
     def driver(self, settings: Settings) -> Iterator[Driver]:
-        with about(self.host):
-            vendor = vendor_for(self._play_context.network_os)
-            if self._connection.transport != f"ansible.netcommon.{vendor.connection}":
-                raise Refusal(
-                    f"the connection {self._connection.transport} does not suit its ansible_network_os",
-                    f"Set ansible_connection to ansible.netcommon.{vendor.connection}.",
-                )
+        vendor = vendor_for(self._play_context.network_os)
+        if self._connection.transport != f"ansible.netcommon.{vendor.connection}":
+            raise Refusal(
+                f"the connection {self._connection.transport} does not suit its ansible_network_os",
+                f"Set ansible_connection to ansible.netcommon.{vendor.connection}.",
+            )
         transport = TRANSPORTS[vendor.connection](self._connection, self._play_context, self._task._uuid)
         try:
             yield vendor.driver(transport, settings.safety)
@@ -49,8 +47,8 @@ class SwitchAction(Action):
                     address = f"{self._play_context.remote_addr}:{self._play_context.port or ''}"
                     stack.enter_context(turn(self._lock_directory(), address, settings.safety.lock_seconds))
                 return converge(driver, intent, settings, witness, check=check)
-        except SwitchError as failure:
-            return failed(self.host, intent, Ending(Outcome.FAILED, str(failure)))
+        except (SwitchError, Refusal) as failure:
+            return not_begun(self.host, intent, failure)
 
     def answer(self, result: SwitchResult, *, defer_failure: bool) -> Result:
         answer = {**to_plain(result), "changed": result.changed, "digest": result.digest}
@@ -67,6 +65,8 @@ class SwitchAction(Action):
         errors = [str(problem) for problem in result.problems if problem.severity == "error"]
         if errors and not defer_failure:
             answer.update(failed=True, msg="\n".join(errors))
+        elif not result.succeeded:
+            answer.update(failed=True, msg=f"The outcome is {result.outcome}. The summary says why.")
         return answer
 
     def _lock_directory(self) -> Path:

@@ -25,19 +25,22 @@ class _Persistent:
         self._task_id = task_id
         self._socket = Path(plugin.socket_path)
         self._session: Any = None
+        self._has_answered = False
 
     def send(self, request: str) -> str:
         try:
             if self._session is None:
                 self._log_in()
-            return self._exchange(request)
+            reply = self._exchange(request)
         except (ConnectionError, AnsibleError) as failure:
-            what = "the session was lost" if self._session else "cannot log in"
+            what = "the session was lost" if self._has_answered else "cannot log in"
             raise SessionLost(f"{what}: {self._without_credentials(failure)}") from None
+        self._has_answered = True
+        return reply
 
     def reconnect(self) -> None:
         """What `meta: reset_connection` and a second task would do, but without giving up our turn on the switch."""
-        self._session = None
+        self._session, self._has_answered = None, False
         with suppress(ConnectionError):
             Connection(str(self._socket)).close()
         deadline = time.monotonic() + _SHUTDOWN_SECONDS
