@@ -1,0 +1,6 @@
+---
+switches:
+  hosts:
+    leaf-1:
+    leaf-2:
+    leaf-3:

@@ -1,0 +1,86 @@
+"""The writes, against a real Ironic, with another writer in the way."""
+
+import pytest
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import update as updating
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import writer
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.problems import Refusal
+from tests.support.fleet import access
+from tests.support.routed import Routed, network, profile, switch_id
+
+
+@pytest.fixture
+def run(ironic):
+    for number, name in enumerate("ab", 1):
+        node = ironic.add_node(name, extra={"role": "web", "password": "secret"})
+        ironic.add_port(node, switch_id(1), f"Gi1/0/{number}")
+
+    def run(placeholders=False, **variables):
+        routed = Routed([network("ctl", 1)], [profile(match="extra.role == 'web'")], ironic_url=ironic.url)
+        fabric = routed.fabric(**variables)
+        scope = fabric.allocating_scope
+        done = updating.update(fabric.source, fabric.proposed_nodes, scope, placeholders=placeholders, check=False)
+        return [write.node for write in done.writes], list(map(str, done.problems))
+
+    return run
+
+
+def stored(address):
+    return {"version": 1, "segment": "leaf1", "addresses": {"ctl": [address]}}
+
+
+def around_write(monkeypatch, node, before=lambda: None, after=lambda: None):
+    def carry_out(api, write):
+        if write.node == node:
+            before()
+        writer.carry_out(api, write)
+        if write.node == node:
+            after()
+
+    monkeypatch.setattr(updating, "carry_out", carry_out)
+
+
+def test_only_our_keys_are_written_and_only_once(ironic, run):
+    assert run(placeholders=True) == (["a", "a", "b", "b"], [])
+    assert ironic.node("a")["extra"] == {"role": "web", "password": "secret", "rackwire": stored("10.1.1.10")}
+    (port,) = ironic.call("GET", "ports/detail?node=a")["ports"]
+    assert port["extra"] == {"rackwire": {"version": 1, "placeholder": access(101)}, "switchport": access(101)}
+    assert run(placeholders=True) == ([], [])
+
+    ironic.patch("nodes/a", {"/extra/role": None})
+    assert run(placeholders=True, readdress_nodes="a") == (["a", "a"], [])
+    assert ironic.node("a")["extra"] == {"password": "secret"}
+    assert ironic.call("GET", f"ports/{port['uuid']}")["extra"] == {}
+
+
+def test_another_runs_addresses_are_not_overwritten(ironic, run, monkeypatch):
+    around_write(monkeypatch, "a", before=lambda: ironic.patch("nodes/a", {"/extra/rackwire": stored("10.1.1.99")}))
+    written, (problem,) = run()
+    assert written == ["b"]
+    assert problem.startswith("a: extra.rackwire was changed by someone else")
+    assert ironic.node("a")["extra"]["rackwire"] == stored("10.1.1.99")
+
+
+def test_reading_back_finds_a_lost_write_and_a_duplicate(ironic, run, monkeypatch):
+    around_write(monkeypatch, "a", after=lambda: ironic.patch("nodes/a", {"/extra/rackwire": stored("10.1.1.11")}))
+    _, (lost, *duplicates) = run()
+    assert lost.startswith("a: extra.rackwire does not read back")
+    assert [problem.partition(" is a duplicate")[0] for problem in duplicates] == [
+        "a: the address 10.1.1.11",
+        "b: the address 10.1.1.11",
+    ]
+
+
+def test_a_node_that_gets_locked_stops_no_other(ironic, run, monkeypatch):
+    monkeypatch.setattr(writer, "_PATIENCE", ())
+    lock = "UPDATE nodes SET reservation = 'elsewhere' WHERE name = 'a'"
+    around_write(monkeypatch, "a", before=lambda: ironic._execute(lock))
+    written, (problem,) = run()
+    assert written == ["b"]
+    assert "a conductor holds the node" in problem
+
+
+def test_an_export_cannot_be_updated():
+    fabric = Routed(ironic_files="fleet.json").fabric()
+    with pytest.raises(Refusal, match="is an export"):
+        updating.update(fabric.source, fabric.proposed_nodes, fabric.scope, placeholders=False, check=False)

@@ -1,0 +1,222 @@
+"""The node documents, and their real consumers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from ansible.errors import AnsibleFilterError
+from os_net_config import validator
+
+from ansible_collections.rackwire.fabric.plugins.filter.network_data import network_data
+from ansible_collections.rackwire.fabric.plugins.filter.os_net_config import os_net_config
+from tests.lab.ironic import BIN
+from tests.support.routed import Routed, network, profile, subnet, subnet6
+
+CLOUD_INIT = Path(__file__).parents[3] / ".venv/cloud-init/usr"
+MACS = ["52:54:00:00:00:03", "52:54:00:00:00:04"]
+
+
+def sample_fabric(link="bond", **link_keys):
+    fabric = Routed(
+        [
+            network("ctl", 1, dns_nameservers=["10.1.0.53"], mtu=9000),
+            {"name": "api", "subnets": [make(2, leaf) for leaf in (1, 2) for make in (subnet, subnet6)]},
+            {"name": "auto", "subnets": [subnet(3, 1, enable_dhcp=True), subnet6(3, 1, ipv6_address_mode="slaac")]},
+        ],
+        [profile("api", "auto", link=link, link_keys=link_keys, default_route=["ctl", "api"])],
+    )
+    if link == "bond":
+        fabric.bonded("web", properties={"miimon": 100, "bond_xmit_hash_policy": "layer3+4", "password": "secret"})
+    else:
+        fabric.server("web")
+    return fabric
+
+
+def documents(fabric):
+    files = fabric.render()
+    return files["nodes/web/network_data.json"], files["nodes/web/os-net-config.yaml"]
+
+
+def check_schema(document):
+    (path,) = BIN.parent.glob("lib/*/site-packages/ironic/api/controllers/v1/network-data-schema.json")
+    jsonschema.validate(document, json.loads(path.read_text()))
+    ids = [each["id"] for each in (*document["links"], *document["networks"])]
+    assert len(ids) == len(set(ids))
+    assert all(link["mtu"] for link in document["links"])
+
+
+@pytest.mark.parametrize("link", ["bond", "pxe"])
+@pytest.mark.parametrize("bridge", [None, "br-ex"])
+def test_ironics_schema_and_os_net_configs_validator_accept_them(link, bridge):
+    data, config = documents(sample_fabric(link, ovs_bridge=bridge))
+    check_schema(data)
+    assert validator.validate_config(config["network_config"]) == []
+
+
+def test_the_os_net_config_file():
+    _, config = documents(sample_fabric())
+    assert config["interface_mapping"] == {"nic1": MACS[0], "nic2": MACS[1]}
+    bond, api, auto = config["network_config"]
+    assert bond == {
+        "type": "linux_bond",
+        "name": "bond0",
+        "mtu": 9000,
+        "bonding_options": "mode=802.3ad miimon=100 xmit_hash_policy=layer3+4",
+        "members": [{"type": "interface", "name": name, "mtu": 9000} for name in ("nic1", "nic2")],
+        "use_dhcp": False,
+        "addresses": [{"ip_netmask": "10.1.1.10/24"}],
+        "routes": [{"default": True, "next_hop": "10.1.1.1"}, {"ip_netmask": "10.1.2.0/24", "next_hop": "10.1.1.1"}],
+        "dns_servers": ["10.1.0.53"],
+    }
+    assert api["addresses"] == [{"ip_netmask": "10.2.1.10/24"}, {"ip_netmask": "fd00:2:1::2/64"}]
+    assert auto == {"type": "vlan", "device": "bond0", "vlan_id": 301, "mtu": 1500, "use_dhcp": True, "defroute": False}
+
+
+def test_a_bridge_takes_the_addresses_and_the_vlans():
+    (bridge,) = documents(sample_fabric(ovs_bridge="br-ex"))[1]["network_config"]
+    assert (bridge["type"], bridge["addresses"]) == ("ovs_bridge", [{"ip_netmask": "10.1.1.10/24"}])
+    assert [member["type"] for member in bridge["members"]] == ["linux_bond", "vlan", "vlan"]
+    assert "addresses" not in bridge["members"][0]
+
+
+def test_cloud_init_makes_the_bond_the_vlans_and_the_routes(tmp_path):
+    if not CLOUD_INIT.exists():
+        pytest.skip("cloud-init is not unpacked: run .ci/cloud-init")
+    (tmp_path / "data.json").write_text(json.dumps(documents(sample_fabric())[0]))
+    options = "devel net-convert -p data.json -k network_data.json -d out -D ubuntu -O netplan"
+    options += f" -m eth1,{MACS[0]} -m eth2,{MACS[1]}"
+    environment = {"PYTHONPATH": str(CLOUD_INIT / "lib/python3/dist-packages"), "PATH": ""}
+    subprocess.run(
+        [sys.executable, CLOUD_INIT / "bin/cloud-init", *options.split()], cwd=tmp_path, env=environment, check=True
+    )
+    netplan = yaml.safe_load((tmp_path / "out/etc/netplan/50-cloud-init.yaml").read_text())["network"]
+    bond, api, auto = netplan["bonds"]["bond0"], netplan["vlans"]["bond0.201"], netplan["vlans"]["bond0.301"]
+    assert (bond["interfaces"], bond["mtu"], bond["addresses"]) == (["eth1", "eth2"], 9000, ["10.1.1.10/24"])
+    assert bond["parameters"] == {"mode": "802.3ad", "mii-monitor-interval": 100, "transmit-hash-policy": "layer3+4"}
+    assert bond["nameservers"]["addresses"] == ["10.1.0.53"]
+    assert api["addresses"] == ["10.2.1.10/24", "fd00:2:1::2/64"]
+    assert [(route["to"], route["via"]) for route in bond["routes"] + api["routes"]] == [
+        ("0.0.0.0/0", "10.1.1.1"),
+        ("10.1.2.0/24", "10.1.1.1"),
+        ("10.2.2.0/24", "10.2.1.1"),
+        ("::/0", "fd00:2:1::1"),
+        ("fd00:2:2::/64", "fd00:2:1::1"),
+    ]
+    assert (auto["id"], auto["dhcp4"]) == (301, True)
+
+
+def test_a_route_to_one_address_is_left_out_where_ironic_would_refuse_it():
+    fabric = Routed([{"name": "ctl", "subnets": [subnet(1, 1, host_routes=[{"destination": "192.0.2.7/32"}])]}])
+    fabric.server("web")
+    data, config = documents(fabric)
+    check_schema(data)
+    assert config["network_config"][0]["routes"] == [{"ip_netmask": "192.0.2.7/32", "next_hop": "10.1.1.1"}]
+    assert fabric.problems()[0].startswith("warning: None: network_data.json leaves out the route to 192.0.2.7/32")
+
+
+@pytest.mark.parametrize("fields", [{"properties": {"miimon": '1"; reboot; "'}}, {"mode": "teaming"}])
+def test_a_bad_bond_stops_only_its_node(fields):
+    fabric = sample_fabric()
+    fabric.bonded("bad", **fields)
+    (problem,) = fabric.update()
+    assert problem.startswith("error: bad: portgroup bad-bond0: ")
+    assert list(fabric.stored()) == ["web"]
+
+
+def test_a_subport_may_have_its_own_mac():
+    fabric = Routed(profiles=[profile({"network": "api", "mac_address": "FA-16-3E-00-00-01"})])
+    fabric.server("web")
+    assert documents(fabric)[0]["links"][1]["vlan_mac_address"] == "fa:16:3e:00:00:01"
+    fabric.server("www")
+    assert fabric.problems() == ["warning: www: it and web both have the MAC fa:16:3e:00:00:01 on network api"]
+
+
+def test_a_name_cannot_lead_out_of_the_directory():
+    fabric = Routed()
+    node = fabric.server("../web")
+    assert f"nodes/{node['uuid']}/network_data.json" in fabric.render()
+
+
+def test_the_network_data_filter_uses_stored_addresses_only():
+    fabric = sample_fabric()
+    switches = [fabric.values(host) for host in fabric.switches]
+    with pytest.raises(AnsibleFilterError, match="Run update_ironic first"):
+        network_data(fabric.ironic, "web", switches)
+    fabric.update()
+    assert network_data(fabric.ironic, "web", switches) == documents(fabric)[0]
+
+
+def test_the_inspection_form_has_dhcp_on_every_port():
+    document = network_data(sample_fabric().ironic, "web", inspection=True)
+    check_schema(document)
+    assert [link["ethernet_mac_address"] for link in document["links"]] == MACS
+    assert [(each["link"], each["type"]) for each in document["networks"]] == [
+        ("nic1", "ipv4_dhcp"),
+        ("nic2", "ipv4_dhcp"),
+    ]
+
+
+def test_converting_our_own_document_gives_our_own_file():
+    data, config = documents(sample_fabric())
+    del config["network_config"][2]["defroute"]  # network_data.json cannot say this
+    assert os_net_config(json.dumps(data)) == config
+
+
+def foreign():
+    return {
+        "links": [
+            {"id": "tagged", "type": "vlan", "vlan_link": "lag", "vlan_id": "7"},
+            {"id": "lag", "type": "bond", "bond_links": ["a"], "bond_mode": "802.1ad"},
+            {"id": "a", "type": "vif", "ethernet_mac_address": "A0:36:9F:2C:E8:80", "mtu": None},
+        ],
+        "networks": [
+            {"id": "n", "link": "tagged", "type": "ipv4", "ip_address": "10.0.0.5/24", "dns_nameservers": ["10.0.0.2"]},
+            {
+                "id": "n",
+                "link": "tagged",
+                "type": "ipv6",
+                "ip_address": "2001:DB8:0::5",
+                "netmask": "ffff:ffff:ffff:ffff::",
+                "routes": [{"network": "::", "netmask": "::", "gateway": "fe80::1"}],
+            },
+        ],
+    }
+
+
+def test_a_foreign_document_is_read_leniently():
+    config = os_net_config(foreign())
+    assert validator.validate_config(config["network_config"]) == []
+    bond, vlan = config["network_config"]
+    assert (bond["bonding_options"], config["interface_mapping"]) == ("mode=802.3ad", {"nic1": "a0:36:9f:2c:e8:80"})
+    assert vlan == {
+        "type": "vlan",
+        "device": "bond0",
+        "vlan_id": 7,
+        "use_dhcp": False,
+        "addresses": [{"ip_netmask": "10.0.0.5/24"}, {"ip_netmask": "2001:db8::5/64"}],
+        "routes": [{"default": True, "next_hop": "fe80::1"}],
+        "dns_servers": ["10.0.0.2"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "number", "change", "message"),
+    [
+        ("links", 0, {"vlan_id": 5000}, "is not a VLAN ID"),
+        ("links", 0, {"vlan_link": "lagg"}, "Did you mean lag"),
+        ("links", 0, {"vlan_link": "tagged"}, "a VLAN on a VLAN"),
+        ("links", 1, {"bond_links": ["lag"]}, "cannot be a bond's member"),
+        ("networks", 0, {"ip_address": "10.0.0.5"}, "has no netmask"),
+        ("networks", 0, {"ip_address": "10.0.0.5", "netmask": "255.0.255.0"}, "is not a netmask"),
+        ("networks", 0, {"link": "gone"}, "there is no link 'gone'"),
+    ],
+)
+def test_a_broken_foreign_document_is_refused(kind, number, change, message):
+    document = foreign()
+    document[kind][number].update(change)
+    with pytest.raises(AnsibleFilterError, match=message):
+        os_net_config(document)
