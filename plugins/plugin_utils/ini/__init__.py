@@ -1,0 +1,1 @@
+"""The INI files that users of Ironic already have."""

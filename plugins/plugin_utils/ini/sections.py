@@ -1,0 +1,51 @@
+"""An INI file's sections, as oslo.config reads them. No error quotes a line, which may hold a password."""
+
+import configparser
+import re
+from pathlib import Path
+
+from ..files import read_text
+from ..model.problems import Refusal, quoted
+
+Section = dict[str, str]
+# In these, ` #` is part of the value.
+_VERBATIM = ("password", "enable_secret")
+_NO_SUCH_SECTION = "\n"
+
+
+def read_sections(path: Path, *, repeats: bool = False) -> dict[str, Section]:
+    """Keys are in lower case. With `repeats`, the last of a repeated key wins, as ironic.conf needs."""
+    parser = configparser.ConfigParser(interpolation=None, strict=not repeats, default_section=_NO_SUCH_SECTION)
+    try:
+        parser.read_file(_unindented(read_text(path)))
+    except configparser.DuplicateSectionError as failure:
+        raise Refusal(f"line {failure.lineno} repeats the section {quoted(failure.section)}", "Merge them.") from None
+    except configparser.DuplicateOptionError as failure:
+        raise Refusal(f"line {failure.lineno} repeats a key of its section", "Keep one of them.") from None
+    except configparser.MissingSectionHeaderError as failure:
+        raise Refusal(f"line {failure.lineno} comes before any [section]", "Put it under one, or remove it.") from None
+    except configparser.ParsingError as failure:
+        raise Refusal(f"line {failure.errors[0][0]} is not valid INI", "Write it as key = value.") from None
+    sections: dict[str, Section] = {}
+    for name in parser.sections():
+        values = {key.replace("-", "_"): _value(key, text) for key, text in parser[name].items()}
+        sections.setdefault(name.strip(), {}).update(values)
+    return sections
+
+
+def section(sections: dict[str, Section], name: str) -> Section:
+    """In any letter case; empty if there is none."""
+    named = (values for each, values in sections.items() if each.lower() == name.lower())
+    return {key: value for values in named for key, value in values.items()}
+
+
+def _unindented(text: str) -> list[str]:
+    """An indented key would otherwise vanish into the value above it. The rest of a wrapped list stays indented."""
+    return [line.lstrip() if re.match(r"\s+(\[|[\w-]+\s*=)", line) else line for line in text.split("\n")]
+
+
+def _value(key: str, text: str) -> str:
+    if key not in _VERBATIM:
+        text = re.sub(r"(^|[ \t]+)[#;].*", "", text).strip()
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return text[1:-1] if is_quoted else text
