@@ -7,6 +7,7 @@ from ansible.errors import AnsibleError
 from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.action import ActionBase
 
+from ..ini.ironic_conf import with_conf_networks
 from ..model.problems import Invalid, Problem, Refusal, collecting
 from ..model.variables import NAMES, misspelt
 
@@ -66,7 +67,7 @@ class Action(ActionBase):
         if problems:
             raise Invalid(problems)
         self.notices += [notice for notice in misspelt(raw) if notice not in self.notices]
-        return values
+        return with_conf_networks(values)
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[str, Result]]:
         """Results, with their host. One that `run_once` gave to many hosts comes once."""
