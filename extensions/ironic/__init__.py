@@ -1,0 +1,1 @@
+"""The `rackwire` switch driver of the ironic-networking service."""

@@ -1,0 +1,78 @@
+"""Takes each call to its switch's queue, and knows nothing of Ironic's classes."""
+
+import logging
+import threading
+import time
+from collections.abc import Mapping
+
+from ...plugins.plugin_utils.calls.call import parse_call, switch_key
+from ...plugins.plugin_utils.calls.receipts import Receipts
+from ...plugins.plugin_utils.model.problems import Invalid, Refusal, quoted
+from .playbook import Playbook
+from .queues import Arguments, SwitchQueue
+
+LOG = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, playbook: Playbook, call_seconds: int) -> None:
+        self._playbook = playbook
+        self._call_seconds = call_seconds
+        self._receipts = Receipts()
+        self._queues: dict[str, SwitchQueue] = {}
+        self._listing = threading.Lock()
+        self._listed_at = 0.0
+        self._switches: Mapping[str, list[str]] = {}
+        self._doubted = False
+
+    def switches(self) -> Mapping[str, list[str]]:
+        """As the inventory is now. Callers that wait together share one listing."""
+        asked_at = time.monotonic()
+        with self._listing:
+            if self._listed_at < asked_at:
+                self._switches, self._doubted = self._playbook.switches(), False
+                self._listed_at = time.monotonic()
+            return self._switches
+
+    def host_of(self, switch_id: object) -> str | None:
+        """The inventory is listed again for a switch that it lacked, and after a run that could not start."""
+        key = switch_key(switch_id)
+        return (None if self._doubted else _find(self._switches, key)) or _find(self.switches(), key)
+
+    def call(self, arguments: Arguments) -> None:
+        """Returns once each switch is verified. Raises Refusal or Invalid."""
+        deadline = time.monotonic() + self._call_seconds
+        call = parse_call(arguments)
+        if call.port_name and self._receipts.settles(call):
+            LOG.info("rackwire: %s %s on %s needs no run", call.method, quoted(call.port_name), call.switches[0])
+            return
+        for host in dict.fromkeys([self._known_host(switch) for switch in call.switches]):
+            queue = self._queues.setdefault(host, SwitchQueue(host, self._run))
+            answer = queue.ask(arguments, max(deadline - time.monotonic(), 0))
+            if answer.receipt:
+                self._receipts.keep(answer.receipt)
+            for problem in answer.problems:
+                if problem.severity == "warning":
+                    LOG.warning("rackwire: %s", problem)
+            if answer.errors:
+                raise Invalid(problem for problem in answer.problems if problem.severity == "error")
+
+    def _known_host(self, switch: str) -> str:
+        if host := self.host_of(switch):
+            return host
+        raise Refusal(f"switch {quoted(switch)} is not in the inventory", "Add it, with that rackwire_switch_id.")
+
+    def _run(self, host: str, calls: list[Arguments]) -> dict[str, object]:
+        LOG.info("rackwire: running %d call(s) on %s", len(calls), host)
+        try:
+            result = self._playbook.answer(host, calls)
+        except Refusal:
+            self._doubted = True
+            raise
+        # A call that the switch took for another's means that its chassis ID has moved.
+        self._doubted |= len(result["answers"]) < len(calls)
+        return result
+
+
+def _find(switches: Mapping[str, list[str]], key: str) -> str | None:
+    return next((host for host, ids in switches.items() if key in ids or key == host.lower()), None)

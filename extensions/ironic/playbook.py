@@ -1,0 +1,91 @@
+"""Runs `answer_calls` through ansible-runner, and keeps nothing of the run but its task's result."""
+
+import json
+import os
+import subprocess
+import sysconfig
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ansible_runner import Runner, RunnerConfig
+
+from ...plugins.plugin_utils.model.problems import Refusal
+
+PLAYBOOK = "rackwire.fabric.answer_calls"
+# Far longer than a caller waits: a run that is cut off cannot put the switch back.
+_LONGEST_RUN = 900
+_ENDS = ("runner_on_ok", "runner_on_failed", "runner_on_unreachable")
+_DEFAULTS = {
+    "ANSIBLE_TIMEOUT": "10",
+    "ANSIBLE_PERSISTENT_CONNECT_TIMEOUT": "10",
+    # Otherwise a broken source is a warning, and its policy is silently missing.
+    "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
+}
+
+
+@dataclass(frozen=True)
+class Playbook:
+    inventory: tuple[Path, ...]
+    directory: Path  # where Ansible looks for ansible.cfg
+
+    def switches(self) -> dict[str, list[str]]:
+        return dict(self._run("switches")["switches"])
+
+    def answer(self, host: str, calls: Sequence[Mapping[str, object]]) -> dict[str, Any]:
+        # Tagged, so that nothing in a port's name or description is taken for a template.
+        return self._run("answers", host, f"rackwire_calls: !unsafe {json.dumps(json.dumps(calls))}\n")
+
+    def _run(self, wanted: str, host: str | None = None, extra_variables: str = "") -> dict[str, Any]:
+        results: list[dict[str, Any]] = []
+
+        def collect(event: dict[str, Any]) -> bool:
+            if event.get("event") in _ENDS:
+                results.append(event["event_data"].get("res") or {})
+            return False  # not to disk
+
+        with TemporaryDirectory(prefix="rackwire-") as scratch:
+            config = self._config(Path(scratch), host, extra_variables)
+            # The runner records its environment there, OS_PASSWORD and all, just before it starts Ansible.
+            record = Path(config.artifact_dir, "command")
+            runner = Runner(config, event_handler=collect, status_handler=lambda *_, **__: record.unlink(True))
+            _, code = runner.run()
+        last = results[-1] if results else {}
+        if wanted in last:
+            return last
+        hint = f"As the service's user, in {self.directory}, try: ansible-playbook {PLAYBOOK}"
+        hint += "".join(f" -i {path}" for path in self.inventory)
+        if last.get("msg"):
+            raise Refusal(" ".join(str(last["msg"]).split()).rstrip("."), "Mend the network team's inventory.")
+        # Never Ansible's own output, which quotes the line of the inventory that it stumbled on.
+        if code:
+            raise Refusal(f"Ansible could not run with the network team's inventory (exit code {code})", hint)
+        raise Refusal(f"the network team's inventory has no switch{f' {host}' if host else 'es'}", hint)
+
+    def _config(self, scratch: Path, host: str | None, extra_variables: str) -> Any:
+        if extra_variables:
+            (scratch / "env").mkdir()
+            (scratch / "env/extravars").write_text(extra_variables)
+        config = RunnerConfig(
+            str(scratch),
+            playbook=PLAYBOOK,
+            project_dir=str(self.directory),
+            inventory=[str(path) for path in self.inventory],
+            limit=host,
+            quiet=True,
+            suppress_ansible_output=True,
+            suppress_output_file=True,
+            fact_cache_type="memory",
+        )
+        config.prepare()
+        # No terminal: nothing can prompt, and no Python runs in a fork of this threaded process.
+        config.runner_mode, config.input_fd, config.subprocess_timeout = "subprocess", subprocess.DEVNULL, _LONGEST_RUN
+        config.suppress_ansible_output = config.suppress_output_file = True
+        config.env = _DEFAULTS | config.env
+        config.env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
+        if "ANSIBLE_HOST_KEY_CHECKING" not in os.environ:
+            # The runner turns it off, over the head of ansible.cfg.
+            del config.env["ANSIBLE_HOST_KEY_CHECKING"]
+        return config

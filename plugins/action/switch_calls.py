@@ -1,0 +1,42 @@
+import time
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from ..plugin_utils.calls.batch import Batch
+from ..plugin_utils.calls.lookup import impatient
+from ..plugin_utils.controller.action import Result, plain
+from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.controller.switch_action import SwitchAction
+from ..plugin_utils.model.claims import SwitchIntent
+from ..plugin_utils.model.codec import to_plain
+from ..plugin_utils.model.settings import Settings
+from ..plugin_utils.model.values import as_list
+from ..plugin_utils.switch.converge import Witness
+from ..plugin_utils.switch.result import SwitchResult
+
+# A refused login is quick to try again. One that took this long had no answer at all.
+_SILENT_SECONDS = 9
+
+
+class ActionModule(SwitchAction):
+    ARGUMENTS: ClassVar = {"calls": {"type": "raw", "required": True}}
+
+    def act(self, arguments: dict[str, Any]) -> Result:
+        self._changed = self._silent = False
+        fabric = gather(self)
+        settings = next(each for each in fabric.switches if each.host == self.host)
+        batch = Batch(settings, fabric.directory, impatient(fabric.source, fabric.variables), self._converge)
+        answers = batch.answer(as_list(plain(arguments["calls"])))
+        if self._task.check_mode:
+            answers = [replace(answer, receipt=None) for answer in answers]
+        result = {"changed": self._changed, "answers": to_plain(answers), "silent": self._silent}
+        errors = dict.fromkeys(error for answer in answers for error in answer.errors)
+        return {**result, "failed": True, "msg": "\n".join(errors)} if errors else result
+
+    def _converge(self, intent: SwitchIntent, settings: Settings, witness: Witness | None) -> SwitchResult:
+        started = time.monotonic()
+        result = self.converge(intent, settings, witness)
+        self._changed |= result.changed
+        no_session = not result.handled and any("cannot log in" in problem.message for problem in result.problems)
+        self._silent |= no_session and time.monotonic() - started > _SILENT_SECONDS
+        return result

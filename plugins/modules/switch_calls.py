@@ -1,0 +1,40 @@
+DOCUMENTATION = r"""
+module: switch_calls
+short_description: Answer the ironic-networking service's calls on a switch
+version_added: 0.1.0
+description:
+  - Finds the node behind each call that concerns this switch, tells its phase, and makes one change for all of them.
+  - Policy, guards and rollback are those of M(rackwire.fabric.switch_config). Each node's calls succeed or fail alone.
+  - The C(rackwire) switch driver runs it. C(docs/ironic-networking.md) says what each call means.
+extends_documentation_fragment:
+  - rackwire.fabric.common
+options:
+  calls:
+    description:
+      - A list of mappings, or that list as JSON text.
+      - C(method) is one of C(update_port), C(reset_port), C(update_lag) and C(delete_lag). The other keys are that
+        method's arguments in Ironic's switch driver interface.
+    type: raw
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Take a port off its network, as the conductor would ask
+  rackwire.fabric.switch_calls:
+    calls:
+      - {method: reset_port, switch_id: "00:1b:54:aa:00:01", port_name: Gi1/0/7, native_vlan: 120}
+"""
+
+RETURN = r"""
+answers:
+  description:
+    - One for each call that concerns this switch, with its place in the list as C(call), and its C(problems).
+    - C(receipt) is for the driver, which may answer the node's next calls from it.
+  type: list
+  elements: dict
+  returned: unless the settings are invalid
+silent:
+  description: Whether a login to the switch timed out.
+  type: bool
+  returned: unless the settings are invalid
+"""

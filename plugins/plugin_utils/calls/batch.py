@@ -1,0 +1,145 @@
+"""Answers the calls that arrived together for one switch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..intent.directory import Directory
+from ..intent.from_fleet import from_fleet
+from ..ironic.source import Source
+from ..ironic.witness import IronicWitness
+from ..model.claims import SwitchIntent
+from ..model.codec import encode
+from ..model.fleet import Link, Node, Record
+from ..model.phase import NETWORK_KEYS, Phase
+from ..model.portnames import may_be_same
+from ..model.problems import Invalid, Problem, Refusal, warning
+from ..model.settings import Scope, Settings
+from ..switch.converge import Witness
+from ..switch.result import SwitchResult
+from .call import Answer, Call, Receipt, link_key, parse_call
+from .direct import direct_intent
+from .lookup import Lookup, cable_of
+from .merge import Merge
+from .moves import Move, interpret
+
+# The conductor waits 120 s for an answer, and the change itself needs some of that.
+_LONGEST_LOCK_WAIT = 45
+
+
+@dataclass
+class _Node:
+    move: Move
+    calls: dict[int, Call] = field(default_factory=dict)
+
+
+@dataclass
+class Batch:
+    settings: Settings
+    directory: Directory
+    source: Source
+    converge: Callable[[SwitchIntent, Settings, Witness | None], SwitchResult]
+    _answers: dict[int, Answer] = field(default_factory=dict, init=False)
+    _nodes: dict[str, _Node] = field(default_factory=dict, init=False)
+
+    def answer(self, items: Sequence[object]) -> list[Answer]:
+        """Calls for other switches get no answer here."""
+        calls = {}
+        for number, item in enumerate(items):
+            with self._failing(number):
+                call = parse_call(item)
+                if self.settings.identity.names & set(call.switches):
+                    calls[number] = call
+        direct = {number: call for number, call in calls.items() if not call.port_name}
+        if for_ports := {number: call for number, call in calls.items() if call.port_name}:
+            with self._failing(*for_ports):
+                direct |= self._move_nodes(Lookup(self.source.api), for_ports)
+        for number, call in sorted(direct.items()):
+            with self._failing(number):
+                intent = direct_intent(call, self.settings, self.directory)
+                self._answers[number] = Answer(number, self.converge(intent, self._hurried, None).problems)
+        return [self._answers[number] for number in sorted(self._answers)]
+
+    @contextmanager
+    def _failing(self, *numbers: int) -> Iterator[None]:
+        try:
+            yield
+        except (Refusal, Invalid) as refusal:
+            problems = refusal.problems if isinstance(refusal, Invalid) else (refusal.problem(),)
+            for number in numbers:
+                self._answers.setdefault(number, Answer(number, problems))
+
+    @cached_property
+    def _hurried(self) -> Settings:
+        safety = self.settings.safety
+        return replace(self.settings, safety=replace(safety, lock_seconds=min(safety.lock_seconds, _LONGEST_LOCK_WAIT)))
+
+    def _move_nodes(self, lookup: Lookup, calls: dict[int, Call]) -> dict[int, Call]:
+        """Gives back the calls that are about no node. If Ironic stops answering, it is not asked once per call."""
+        direct = {}
+        for number, call in calls.items():
+            if unknown := lookup.lacks(call):
+                self._answers[number] = Answer(number, (unknown,))
+            elif port := lookup.port(call):
+                self._take(number, call, port, lookup)
+            else:
+                direct[number] = call
+        moves = {uuid: node.move for uuid, node in self._nodes.items() if node.move.phase}
+        problems = self._carry_out(moves, lookup) if moves else {}
+        for uuid, node in self._nodes.items():
+            found = problems.get(uuid, [])
+            receipt = self._receipt(node.move, verified=all(each.severity != "error" for each in found))
+            for number, call in node.calls.items():
+                self._answers[number] = Answer(number, tuple(self._for_call(call, node.move, found)), receipt)
+        return direct
+
+    def _take(self, number: int, call: Call, port: Record, lookup: Lookup) -> None:
+        uuid = port["node_uuid"]
+        earlier = self._nodes.get(uuid)
+        move = interpret(call, earlier.move.subject if earlier else lookup.subject(uuid), port)
+        if earlier:
+            move = replace(move, phase=move.phase or earlier.move.phase, edited=move.edited | earlier.move.edited)
+        self._nodes[uuid] = _Node(move, {**(earlier.calls if earlier else {}), number: call})
+
+    def _carry_out(self, moves: dict[str, Move], lookup: Lookup) -> dict[str, list[Problem]]:
+        nodes = [move.node for move in moves.values()]
+        fleet = sorted([*nodes, *self._rivals(nodes, lookup)], key=lambda node: (node.name, node.uuid))
+        settings = replace(self._hurried, scope=Scope(frozenset(moves)))
+        # No fingerprint: the conductor holds these nodes, so there is no need to read them again.
+        fabric = from_fleet(tuple(fleet), self.directory, settings.scope, [settings], lambda _: "")
+        # Every other port that Ironic has stays as it is.
+        witness = IronicWitness(self.source, encode(dict.fromkeys(port["uuid"] for port in lookup.ports)))
+        intent = fabric.switches[settings.host]
+        return Merge(intent, moves, settings, lambda share, guarded: self.converge(share, guarded, witness)).run()
+
+    def _rivals(self, nodes: list[Node], lookup: Lookup) -> list[Node]:
+        """Other nodes that may claim the same interfaces. Only the switch knows which one an index is."""
+        taken = [link.port_id for node in nodes for port in node.ports if (link := self._here(port.link))]
+        uuids = {
+            port["node_uuid"]
+            for port in lookup.ports
+            if (link := self._here(cable_of(port)))
+            and any(may_be_same(link.port_id, name) or link.port_id.isdigit() != name.isdigit() for name in taken)
+        }
+        return [lookup.subject(uuid).node for uuid in sorted(uuids - {node.uuid for node in nodes})]
+
+    def _here(self, link: Link | None) -> Link | None:
+        switch = self.directory.find(link)
+        return link if switch and switch.host == self.settings.host else None
+
+    def _for_call(self, call: Call, move: Move, problems: list[Problem]) -> Iterator[Problem]:
+        node = move.node
+        if call.is_reset and node.unproven:
+            # Someone is taking a link away, perhaps because it is wrong: its faults must not forbid that.
+            problems = [replace(each, severity="warning") if each.node else each for each in problems]
+        yield from problems
+        if move.phase and move.phase not in (Phase.TENANT, Phase.IDLE, *self.settings.networks, *node.networks):
+            message = f"the inventory has no {move.phase} network for {self.settings.host}, and the call's is not used"
+            hint = f"Set rackwire_{NETWORK_KEYS[move.phase]}, or rackwire_ironic_conf."
+            yield warning(node.name, message, hint)
+
+    def _receipt(self, move: Move, *, verified: bool) -> Receipt:
+        links = [link for port in move.node.ports if (link := self._here(port.link))]
+        keys = tuple(link_key(link.switch, link.port_id) for link in links)
+        return Receipt(encode(self.source), move.node.uuid, keys, move.stamp if verified else "")

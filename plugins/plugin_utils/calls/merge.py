@@ -1,0 +1,74 @@
+"""Several nodes' moves as one change to a switch, in which each still succeeds or fails alone."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from ..model.claims import Action, Request, SwitchIntent
+from ..model.problems import Problem
+from ..model.settings import Settings
+from ..switch.result import SwitchResult
+from ..switch.transaction import Outcome
+from .moves import Move
+
+Converge = Callable[[SwitchIntent, Settings], SwitchResult]
+# The switch answers and is as it was, so one node's share of the change may be to blame.
+_WORTH_SPLITTING = (Outcome.REFUSED, Outcome.RESTORED)
+
+
+class Merge:
+    def __init__(self, intent: SwitchIntent, moves: Mapping[str, Move], settings: Settings, converge: Converge) -> None:
+        self._intent = replace(intent, requests=tuple(_narrowed(each, moves.get(each.key)) for each in intent.requests))
+        self._moves = moves
+        self._settings = settings
+        self._converge = converge
+
+    def run(self) -> dict[str, list[Problem]]:
+        """Each node's problems, by its UUID."""
+        active = [
+            request for request in self._intent.requests if request.key in self._moves and not request.is_left_alone
+        ]
+        of_nodes = [problem for problem in self._intent.problems if problem.node]
+        problems = {uuid: _own(of_nodes, move.node.name) for uuid, move in self._moves.items()}
+        for uuid, found in self._attempt(active).items() if active else ():
+            problems[uuid] += found
+        return problems
+
+    def _attempt(self, requests: Sequence[Request]) -> dict[str, list[Problem]]:
+        others = [request.left_alone() for request in self._intent.requests if request not in requests]
+        result = self._converge(SwitchIntent((*requests, *others)), self._guarded(requests))
+        if result.outcome in _WORTH_SPLITTING and len(requests) > 1:
+            middle = len(requests) // 2
+            return self._attempt(requests[:middle]) | self._attempt(requests[middle:])
+        return {request.key: _own(result.problems, request.node or "") for request in requests}
+
+    def _guarded(self, requests: Sequence[Request]) -> Settings:
+        """rackwire_max_resets judges each edit by itself, and no move of Ironic's state machine."""
+        safety = self._settings.safety
+        sizes = [
+            sum(claim.action is not Action.LEAVE for claim in request.ports)
+            for request in requests
+            if self._moves[request.key].edited
+        ]
+        if any(size > safety.max_resets for size in sizes):
+            return self._settings
+        return replace(self._settings, safety=replace(safety, max_resets=sys.maxsize))
+
+
+def _narrowed(request: Request, move: Move | None) -> Request:
+    """An edit is about one port and its portgroup: a fault on another must not keep this one from being mended."""
+    if not move or not move.edited:
+        return request
+    groups = {claim.portgroup for claim in request.ports if claim.uuid in move.edited} - {None}
+    ports = tuple(
+        claim if claim.uuid in move.edited or claim.portgroup in groups else replace(claim, action=Action.LEAVE)
+        for claim in request.ports
+    )
+    return replace(request, ports=ports, channels=tuple(each for each in request.channels if each.key in groups))
+
+
+def _own(problems: Iterable[Problem], node: str) -> list[Problem]:
+    """The node's and the whole switch's. A conflict is filed under one party, and stops both."""
+    party = re.compile(rf" of {re.escape(node)} (and port|both claim) ")
+    return [problem for problem in problems if problem.node in (node, None) or party.search(problem.message)]

@@ -1,0 +1,60 @@
+"""Spares a call its run, where Ironic's API proves that the run would have nothing to do."""
+
+import threading
+import time
+from functools import lru_cache
+
+from ..ironic.source import Source
+from ..model.codec import decode
+from ..model.problems import Refusal
+from .call import Call, Receipt, link_key
+from .lookup import ports_for, read_subject
+from .moves import interpret
+
+# How long a reading of the switch stands for the rest of the same transition.
+_FRESH_SECONDS = 120
+
+
+@lru_cache(maxsize=4)
+def _source(encoded: str) -> Source:
+    """Kept for its session."""
+    return decode(Source, encoded)
+
+
+class Receipts:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._by_link: dict[str, tuple[Receipt, float]] = {}
+
+    def keep(self, receipt: Receipt) -> None:
+        with self._lock:
+            self._by_link.update(dict.fromkeys(receipt.links, (receipt, time.monotonic())))
+
+    def settles(self, call: Call) -> bool:
+        """If not, the node's receipt is void: the run that follows may change its ports and then fail."""
+        with self._lock:
+            kept = self._by_link.get(link_key(call.switches[0], call.port_name))
+        if not kept:
+            return False
+        receipt, when = kept
+        if _has_nothing_to_do(call, receipt, fresh=time.monotonic() - when < _FRESH_SECONDS):
+            return True
+        with self._lock:
+            for link in receipt.links:
+                self._by_link.pop(link, None)
+        return False
+
+
+def _has_nothing_to_do(call: Call, receipt: Receipt, *, fresh: bool) -> bool:
+    try:
+        api = _source(receipt.source).api
+        subject = read_subject(api, api.read_node(receipt.node))
+    except Refusal:
+        # The run has the last word, and the next session reads the credentials anew.
+        _source.cache_clear()
+        return False
+    ports = ports_for(call, subject.records["ports"])
+    if len(ports) != 1 or not subject.record["reservation"]:
+        return False
+    move = interpret(call, subject, ports[0])
+    return move.phase is None or (fresh and bool(move.stamp) and move.stamp == receipt.verified)
