@@ -1,0 +1,160 @@
+"""Carries out a plan, and takes it back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from .devices import Config, Device
+from .kernel import Command, Link, address_commands, read_links, route_commands
+from .plan import Plan
+from .providers import CONFIG, RESOLVER, Provider
+from .system import NodeError, read, run, write
+
+_NOTHING = Device("", "interface")
+_Commands = Callable[[Link], Iterable[Command]]
+
+
+class Change:
+    def __init__(self, config: Config, plan: Plan, provider: Provider) -> None:
+        self.config = config
+        self.plan = plan
+        self.provider = provider
+        self._files = {
+            path: (path.read_bytes(), path.stat().st_mode & 0o777) for path in self._paths() if path.exists()
+        }
+        self._resolver = read(RESOLVER)
+
+    def apply(self) -> None:
+        plan = self.plan
+        for name in plan.remove:
+            self.provider.down(name)
+            self.provider.forget(name)
+        self._delete(plan.remove)
+        self.provider.apply(self.config, plan)
+
+        # The tool compares files, so what it did says little about the kernel.
+        links = read_links()
+        for name in plan.desired:
+            if name not in links or not links[name].up:
+                self.provider.up(name)
+        steps = (self._mtu, self._addresses, self._routes)
+        for step in steps:
+            _carry_out(step, plan.desired)
+        _carry_out(self._bystanders, [name for name in plan.links if name not in plan.remove], regardless=True)
+
+        links = read_links()
+        for name in plan.desired:
+            if name not in links or not links[name].up or any(step(links[name]) for step in steps):
+                raise NodeError(
+                    f"{name} did not end up as the file says", "See /var/log/os-net-config.log on the node."
+                )
+
+    def undo(self) -> None:
+        """Goes on past any step that fails, and then says what is not back."""
+        plan = self.plan
+        for name in reversed(plan.desired):
+            if name in plan.restart or name in plan.start:
+                self.provider.down(name)
+        with suppress(NodeError):
+            self._delete([name for name in reversed(plan.desired) if name not in plan.links])
+        self._restore_files()
+        with suppress(NodeError):
+            self.provider.reload(plan.names)
+        # The kernel lists a device after what it is built on.
+        for link in plan.links.values():
+            if link.up and (link.name in plan.restart or link.name in plan.remove):
+                self._bring_back(link)
+        for step in (self._old_link, self._old_addresses, self._old_routes):
+            _carry_out(step, plan.links, regardless=True)
+
+        links = read_links()
+        for name in plan.links.keys() & plan.names:
+            if name not in links or self._old_addresses(links[name]) or self._old_routes(links[name]):
+                raise NodeError(f"{name} is not back as it was", "Check it on the node's console.")
+
+    def _paths(self) -> list[Path]:
+        return [CONFIG, *self.provider.files(self.plan.names)]
+
+    def _restore_files(self) -> None:
+        for path in self._paths():
+            if path not in self._files:
+                path.unlink(missing_ok=True)
+        for path, (content, mode) in self._files.items():
+            if read(path) != content:
+                write(path, content, mode)
+        if self._resolver is not None and read(RESOLVER) != self._resolver:
+            RESOLVER.write_bytes(self._resolver)
+
+    def _bring_back(self, link: Link) -> None:
+        try:
+            self.provider.up(link.name)
+        except NodeError:
+            # It had no file: someone made it by hand.
+            with suppress(NodeError):
+                if link.parent:
+                    run("ip", "link", "add", link.name, "link", link.parent, "type", "vlan", "id", str(link.vlan_id))
+
+    def _delete(self, names: Iterable[str]) -> None:
+        links = read_links()
+        for name in names:
+            if name in links and links[name].kind in ("vlan", "bond"):
+                run("ip", "link", "delete", name)
+
+    def _versions(self, link: Link) -> tuple[Device, Device]:
+        return self.plan.previous.get(link.name, _NOTHING), self.plan.desired.get(link.name, _NOTHING)
+
+    def _mtu(self, link: Link) -> list[Command]:
+        mtu = self.plan.mtu(link.name)
+        return [("link", "set", "dev", link.name, "mtu", str(mtu))] if mtu and mtu != link.mtu else []
+
+    def _addresses(self, link: Link) -> list[Command]:
+        old, new = self._versions(link)
+        return address_commands(link, new.addresses, old.addresses)
+
+    def _routes(self, link: Link) -> list[Command]:
+        old, new = self._versions(link)
+        return route_commands(link, new.routes, old.routes)
+
+    def _bystanders(self, link: Link) -> list[Command]:
+        """Others' addresses and routes, which the kernel drops with an address of ours or a restart underneath."""
+        if link.name in self.plan.restart or link.name in self.plan.start:
+            return []
+        was, (old, _) = self.plan.links[link.name], self._versions(link)
+        if not self.plan.restart and link.name not in self.plan.desired:
+            return []
+        lost_addresses = was.addresses - old.addresses if old.addresses - link.addresses else ()
+        return [*address_commands(link, lost_addresses, ()), *route_commands(link, was.routes - old.routes, ())]
+
+    def _old_link(self, link: Link) -> list[Command]:
+        was = self.plan.links[link.name]
+        if link.name not in self.plan.names or (link.up, link.mtu, link.master) == (was.up, was.mtu, was.master):
+            return []
+        settings = [("mtu", str(was.mtu)), ("up" if was.up else "down",)]
+        if link.master != was.master:
+            settings = [("down",), ("master", was.master) if was.master else ("nomaster",), *settings]
+        return [("link", "set", "dev", link.name, *words) for words in settings]
+
+    def _old_addresses(self, link: Link) -> list[Command]:
+        if link.name not in self.plan.names:
+            return []
+        return address_commands(link, self.plan.links[link.name].addresses, self._versions(link)[1].addresses)
+
+    def _old_routes(self, link: Link) -> list[Command]:
+        if link.name not in self.plan.names and not self.plan.restart:
+            return []
+        return route_commands(link, self.plan.links[link.name].routes, self._versions(link)[1].routes)
+
+
+def _carry_out(step: _Commands, names: Iterable[str], *, regardless: bool = False) -> None:
+    links = read_links()
+    for name in names:
+        # One command can undo another's work: an address takes its neighbours with it, a bond sets its members' MTU.
+        for _ in range(2):
+            commands = list(step(links[name])) if name in links else []
+            for command in commands:
+                with suppress(*[NodeError] * regardless):
+                    run("ip", *command)
+            if commands:
+                links = read_links()

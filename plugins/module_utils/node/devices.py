@@ -1,0 +1,143 @@
+"""An os-net-config file as a flat list of devices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from ipaddress import ip_address, ip_interface, ip_network
+from typing import Any
+
+from .system import NodeError
+
+Config = dict[str, Any]
+
+# In the order in which they come up.
+KINDS = ("ovs_bridge", "interface", "linux_bond", "vlan")
+_NOT_SETTINGS = ("type", "name", "members", "mtu", "addresses", "routes", "dns_servers")
+_UNSUPPORTED = "Use interfaces, Linux bonds, VLANs and OVS bridges, with routes in the main table."
+
+
+@dataclass(frozen=True, order=True)
+class Route:
+    destination: str
+    via: str  # empty for a route on the link
+    metric: int
+    options: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def version(self) -> int:
+        return ip_network(self.destination).version
+
+    def __str__(self) -> str:
+        return f"{self.destination}{f' via {self.via}' * bool(self.via)}{f' metric {self.metric}' * bool(self.metric)}"
+
+
+def route_to(destination: str, via: str, metric: int, options: Iterable[str] = ()) -> Route:
+    """In one spelling, so that a file's route and the kernel's compare equal."""
+    network = ip_network(destination, strict=False)
+    via = str(ip_address(via)) if via and int(ip_address(via)) else ""
+    is_default_metric = network.version == 6 and metric == 1024
+    return Route(str(network), via, 0 if is_default_metric else metric, tuple(options))
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    kind: str
+    master: str | None = None  # its bond or bridge
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that only a restart applies
+    mtu: int | None = None
+    addresses: frozenset[str] = frozenset()
+    routes: frozenset[Route] = frozenset()
+    dns_servers: tuple[str, ...] = ()
+
+    @property
+    def carrier(self) -> str | None:
+        """What it goes down with."""
+        return self.settings.get("device") or self.master
+
+
+Devices = dict[str, Device]
+
+
+def renamed(config: Config, names: Mapping[str, str]) -> Config:
+    """With the node's own names for its NICs, and with metrics where the ifcfg provider heeds them."""
+
+    def route(entry: Config) -> Config:
+        if "metric" not in entry:
+            return entry
+        options = f"{entry.get('route_options', '')} metric {entry['metric']}".strip()
+        return {key: value for key, value in entry.items() if key != "metric"} | {"route_options": options}
+
+    def device(entry: Config) -> Config:
+        result = dict(entry)
+        key = {"interface": "name", "vlan": "device"}.get(entry["type"])
+        if key in entry:
+            result[key] = names.get(entry[key], entry[key])
+        for key, convert in (("members", device), ("routes", route)):
+            if key in entry:
+                result[key] = [convert(each) for each in entry[key]]
+        return {key: value for key, value in result.items() if value != []}
+
+    try:
+        return {"network_config": [device(entry) for entry in config["network_config"]]}
+    except (KeyError, TypeError, AttributeError) as failure:
+        raise _malformed(failure) from None
+
+
+def devices_of(config: Config) -> Devices:
+    try:
+        found = [device for entry in config["network_config"] for device in _flatten(entry, None)]
+    except (KeyError, TypeError, ValueError, AttributeError) as failure:
+        raise _malformed(failure) from None
+    devices = {device.name: device for device in sorted(found, key=lambda device: KINDS.index(device.kind))}
+    if len(devices) < len(found):
+        twice = next(device.name for device in found if devices[device.name] is not device)
+        raise NodeError(f"its os-net-config file has {twice} twice", "Put each NIC and each VLAN ID on one link.")
+    return devices
+
+
+def _malformed(failure: Exception) -> NodeError:
+    what = f"{failure} is missing" if isinstance(failure, KeyError) else str(failure)
+    return NodeError(f"its os-net-config file is malformed: {what}", "Mend the file.")
+
+
+def _flatten(entry: Config, master: str | None) -> Iterator[Device]:
+    kind = entry["type"]
+    if kind not in KINDS or "rules" in entry:
+        raise NodeError(f"its os-net-config file has {'rules' if kind in KINDS else f'a {kind}'}", _UNSUPPORTED)
+    if kind == "vlan" and not 1 <= int(entry["vlan_id"]) <= 4094:
+        raise NodeError(f"{entry['vlan_id']} is not a VLAN ID", "Use a whole number from 1 to 4094.")
+    name = f"vlan{int(entry['vlan_id'])}" if kind == "vlan" else entry["name"]
+    if not re.fullmatch(r"\w[\w.-]{0,14}", name):
+        raise NodeError(f"{name!r} cannot name an interface", "Use up to 15 letters, digits, dots and dashes.")
+    members = [device for member in entry.get("members", []) for device in _flatten(member, name)]
+    settings = {key: value for key, value in entry.items() if key not in _NOT_SETTINGS}
+    if kind == "linux_bond":
+        settings["members"] = sorted(member.name for member in members)
+    yield Device(
+        name,
+        kind,
+        master,
+        settings,
+        entry.get("mtu"),
+        frozenset(str(ip_interface(address["ip_netmask"])) for address in entry.get("addresses", [])),
+        frozenset(map(_route, entry.get("routes", []))),
+        tuple(entry.get("dns_servers", [])),
+    )
+    yield from members
+
+
+def _route(entry: Config) -> Route:
+    via = entry.get("next_hop") or entry["nexthop"]
+    options = entry.get("route_options", "").split()
+    if "table" in options or {"route_table", "table"} & entry.keys():
+        raise NodeError("its os-net-config file has a route in another table", _UNSUPPORTED)
+    metric = 0
+    if "metric" in options:
+        at = options.index("metric")
+        metric, options = int("".join(options[at + 1 : at + 2])), options[:at] + options[at + 2 :]
+    everywhere = "::/0" if ":" in via else "0.0.0.0/0"
+    destination = everywhere if entry.get("default") else entry.get("ip_netmask") or entry["destination"]
+    return route_to(destination, via, metric, options)

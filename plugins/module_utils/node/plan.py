@@ -1,0 +1,133 @@
+"""What it takes to get from the kernel's state and our last file to the new file. No I/O."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from .devices import KINDS, Device, Devices
+from .kernel import Link, Links
+from .system import NodeError
+
+_DEFAULT_MTU = 1500
+
+
+@dataclass(frozen=True)
+class Plan:
+    previous: Devices  # empty on a node that we never configured
+    desired: Devices
+    links: Links  # before any change
+    remove: tuple[str, ...]
+    restart: tuple[str, ...]
+    start: tuple[str, ...]
+
+    @property
+    def interrupted(self) -> list[str]:
+        """What carries traffic now, and will go down. A VLAN that leaves the file is meant to."""
+        leaving = (name for name in self.remove if name not in self.previous or self.previous[name].kind != "vlan")
+        return [*self.restart, *(name for name in leaving if name in self.links)]
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.desired, *self.remove]
+
+    @property
+    def before(self) -> str:
+        return "".join(_text(self._as_found(self.links[name])) for name in sorted(self.names) if name in self.links)
+
+    @property
+    def after(self) -> str:
+        return "".join(_text(replace(each, mtu=self.mtu(name))) for name, each in sorted(self.desired.items()))
+
+    @property
+    def changes(self) -> bool:
+        return bool(self.remove or self.restart or self.start) or self.before != self.after
+
+    def mtu(self, name: str) -> int | None:
+        """None where it is not ours to set."""
+        device = self.desired.get(name)
+        if not device or device.mtu:
+            return device.mtu if device else None
+        had_one = name in self.previous and self.previous[name].mtu
+        return _DEFAULT_MTU if had_one and not device.master else None
+
+    def moved(self, address: str) -> str | None:
+        """The address that takes the place of one that the change removes."""
+        kept = {each.partition("/")[0] for device in self.desired.values() for each in device.addresses}
+        for link in self.links.values():
+            if address in {each.partition("/")[0] for each in link.addresses} - kept:
+                device = self.desired.get(link.name)
+                while device and device.master:
+                    device = self.desired[device.master]
+                alike = [each for each in (device.addresses if device else ()) if (":" in each) == (":" in address)]
+                return min(alike).partition("/")[0] if alike else None
+        return None
+
+    def _as_found(self, link: Link) -> Device:
+        """Without the addresses and routes that are someone else's."""
+        wanted, known = self.desired.get(link.name), self.previous.get(link.name)
+        if not known:
+            kind = {"bond": "linux_bond", "vlan": "vlan"}.get(link.kind or "", wanted.kind if wanted else "interface")
+            return Device(link.name, kind, link.master, {}, link.mtu, link.addresses, link.routes)
+        wanted = wanted or known
+        return replace(
+            known,
+            mtu=link.mtu if self.mtu(link.name) else None,
+            addresses=link.addresses & (known.addresses | wanted.addresses),
+            routes=link.routes & (known.routes | wanted.routes),
+        )
+
+
+def plan(previous: Devices, desired: Devices, links: Links) -> Plan:
+    if absent := [name for name, device in desired.items() if device.kind == "interface" and name not in links]:
+        raise NodeError(f"the node has no interface {absent[0]}", "Give its MAC address in interface_mapping.")
+    running = {name for name in desired if name in links and (links[name].up or name not in previous)}
+    restart = {name for name in running if _needs_restart(desired[name], previous, links[name])}
+    restart |= {name for name in running if desired[name].kind == "linux_bond" and _members(name, desired) & restart}
+    for _ in KINDS:
+        restart |= {name for name in running if desired[name].carrier in restart}
+    idle = {name for name in restart if name not in previous and not (links[name].up or links[name].master)}
+    leaving = [name for name in reversed(previous) if name not in desired]
+    return Plan(
+        previous,
+        desired,
+        links,
+        remove=tuple(dict.fromkeys([*_twins(desired, links), *leaving])),
+        restart=tuple(name for name in desired if name in restart - idle),
+        start=tuple(name for name in desired if name in idle or name not in running),
+    )
+
+
+def _members(master: str, devices: Devices) -> set[str]:
+    return {name for name, device in devices.items() if device.master == master}
+
+
+def _needs_restart(device: Device, previous: Devices, link: Link) -> bool:
+    known = previous.get(device.name)
+    if not known or (known.kind, known.master, known.settings) != (device.kind, device.master, device.settings):
+        return True
+    in_bond = device.master in previous and previous[device.master].kind == "linux_bond"
+    return in_bond and link.master != device.master
+
+
+def _twins(desired: Devices, links: Links) -> Iterator[str]:
+    """cloud-init calls our vlan20 bond0.20, and the kernel has room for only one of them."""
+    for device in desired.values():
+        if device.kind == "vlan":
+            parents = _members(device.master, desired) if device.master else {device.carrier}
+            for link in links.values():
+                is_same = link.vlan_id == int(device.settings["vlan_id"]) and link.parent in parents
+                if is_same and link.name not in desired:
+                    yield link.name
+
+
+def _text(device: Device) -> str:
+    lines = [
+        *([f"member of {device.master}"] if device.master else []),
+        *(f"{key}: {value}" for key, value in sorted(device.settings.items())),
+        *([f"mtu {device.mtu}"] if device.mtu else []),
+        *(f"address {address}" for address in sorted(device.addresses)),
+        *(f"route {route}" for route in sorted(device.routes)),
+        *(f"dns {server}" for server in device.dns_servers),
+    ]
+    return f"{device.kind} {device.name}\n" + "".join(f"  {line}\n" for line in lines)

@@ -1,0 +1,93 @@
+"""The files that we keep on a node. docs/nodes.md describes them."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .devices import Config
+from .system import NodeError, read, write
+
+_VERSION = 1
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Applied:
+    """The last configuration that the controller confirmed."""
+
+    provider: str
+    config: Config
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The latest change."""
+
+    token: str
+    config: Config
+    phase: str = "applying"  # then waiting or restoring; at last confirmed, restored or broken
+    message: str = ""
+    hint: str = ""
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in ("confirmed", "restored", "broken")
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path = Path("/var/lib/rackwire")
+
+    def applied(self) -> Applied | None:
+        return self._load("applied.json", Applied)
+
+    def attempt(self) -> Attempt | None:
+        return self._load("attempt.json", Attempt)
+
+    def save(self, record: Applied | Attempt) -> None:
+        text = json.dumps({"version": _VERSION, **asdict(record)}, indent=2)
+        write(self.folder / f"{type(record).__name__.lower()}.json", text.encode() + b"\n")
+
+    def lock(self) -> int | None:
+        """A descriptor that holds the lock until every process has closed it; None if it is taken."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(descriptor)
+            return None
+        return descriptor
+
+    def decide(self, verdict: str) -> None:
+        """The first verdict stands, so a confirmation and the deadline cannot both win."""
+        with suppress(FileExistsError):
+            (self.folder / "verdict").symlink_to(verdict)
+
+    def verdict(self) -> str | None:
+        path = self.folder / "verdict"
+        return str(path.readlink()) if path.is_symlink() else None
+
+    def begin(self, attempt: Attempt) -> None:
+        (self.folder / "verdict").unlink(missing_ok=True)
+        self.save(attempt)
+
+    def _load(self, name: str, kind: type[_T]) -> _T | None:
+        content = read(self.folder / name)
+        if content is None:
+            return None
+        with suppress(ValueError, TypeError, KeyError, AttributeError):
+            fields: dict[str, Any] = json.loads(content)
+            if fields.pop("version") == _VERSION:
+                return kind(**fields)
+        raise NodeError(
+            f"{self.folder / name} is damaged, or is from a later release",
+            "Upgrade the collection, or delete the file.",
+        )

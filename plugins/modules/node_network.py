@@ -1,0 +1,100 @@
+DOCUMENTATION = r"""
+module: node_network
+short_description: Apply an os-net-config file on a node, safely
+version_added: 0.1.0
+author: The rackwire.fabric maintainers
+description:
+  - Finds the NICs by MAC, compares the file with the kernel, and runs os-net-config if they differ.
+  - Addresses, routes, MTUs and VLANs change live. Anything else needs C(rackwire_allow_restart), except the first time.
+  - The node restores its previous configuration unless the controller reaches it again in time.
+options:
+  config:
+    description:
+      - The file's content, as C(render) writes it. Its C(interface_mapping) gives the MAC address of each NIC.
+      - It may hold interfaces, Linux bonds, VLANs and OVS bridges.
+    type: dict
+    required: true
+  stopped_by:
+    description: Hosts that failed in an earlier batch. If there are any, the node is left alone, with a warning.
+    type: list
+    elements: str
+    default: []
+  defer_failure:
+    description: Return problems without failing, for M(rackwire.fabric.report) to list at the end.
+    type: bool
+    default: false
+attributes:
+  action:
+    description: An action plugin runs the module, and connects again to confirm the change.
+    support: full
+  check_mode:
+    description: In check mode, changes nothing, and says what it would change.
+    support: full
+  diff_mode:
+    description: Shows the interfaces before and after, and whether the change applies live or restarts some.
+    support: full
+requirements:
+  - On the node, root, Python 3.9, iproute2, and os-net-config with network-scripts or nmstate
+notes:
+  - It heeds C(rackwire_allow_restart), C(rackwire_node_provider) and C(rackwire_node_confirm_timeout).
+    C(docs/nodes.md) describes them.
+"""
+
+EXAMPLES = r"""
+- name: Apply a rendered file
+  rackwire.fabric.node_network:
+    config: "{{ lookup('file', 'rackwire-output/nodes/web-01/os-net-config.yaml') | from_yaml }}"
+  become: true
+"""
+
+RETURN = r"""
+phase:
+  description: How the node was left. C(docs/nodes.md) explains each.
+  type: str
+  choices: [unchanged, planned, confirmed, refused, failed, restored, broken, lost, skipped]
+  returned: always
+provider:
+  description: The os-net-config provider.
+  type: str
+  returned: unless skipped
+restarts:
+  description: The interfaces that the change takes down. Empty if it applies live.
+  type: list
+  elements: str
+  returned: unless skipped
+has_errors:
+  description: Whether the node failed.
+  type: bool
+  returned: always
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint).
+  type: list
+  elements: dict
+  returned: always
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.node import steps
+from ..module_utils.node.store import Store
+from ..module_utils.node.system import NodeError
+
+
+def main() -> None:
+    # The action plugin takes the documented options, and sends this one.
+    module = AnsibleModule({"request": {"type": "dict", "required": True}}, supports_check_mode=True)
+    request = module.params["request"]
+    try:
+        if "confirm" in request:
+            answer = steps.confirm(request["confirm"], Store())
+        else:
+            answer = steps.begin(steps.Request(**request), Store(), check=module.check_mode)
+    except NodeError as failure:
+        answer = {"phase": "failed", "message": failure.message, "hint": failure.hint}
+    except OSError as failure:
+        answer = {"phase": "failed", "message": str(failure), "hint": "Check the node's disk and permissions."}
+    module.exit_json(**answer)
+
+
+if __name__ == "__main__":
+    main()
