@@ -1,0 +1,4 @@
+---
+# An LACP bond with tagged subports, in a node with a kernel of its own.
+scenario:
+  name: bond_and_trunk

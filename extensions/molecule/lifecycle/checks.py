@@ -1,0 +1,44 @@
+from extensions.molecule.lifecycle.lab import ADDRESSES, SWITCHES, host
+from tests.lab.containers.probes import playbook, reachable, reaches
+from tests.lab.containers.topology import ironic
+
+NODES = [host(switch, "node") for switch in SWITCHES]
+
+
+def assert_reaches_only(node, network):
+    assert reaches(node, ADDRESSES[network])
+    assert not reachable(node, set(ADDRESSES.values()) - {ADDRESSES[network]})
+
+
+def assert_all_reach_only(network):
+    for switch in SWITCHES:
+        assert_reaches_only(host(switch, "node"), network)
+        assert_reaches_only(host(switch, "rival"), "other-tenant")
+
+
+def test_an_available_node_reaches_only_the_idle_network():
+    assert_all_reach_only("idle")
+
+
+def test_a_deploying_node_reaches_only_the_provisioning_network():
+    for node in NODES:
+        ironic().force_state(node.name, "wait call-back")
+    assert playbook("apply_switches", "--check").changed
+    assert_all_reach_only("idle")
+    playbook("apply_switches")
+    assert_all_reach_only("provisioning")
+
+
+def test_an_active_node_reaches_only_its_tenant():
+    for node in NODES:
+        ironic().force_state(node.name, "available")
+        ironic().provision(node.name, "active")
+    playbook("apply_switches")
+    assert_all_reach_only("tenant")
+
+
+def test_an_undeployed_node_is_back_on_the_idle_network():
+    for node in NODES:
+        ironic().provision(node.name, "deleted")
+    playbook("apply_switches")
+    assert_all_reach_only("idle")

@@ -1,0 +1,3 @@
+---
+- name: Run the whole chain
+  ansible.builtin.import_playbook: rackwire.fabric.site

@@ -1,0 +1,185 @@
+"""A switch's container: the simulated switch, with its active configuration programmed into Open vSwitch.
+
+A cable is a network device whose alias is the port's name. Gateways are internal ports, routed by the kernel.
+Not modelled: spanning tree, VRRP elections (a virtual address is simply held), and routing protocols.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import traceback
+from collections import defaultdict
+from ipaddress import ip_address, ip_interface
+from pathlib import Path
+
+from tests.lab.containers.filters import ruleset
+from tests.lab.containers.shell import run
+from tests.lab.models import MODELS
+from tests.lab.ssh import serving
+from tests.lab.switch import Neighbour
+
+_BRIDGE = "switch"
+
+
+class DataPlane:
+    def __init__(self, switch):
+        self.switch = switch
+        links = json.loads(run("ip", "-json", "link"))
+        self.cables = {link["ifalias"]: link["ifname"] for link in links if "ifalias" in link}
+        self._ports, self._links, self._addresses, self._rules = {}, {}, {}, None
+        self._relays, self._relay = [], None
+
+    def start(self):
+        for device in self.cables.values():
+            Path(f"/proc/sys/net/ipv6/conf/{device}/disable_ipv6").write_text("1")
+        Path("/run/openvswitch").mkdir(exist_ok=True)
+        run("ovsdb-tool", "create", "/run/openvswitch/conf.db")
+        daemon = ["--detach", "--pidfile", "--log-file"]
+        run("ovsdb-server", "/run/openvswitch/conf.db", "--remote=punix:/run/openvswitch/db.sock", *daemon)
+        run("ovs-vsctl", "--no-wait", "init")
+        run("ovs-vswitchd", "--disable-system", *daemon)
+        run("ovs-vsctl", "add-br", _BRIDGE, "--", "set", "bridge", _BRIDGE, "datapath_type=netdev")
+        self.program()
+        settings = [f"configure system hostname {self.switch.hostname}", "configure lldp tx-interval 5"]
+        settings += [f"configure ports {dev} lldp portidsubtype local {name}" for name, dev in self.cables.items()]
+        # The chassis ID is the management port's MAC, but only if lldpd is given that port too.
+        settings.append("configure ports management lldp status disabled")
+        Path("/etc/lldpd.conf").write_text("\n".join([*settings, ""]))
+        subprocess.Popen(["lldpd", "-d", "-C", "management", "-I", "management,port*"])
+        self.switch.watchers.append(self._follow)
+
+    def _follow(self, _switch):
+        """Before the command is answered, so that a check never has to wait. A failure must not pass for a drop."""
+        try:
+            self.program()
+        except Exception:
+            traceback.print_exc()
+            os._exit(1)
+
+    def program(self):
+        with self.switch.mutex:
+            views, vlans = self.switch.ports(), self.switch.vlans()
+            gateways = {vlan: view for vlan, view in self.switch.gateways().items() if view.enabled and vlan in vlans}
+            self._filter()
+            self._bridge(views, vlans, gateways)
+            links = {device: (views[name].enabled, views[name].mtu) for name, device in self.cables.items()}
+            links |= {f"vlan{vlan}": (True, view.mtu) for vlan, view in gateways.items()}
+            for device, (enabled, mtu) in links.items() - self._links.items():
+                run("ip", "link", "set", device, "mtu", mtu, "up" if enabled else "down")
+            self._links = links
+            self._address(gateways)
+            self._relay_for(gateways)
+
+    def observe(self):
+        """What the switch shows of its cables is what they really say."""
+        links = {link["ifname"]: link for link in json.loads(run("ip", "-json", "link"))}
+        down = {name for name, device in self.cables.items() if "LOWER_UP" not in links[device]["flags"]}
+        heard = json.loads(run("lldpcli", "-f", "json0", "show", "neighbors"))["lldp"][0].get("interface", [])
+        names = {device: name for name, device in self.cables.items()}
+        neighbours = {
+            names[each["name"]]: Neighbour(each["chassis"][0]["id"][0]["value"], each["port"][0]["id"][0]["value"])
+            for each in heard
+        }
+        with self.switch.mutex:
+            self.switch.links_down, self.switch.neighbours = down, neighbours
+
+    def _filter(self):
+        if (rules := ruleset(self.switch)) != self._rules:
+            run("nft", "--file", "-", input=rules)
+            self._rules = rules
+
+    def _bridge(self, views, vlans, gateways):
+        members = defaultdict(list)
+        for name, device in self.cables.items():
+            view = views[name]
+            if view.enabled and not view.suspended and not view.routed and view.vlans & vlans:
+                members[view.channel or name].append(device)
+        ports = {}
+        for name, devices in members.items():
+            label = devices[0] if len(devices) == 1 else name
+            ports[label] = (devices, _port_settings(views[name], vlans, len(devices)))
+        ports |= {f"vlan{vlan}": ([], [f"tag={vlan}"]) for vlan in gateways}
+
+        steps = []
+        for name, (devices, _) in self._ports.items():
+            if name not in ports or ports[name][0] != devices:
+                steps += ["--", "del-port", name]
+        for name, (devices, settings) in ports.items():
+            known = self._ports.get(name)
+            if not known or known[0] != devices:
+                steps += (
+                    ["--", "add-bond", _BRIDGE, name, *devices] if devices[1:] else ["--", "add-port", _BRIDGE, name]
+                )
+                steps += [] if devices else ["--", "set", "interface", name, "type=internal"]
+            if known != (devices, settings):
+                steps += ["--", "set", "port", name, *settings]
+        steps += [
+            word
+            for vlan, view in gateways.items()
+            if self._links.get(f"vlan{vlan}") != (True, view.mtu)
+            for word in ("--", "set", "interface", f"vlan{vlan}", f"mtu_request={view.mtu}")
+        ]
+        if steps:
+            run("ovs-vsctl", *steps)
+            # Cached flows would otherwise follow the old configuration for a moment.
+            run("ovs-appctl", "revalidator/wait")
+        self._ports = ports
+
+    def _address(self, gateways):
+        wanted = {
+            f"vlan{vlan}": [str(ip_interface(each)) for each in (*view.addresses, *view.virtual_addresses)]
+            for vlan, view in gateways.items()
+        }
+        for device, addresses in wanted.items():
+            held = self._addresses.get(device, [])
+            for verb, these, those in (("del", held, addresses), ("add", addresses, held)):
+                for address in (each for each in these if each not in those):
+                    run("ip", "address", verb, address, "dev", device)
+        self._addresses = wanted
+
+    def _relay_for(self, gateways):
+        relays = [
+            f"--dhcp-relay={local},{server}"
+            for view in gateways.values()
+            for server in view.relay
+            if (local := _first_address(view, ip_address(server).version))
+        ]
+        if relays != self._relays:
+            if self._relay:
+                self._relay.terminate()
+                self._relay.wait()
+            self._relay = subprocess.Popen(["dnsmasq", "--no-daemon", "--port=0", *relays]) if relays else None
+            self._relays = relays
+
+
+def _first_address(gateway, version):
+    return next((each.ip for each in map(ip_interface, gateway.addresses) if each.version == version), None)
+
+
+def _port_settings(view, vlans, members):
+    native, tagged = view.untagged if view.untagged in vlans else None, sorted(view.tagged & vlans)
+    mode = "trunk" if native is None else "native-untagged" if tagged else "access"
+    settings = [f"vlan_mode={mode}", f"tag={native or []}", f"trunks={json.dumps(tagged)}"]
+    balance = "[]" if members == 1 else "balance-tcp" if view.lacp else "balance-slb"
+    return [*settings, f"lacp={'active' if view.lacp else 'off'}", f"bond_mode={balance}"]
+
+
+def main(name, model, config):
+    switch = MODELS[model].switch(hostname=name, config=config)
+    plane = DataPlane(switch)
+    plane.start()
+    with serving(switch, 22, "0.0.0.0"):
+        Path("/run/ready").touch()
+        while True:
+            time.sleep(2)
+            switch.run_timers()
+            try:
+                plane.observe()
+            except RuntimeError as failure:
+                print(failure, flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
