@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo test lint constraints
+.PHONY: setup demo test molecule lint constraints
 
 setup: .venv/installed
 
@@ -21,6 +21,10 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+# As root, after .ci/packages. SCENARIOS picks some; INVENTORY runs the conformance checks on your own switches instead.
+molecule: setup
+	$(BIN)/python -m tests.lab.containers $(if $(INVENTORY),own-switches "$(INVENTORY)",test $(SCENARIOS))
 
 lint: setup
 	$(BIN)/ruff check .

@@ -13,8 +13,7 @@ ansible:
     args:
       ansible_playbook:
         - --inventory=${RACKWIRE_LAB_INVENTORY}
-        - --inventory=${RACKWIRE_LAB}/inventory
-        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory
+        - --inventory=${RACKWIRE_LAB}/inventory  # gets the scenario's own once the lab is up
   playbooks:
     create: ../shared/create.yml
     verify: ../shared/verify.yml

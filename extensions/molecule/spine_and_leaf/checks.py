@@ -45,7 +45,9 @@ def test_dhcp_is_relayed_on_ctlplane_and_nowhere_else():
         lease = NODES[leaf].run("cat /var/lib/dhcp/dhclient.leases")
         assert f"fixed-address {addresses(leaf, 'ctlplane')[0]};" in lease
         assert f"dhcp-server-identifier 10.0.{leaf}.1;" in lease  # the spine
-        asked = NODES[leaf].run(f"timeout 4 dhclient -d -sf /bin/true -lf /run/leases --no-pid {API_NIC} 2>&1 || true")
+        NODES[leaf].run("echo 'timeout 3; initial-interval 1;' >/run/brief")
+        once = "-1 -d --no-pid -cf /run/brief -sf /bin/true -lf /run/leases"
+        asked = NODES[leaf].run(f"timeout 60 dhclient {once} {API_NIC} 2>&1 || true")
         assert "DHCPDISCOVER" in asked
         assert "DHCPOFFER" not in asked
 

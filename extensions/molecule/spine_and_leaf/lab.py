@@ -8,7 +8,8 @@ import json
 
 from tests.lab.containers.podman import Container, scratch
 from tests.lab.containers.shell import run
-from tests.lab.containers.topology import Switch, inspect, ironic
+from tests.lab.containers.topology import PATIENCE, Switch, inspect, ironic
+from tests.lab.ironic import wait_until
 from tests.lab.models import MODELS
 
 SPINE, OUTSIDER = Container("spine"), Container("outsider")
@@ -40,7 +41,8 @@ def describe(leaves):
     """Put these leaves in the inventory."""
     hosts = {LEAVES[n].name: LEAVES[n].variables | {"rackwire_segment": f"leaf{n}"} for n in leaves}
     inventory = {"all": {"vars": {"rackwire_networks": networks(leaves)}}, "switches": {"hosts": hosts}}
-    (scratch() / "inventory/leaves.json").write_text(json.dumps(inventory))
+    # Sources are read by name, and ironic.yml needs the networks.
+    (scratch() / "inventory/design.json").write_text(json.dumps(inventory))
 
 
 def addresses(leaf, network):
@@ -62,6 +64,8 @@ def deploy(leaf, *, reserved=True):
     if reserved:
         reservation = f"{_mac(leaf, 1)},{addresses(leaf, 'ctlplane')[0]}"
         SPINE.run(f"echo {reservation} >/run/reservations/{leaf}")
+        is_read = f"grep 'read /run/reservations/{leaf}' /lab/logs/spine.log"
+        wait_until(lambda: SPINE.succeeds(is_read), "the DHCP server to read the reservation", PATIENCE)
     node.run(f"dhclient -1 -pf /run/dhclient-{CTLPLANE_NIC}.pid {CTLPLANE_NIC} &>/lab/logs/{node.name}-dhcp.log")
     ironic().force_state(node.name, "available")
     ironic().provision(node.name, "active")

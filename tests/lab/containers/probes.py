@@ -5,7 +5,6 @@ import os
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from tests.lab.containers.podman import scratch
 from tests.lab.containers.shell import attempt
@@ -26,7 +25,6 @@ done
 def ansible(program, *arguments):
     """With the scenario's inventory."""
     sources = [os.environ["RACKWIRE_LAB_INVENTORY"], scratch() / "inventory"]
-    sources.append(Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"], "inventory"))
     finished = attempt(program, *arguments, *(f"--inventory={source}" for source in sources), timeout=900)
     return Run(finished.returncode, finished.stdout + finished.stderr)
 

@@ -124,6 +124,9 @@ def hold(scenario):
     try:
         with Lab() as lab:
             import_module(f"extensions.molecule.{scenario}.lab").build(lab)
+            # Only now, since a part of it asks Ironic.
+            inventory = image.REPOSITORY / "extensions/molecule" / scenario / "inventory"
+            shutil.copytree(inventory, scratch() / "inventory", dirs_exist_ok=True)
             (scratch() / "ready").touch()
             while True:
                 signal.pause()
