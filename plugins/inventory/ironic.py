@@ -63,11 +63,10 @@ from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleParserError
-from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructable
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..plugin_utils.controller.action import plain
+from ..plugin_utils.controller.action import missing_library, plain
 from ..plugin_utils.controller.inventory import fabric_variables
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import Source, read_source
@@ -99,8 +98,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         except (Refusal, Invalid) as refusal:
             raise AnsibleParserError(str(refusal)) from None
         except ModuleNotFoundError as missing:
-            library = {"openstack": "openstacksdk"}.get(missing.name or "", missing.name)
-            raise AnsibleParserError(missing_required_lib(library)) from None
+            raise AnsibleParserError(missing_library(missing)) from None
 
         # A node's name is the server team's to choose, and must not redirect a switch's login.
         switches = inventory.groups.get(variables.get("rackwire_switch_group") or "switches")

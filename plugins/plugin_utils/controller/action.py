@@ -26,6 +26,12 @@ def plain(value: object) -> Any:
     return None if value is None else "".join(str(value))
 
 
+def missing_library(missing: ModuleNotFoundError) -> str:
+    """Names what to install: the libraries that we import beside openstacksdk come with it."""
+    module = str(missing.name).partition(".")[0]
+    return str(missing_required_lib("openstacksdk" if module in ("openstack", "keystoneauth1", "requests") else module))
+
+
 class Action(ActionBase):
     ARGUMENTS: ClassVar[dict[str, dict[str, Any]]] = {}
 
@@ -46,8 +52,7 @@ class Action(ActionBase):
         except (Refusal, Invalid) as refusal:
             return {"failed": True, "msg": str(refusal)}
         except ModuleNotFoundError as missing:
-            library = {"openstack": "openstacksdk"}.get(missing.name or "", missing.name)
-            return {"failed": True, "msg": missing_required_lib(library)}
+            return {"failed": True, "msg": missing_library(missing)}
 
     def variables(self, host: str | None = None, names: Iterable[str] = NAMES) -> dict[str, object]:
         """As this task would see them on that host. `hostvars` would miss the play's and the role's variables."""

@@ -3,11 +3,13 @@
 import re
 import time
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.executor.task_executor import start_connection
+from ansible.module_utils.basic import missing_required_lib
 from ansible.module_utils.connection import Connection, ConnectionError
 
 from ..switch.driver import SessionLost
@@ -105,7 +107,12 @@ class Cli(_Persistent):
 
 class Netconf(_Persistent):
     def _prepare(self, session: Any) -> None:
-        """The first RPC logs in."""
+        """The first RPC logs in. Without these two, it would fail in words that name neither."""
+        if not find_spec("ncclient"):
+            raise ConnectionError(missing_required_lib("ncclient"))
+        if self._plugin._sub_plugin["name"] == "default":
+            collection = str(self._play_context.network_os).rpartition(".")[0] or "for its ansible_network_os"
+            raise ConnectionError(f"the collection {collection} is not installed")
 
     def _exchange(self, request: str) -> str:
         try:
