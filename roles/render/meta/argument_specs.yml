@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Write the fabric's intent to files
+    description: Contacts no switch or node, and writes nothing to Ironic.
     options:
       rackwire_output_dir:
         description: The directory, on the controller. The default is rackwire-output.
