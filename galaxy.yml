@@ -16,7 +16,11 @@ dependencies:
   junipernetworks.junos: ">=9.0.0"
 build_ignore:
   - .*
+  - "*/.*"
+  - "*.tar.gz"
   - dist
+  # Ironic finds its driver only in a pip install, and the Molecule scenarios need the lab in tests.
+  - extensions
   - tests
   - requirements
   - Makefile
