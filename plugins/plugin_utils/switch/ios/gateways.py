@@ -31,6 +31,7 @@ def express_gateway(
             raise Refusal(f"it has `{theirs}`, which is not ours", "Remove that, or do not make the network isolated.")
         lines.add(f"{command} {name} {direction}")
         heading = list_heading(name, each.version)
+        rules.add((heading, ""))
         rules.update((heading, rule) for permit in each.permits for rule in _rules(permit, each.version))
 
     version_3 = _needs_vrrp_3(claim, config)
@@ -46,7 +47,7 @@ def express_gateway(
             groups.add((heading, f"address {str(address.virtual).upper()}/{address.own.partition('/')[2]}"))
 
     shut_by_someone = bool(current and current.description and old.shutdown)
-    svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), shut_by_someone, old.others)
+    svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), shutdown=shut_by_someone, others=old.others)
     caveats = [
         Refusal(f"Vlan{claim.vlan} was shut by someone, and stays shut", "Bring it up on the switch.")
     ] * svi.shutdown

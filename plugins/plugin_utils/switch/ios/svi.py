@@ -20,6 +20,7 @@ _MODELLED = re.compile(
     r"|ipv6 dhcp relay destination [0-9A-F:]+|ipv6 nd (managed|other)-config-flag|vrrp [0-9]+ ip [0-9.]+"
     r"|(ip access-group|ipv6 traffic-filter) rackwire-\S+ (in|out)"
 )
+_HEADING = re.compile(r"interface Vlan([0-9]{1,4})|ip(?:v6)? access-list .*rackwire-vlan([0-9]{1,4})-(?:in|out)[46]")
 _GROUP = re.compile(r"vrrp [0-9]+ address-family ipv[46]")
 _PRIMARY = re.compile(r"ip address [0-9.]+ [0-9.]+")
 
@@ -30,7 +31,8 @@ class Svi:
 
     lines: frozenset[str] = frozenset()
     groups: Blocks = frozenset()  # the addresses of VRRP version 3
-    rules: Blocks = frozenset()
+    rules: Blocks = frozenset()  # with an empty line for each list, which may have no others
+    exists: bool = True  # a removal that went wrong can leave the lists without it
     shutdown: bool = False
     others: tuple[str, ...] = field(default=(), compare=False)
 
@@ -44,12 +46,8 @@ def list_heading(name: str, version: int) -> str:
 
 
 def parse_gateways(sections: dict[str, list[str]]) -> dict[int, Gateway]:
-    svis = (
-        (int(found[1]), body)
-        for head, body in sections.items()
-        if (found := re.fullmatch(r"interface Vlan(\d+)", head))
-    )
-    return {vlan: _gateway(vlan, body, sections) for vlan, body in svis}
+    vlans = {int(found[1] or found[2]) for heading in sections if (found := _HEADING.fullmatch(heading))}
+    return {vlan: _gateway(vlan, sections) for vlan in sorted(vlans)}
 
 
 def parse_prefixes(sections: dict[str, list[str]]) -> dict[str, tuple[str, ...]]:
@@ -75,7 +73,9 @@ def show_gateway(gateway: Gateway) -> str:
 def removal(gateway: Gateway) -> list[str]:
     """Shut first: an interface whose access list is gone passes everything."""
     lists = [f"no {heading}" for heading in _headings(gateway.syntax.rules)]
-    return [*[f"interface {gateway.name}", "shutdown", "exit"] * bool(lists), *lists, f"no interface {gateway.name}"]
+    if not gateway.syntax.exists:
+        return lists
+    return [*_block(f"interface {gateway.name}", ["shutdown"] * bool(lists)), *lists, f"no interface {gateway.name}"]
 
 
 def update(before: Gateway | None, after: Gateway) -> Iterator[str]:
@@ -113,7 +113,8 @@ def _settings(old: Svi, new: Svi) -> Iterator[str]:
     yield from ["shutdown"] if new.shutdown and not old.shutdown else []
 
 
-def _gateway(vlan: int, body: list[str], sections: dict[str, list[str]]) -> Gateway:
+def _gateway(vlan: int, sections: dict[str, list[str]]) -> Gateway:
+    body = sections.get(f"interface Vlan{vlan}", ["shutdown"])
     description, group = "", None
     lines, groups, others = set(), set(), []
     for line in body:
@@ -132,9 +133,11 @@ def _gateway(vlan: int, body: list[str], sections: dict[str, list[str]]) -> Gate
     rules = {
         (heading, re.sub(r"^(sequence )?[0-9]+ | sequence [0-9]+$", "", rule))
         for heading in headings
-        for rule in sections.get(heading, [])
+        if heading in sections
+        for rule in ("", *sections[heading])
     }
-    svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), "shutdown" in body, tuple(others))
+    exists = f"interface Vlan{vlan}" in sections
+    svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), exists, "shutdown" in body, tuple(others))
     return Gateway(f"Vlan{vlan}", description, svi, is_blank=not (description or lines or groups or others))
 
 
@@ -150,7 +153,7 @@ def _headings(blocks: Blocks) -> list[str]:
 
 
 def _under(blocks: Blocks, heading: str) -> list[str]:
-    return sorted(line for head, line in blocks if head == heading)
+    return sorted(line for head, line in blocks if head == heading and line)
 
 
 def _block(heading: str, lines: list[str]) -> list[str]:
