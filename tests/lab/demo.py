@@ -1,5 +1,6 @@
 """`make demo`: the main job from start to end, against a real Ironic and two simulated switches."""
 
+import json
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,15 +8,18 @@ from tempfile import TemporaryDirectory
 from tests.lab.ironic import running_ironic
 from tests.lab.models import MODELS
 from tests.lab.project import Project
+from tests.lab.switch import Neighbour
 
 IOS_ID, JUNOS_ID = "00:1b:54:aa:00:01", "2c:6b:f5:bb:00:02"
+REPORT = Path("rackwire-output/report.html").absolute()
 IOS_CONFIG = """
+lldp run
 interface TenGigabitEthernet1/1/1
  description to the spine
  switchport trunk allowed vlan 9
  switchport mode trunk
 """
-JUNOS_CONFIG = "set protocols rstp interface all"
+JUNOS_CONFIG = "set protocols rstp interface all\nset protocols lldp interface all"
 SETTINGS = {
     "rackwire_fabric": "demo",
     "rackwire_idle_network": "access/native_vlan=9",
@@ -41,7 +45,14 @@ def main():
             _apply(project, "db-01 is undeployed, so its bond goes, and its ports go idle", "--diff", changes=True)
             if any(junos.ports()[name].vlans != {9} for name in ("xe-0/0/1", "xe-0/0/2")):
                 sys.exit("db-01's ports did not go idle")
-    _heading("Done. Ironic, the switches and their files are gone")
+
+            mac = ironic.call("GET", "ports?node=web-01")["ports"][0]["address"]
+            junos.neighbours["xe-0/0/7"] = Neighbour(mac, mac)
+            _heading("Someone plugs web-01 into the wrong switch, and verify fails, saying where")
+            run = _show(project, "verify", "-e", json.dumps({"rackwire_report_file": str(REPORT)}))
+            if "is on tor-2 xe-0/0/7" not in run.output:
+                sys.exit("verify did not find the cable")
+    _heading(f"Done. Ironic and the switches are gone; the report is {REPORT}")
 
 
 def _enrol(ironic):
@@ -59,11 +70,16 @@ def _enrol(ironic):
 
 def _apply(project, title, *options, changes):
     _heading(title)
-    print("$ ansible-playbook rackwire.fabric.apply_switches -i inventory.yml", *options, flush=True)
-    run = project.run("apply_switches", *options)
-    print(run.output)
+    run = _show(project, "apply_switches", *options)
     if run.code or run.changed != changes:
         sys.exit("That is not what should have happened.")
+
+
+def _show(project, playbook, *options):
+    print(f"$ ansible-playbook rackwire.fabric.{playbook} -i inventory.yml", *options, flush=True)
+    run = project.run(playbook, *options)
+    print(run.output)
+    return run
 
 
 def _heading(text):

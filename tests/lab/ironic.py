@@ -173,6 +173,17 @@ class Ironic:
             (state, json.dumps(internal_info), name),
         )
 
+    def record_inspection(self, name, heard):
+        """As inspection with the LLDP hooks leaves it. `heard` maps a MAC to its (switch ID, port ID)."""
+        nics = [{"name": f"eno{number}", "mac_address": mac} for number, mac in enumerate(heard)]
+        keys = ("switch_chassis_id", "switch_port_id")
+        lldp = {nic["name"]: dict(zip(keys, heard[nic["mac_address"]], strict=True)) for nic in nics}
+        self._execute(
+            "INSERT INTO node_inventory (version, inventory_data, plugin_data, node_id) "
+            "SELECT '1.0', ?, ?, id FROM nodes WHERE name = ?",
+            (json.dumps({"interfaces": nics}), json.dumps({"parsed_lldp": lldp}), name),
+        )
+
     def clear(self):
         for table in ("ports", "portgroups", "node_traits", "node_history", "node_inventory", "nodes"):
             self._execute(f"DELETE FROM {table}")

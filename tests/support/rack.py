@@ -1,6 +1,7 @@
 """The planner and a real driver against a simulated switch, without SSH or Ansible: fast enough for thousands of runs."""
 
 from copy import deepcopy
+from functools import partial
 from types import SimpleNamespace
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.directory import Directory
@@ -18,6 +19,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge im
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.driver import SessionLost
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.ios.driver import IosDriver
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.junos.driver import JunosDriver
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.switch import verify_switch
 from tests.lab.switch import Hangup
 from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records
 
@@ -93,7 +95,7 @@ class Rack:
         )
         return Directory([settings.identity, *others])
 
-    def apply(self, *, check=False, from_export=False, shards=(), meanwhile=None, **variables):
+    def apply(self, *, check=False, from_export=False, shards=(), meanwhile=None, examine=None, **variables):
         """`meanwhile` is called between the reading of Ironic and of the switch."""
         settings = self.settings(**variables)
         records = records_from(deepcopy(self.ironic))
@@ -104,7 +106,10 @@ class Rack:
         if meanwhile:
             meanwhile()
         witness = IronicWitness(source, encode(fabric.sightings))
-        return self._converge(decode(type(intent), encode(intent)), settings, witness, check)
+        return self._converge(decode(type(intent), encode(intent)), settings, witness, check, examine)
+
+    def verify(self, **variables):
+        return self.apply(check=True, examine=verify_switch, **variables)
 
     def operate(self, *operations, check=False, **variables):
         settings = self.settings(**variables)
@@ -124,10 +129,11 @@ class Rack:
             transport or DirectTransport(self.switch), self.settings().safety
         )
 
-    def _converge(self, intent, settings, witness, check):
+    def _converge(self, intent, settings, witness, check, examine=None):
         transport = DirectTransport(self.switch)
         try:
-            return converge(self.driver(transport), intent, settings, witness, check=check)
+            examine = examine and partial(examine, intent)
+            return converge(self.driver(transport), intent, settings, witness, check=check, examine=examine)
         finally:
             transport.reconnect()
 

@@ -136,6 +136,23 @@ def test_a_node_undoes_a_change_that_cuts_it_off_and_the_rollout_stops():
     assert json.loads(NODES[2].run("cat /var/lib/rackwire/attempt.json"))["phase"] == "confirmed"
 
 
+def test_prefix_lengths_mtu_and_dns_change_live():
+    node, (four, six), changed = NODES[1], addresses(1, "internal_api"), networks(ALL)
+    changed[1] |= {"mtu": 1400, "dns_nameservers": ["172.19.1.2"]}
+    for subnet in changed[1]["subnets"]:
+        subnet["cidr"] = subnet["cidr"].replace("/24", "/25").replace("/64", "/56")
+    flaps = link_flaps(node)
+    assert "(applies live)" in words(playbook("apply_nodes", "--limit", node.name, rackwire_networks=changed))
+    (link,) = node.json(f"ip -json address show {API_NIC}")
+    held = {(each["local"], each["prefixlen"]) for each in link["addr_info"] if each["scope"] == "global"}
+    assert (held, link["mtu"], link_flaps(node)) == ({(four, 25), (six, 56)}, 1400, flaps)
+    assert "nameserver 172.19.1.2" in node.run("cat /etc/resolv.conf")
+    assert node.run("ip route show 203.0.113.0/24")
+    for peer in addresses(2, "internal_api"):
+        assert reaches(node, peer)
+        assert not reachable(node, [peer], "-M do -s 1400")
+
+
 def test_a_missing_nic_stops_its_node_before_any_change():
     node = NODES[2]
     node.run(f"ip link set {API_NIC} address 52:54:00:99:99:99; ip route del 172.19.1.0/24")

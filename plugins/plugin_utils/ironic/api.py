@@ -66,7 +66,7 @@ class Api:
         return {kind: [] for kind in KINDS}
 
     def find(self, kind: str, uuid: str) -> Record | None:
-        raw = self._get(f"{kind}/{uuid}", {"fields": self._fields(kind)}, tolerate=(404,))
+        raw = self.get(f"{kind}/{uuid}", {"fields": self._fields(kind)}, tolerate=(404,))
         return None if raw is None else self._record(kind, raw)
 
     def each(
@@ -74,7 +74,7 @@ class Api:
     ) -> Iterator[Record]:
         parameters = {"fields": self._fields(kind), **(query or {})}
         markers = set()
-        while (page := self._get(kind, parameters, tolerate)) is not None:
+        while (page := self.get(kind, parameters, tolerate)) is not None:
             if not isinstance(page.get(kind), list):
                 raise self._not_ironic(kind)
             yield from (self._record(kind, raw) for raw in page[kind])
@@ -118,7 +118,7 @@ class Api:
             )
         return allow_listed(kind, raw, self._source.extra_keys)
 
-    def _get(self, path: str, parameters: Mapping[str, str], tolerate: tuple[int, ...]) -> dict[str, Any] | None:
+    def get(self, path: str, parameters: Mapping[str, str], tolerate: tuple[int, ...]) -> dict[str, Any] | None:
         response = self.session.request("GET", path, params=parameters, headers=self.headers, tolerate=tolerate)
         try:
             body = response.json()

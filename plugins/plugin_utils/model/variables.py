@@ -9,7 +9,7 @@ from .values import is_blank
 
 PREFIX = "rackwire_"
 _SUFFIXES = """
-    fabric switch_group output_dir
+    fabric switch_group output_dir report_file fill_links
     ironic_cloud ironic_url ironic_files ironic_ca_cert ironic_shards ironic_timeout ironic_retries ironic_extra_keys
     idle_network inspection_network provisioning_network cleaning_network rescuing_network servicing_network
     switch_id switch_pairs segment uplinks idle_ports portchannel_range

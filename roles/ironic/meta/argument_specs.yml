@@ -26,6 +26,9 @@ argument_specs:
       rackwire_readdress_nodes:
         description: Nodes whose addresses may change.
         type: raw
+      rackwire_fill_links:
+        description: Whether to ask the switches for the local_link_connection of ports that have none.
+        type: raw
       rackwire_placeholders:
         description: Whether to write the placeholders that the ironic-networking service needs on ports.
         type: raw

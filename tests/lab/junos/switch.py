@@ -23,7 +23,6 @@ class JunosSwitch(Switch):
         self.stack_members = stack_members
         self.hardware = [*self.traits.ports(stack_members), self.traits.management]
         self.chassis_id = "02:00:" + zlib.crc32(hostname.encode()).to_bytes(4).hex(":")
-        self.lacp_silent = set()  # ports with carrier whose far end sends no LACP
         self.mutex = threading.RLock()  # tests look on from outside the SSH server's thread
         self._session_ids = count(4001)
         self._indexes = {}

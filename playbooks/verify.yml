@@ -1,0 +1,23 @@
+---
+- name: Examine the switches and the cabling
+  hosts: "{{ rackwire_switch_group | default('switches', true) }}"
+  gather_facts: false
+  roles:
+    - rackwire.fabric.verify
+
+- name: Try the network from the nodes
+  hosts: "{{ rackwire_node_group | default('nodes', true) }}"
+  gather_facts: false
+  tasks:
+    - name: Ping
+      ansible.builtin.import_role:
+        name: rackwire.fabric.verify
+        tasks_from: nodes
+
+- name: Sum up
+  hosts:
+    - "{{ rackwire_switch_group | default('switches', true) }}"
+    - "{{ rackwire_node_group | default('nodes', true) }}"
+  gather_facts: false
+  roles:
+    - rackwire.fabric.summary

@@ -1,0 +1,8 @@
+---
+argument_specs:
+  main:
+    short_description: Sum up a run, and fail on its errors
+    options:
+      rackwire_report_file:
+        description: Also write the run as an HTML page to this file, on the controller.
+        type: raw

@@ -1,0 +1,130 @@
+"""`verify`, and `update_ironic` filling links."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.lab.ironic import daemon, wait_until
+from tests.lab.models import MODELS
+from tests.lab.switch import Neighbour
+from tests.support import configs
+from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access
+
+IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
+
+
+@pytest.fixture
+def switches(site):
+    hosts = (("tor-1", IOS, SWITCH_ID), ("tor-2", JUNOS, OTHER_SWITCH_ID))
+    return [site.add_switch(host, model, switch_id, configs.lldp(model)) for host, model, switch_id in hosts]
+
+
+def errors(run):
+    return [line for line in run.summary if line.startswith("error")]
+
+
+def test_a_healthy_lab_passes_and_cables_are_found_across_switches(site, ironic, switches):
+    web, database = (
+        ironic.add_port(ironic.add_node(name), SWITCH_ID, port_id, access(100))["address"]
+        for name, port_id in (("web-01", "Gi1/0/1"), ("db-01", "Gi1/0/2"))
+    )
+    for name in ("web-01", "db-01"):
+        ironic.force_state(name, "active")
+    page = site.directory / "out/report.html"
+    assert site.run("apply_switches", "--check", rackwire_report_file=str(page)).changed
+    assert "+ switchport access vlan 100" in page.read_text() and 'data-use="tenant"' in page.read_text()
+    site.run("apply_switches")
+    healthy = site.run("verify")
+    assert healthy.code == 0 and healthy.summary == ["tor-1, tor-2: nothing to change"], healthy.output
+
+    switches[1].neighbours["xe-0/0/7"] = Neighbour(web, web)
+    ironic.record_inspection("db-01", {database: (OTHER_SWITCH_ID, str(switches[1].snmp_index("xe-0/0/8")))})
+    ironic.add_port(ironic.add_node("new-01"), OTHER_SWITCH_ID, "xe-0/0/1")
+    ironic.force_state("new-01", "available")
+    before = [switch.running_config() for switch in switches]
+    run = site.run("verify", rackwire_report_file=str(page))
+    assert run.code == 2 and not run.changed and [switch.running_config() for switch in switches] == before
+    assert [line.partition(". ")[0] for line in sorted(errors(run))] == [
+        f"error: db-01: port {database} is on tor-2 xe-0/0/8 by its last inspection, but Ironic says tor-1 Gi1/0/2",
+        "error: new-01: tor-2 xe-0/0/1 is not as intended (idle)",
+        f"error: web-01: port {web} is on tor-2 xe-0/0/7 by LLDP, but Ironic says tor-1 Gi1/0/1",
+    ]
+    assert "3 errors" in page.read_text()
+
+
+def test_update_ironic_fills_missing_links_on_request(site, ironic, switches):
+    ports = {}
+    for number, name in enumerate(("new-01", "live-01"), start=1):
+        ports[name] = ironic.add_port(ironic.add_node(name), None, None, local_link_connection={})
+        switches[0].neighbours[IOS.port(number)] = Neighbour(ports[name]["address"], ports[name]["address"])
+    ironic.force_state("live-01", "active")
+
+    def link(name):
+        return ironic.call("GET", f"ports/{ports[name]['uuid']}")["local_link_connection"]
+
+    preview = site.run("update_ironic", "--check", "--diff", rackwire_fill_links="true")
+    assert f'+  "port_id": "{IOS.port(1)}"' in preview.output and link("new-01") == {}
+    run = site.run("update_ironic", rackwire_fill_links="true")
+    assert link("new-01") == {"switch_id": SWITCH_ID, "port_id": IOS.port(1), "switch_info": "tor-1"}
+    assert link("live-01") == {} and "Put the node in maintenance" in errors(run)[0]
+
+
+@pytest.fixture
+def namespace(tmp_path):
+    """Network namespaces of our own: a node, and one router that is the gateway of its leaf and of leaf 2."""
+    if not all(map(shutil.which, ("ip", "ping", "nsenter"))) or subprocess.run(["unshare", "-rn", "true"]).returncode:
+        pytest.skip("this needs iproute2, ping, and user namespaces")
+    script = f"""
+        unshare -n sleep 900 & router=$!
+        until [ "$(readlink /proc/$router/ns/net)" != "$(readlink /proc/self/ns/net)" ]; do sleep 0.05; done
+        ip link add nic mtu 9000 type veth peer name port mtu 9000 netns $router
+        ip link set nic up; ip address add 172.19.1.10/24 dev nic; ip route add default via 172.19.1.1
+        nsenter -t $router -n sh -ec 'ip link set lo up; ip link set port up
+            ip address add 172.19.1.1/24 dev port; ip address add 172.19.2.1/32 dev lo'
+        echo $router > {tmp_path}/pid; mv {tmp_path}/pid {tmp_path}/router; wait
+    """
+    with daemon(["unshare", "-rn", "sh", "-ec", script], tmp_path / "namespace.log") as node:
+        wait_until((tmp_path / "router").exists, "the namespaces")
+        enter = "nsenter --user --net --preserve-credentials --target"
+        python = tmp_path / "python"
+        python.write_text(f'#!/bin/sh\nexec {enter} {node.pid} {sys.executable} "$@"\n')
+        python.chmod(0o755)
+        router = (tmp_path / "router").read_text().strip()
+        yield python, lambda command: subprocess.run([*enter.split(), router, *command.split()], check=True)
+
+
+def test_gateways_and_other_leaves_are_tried_from_nodes_at_full_mtu(site, ironic, namespace):
+    python, on_router = namespace
+    site.add_switch("tor-1", JUNOS, SWITCH_ID, configs.lldp(JUNOS), rackwire_segment="leaf1")
+    subnets = [
+        {
+            "name": f"leaf{n}",
+            "segment": f"leaf{n}",
+            "vlan": 20,
+            "cidr": f"172.19.{n}.0/24",
+            "gateway_ip": f"172.19.{n}.1",
+        }
+        for n in (1, 2)
+    ]
+    site.variables["rackwire_networks"] = [{"name": "api", "mtu": 9000, "subnets": subnets}]
+    site.variables["rackwire_profiles"] = [{"name": "all", "links": [{"link": "pxe", "network": "api"}]}]
+    for number, name in enumerate(("web-01", "web-02")):
+        stored = {"version": 1, "segment": "leaf1", "addresses": {"api": [f"172.19.1.1{number}"]}}
+        ironic.add_port(ironic.add_node(name, extra={"rackwire": stored}), SWITCH_ID, JUNOS.port(number))
+        ironic.force_state(name, "active")
+    site.groups["nodes"] = {
+        "web-01": {"ansible_connection": "local", "ansible_python_interpreter": str(python)},
+        "web-02": {"ansible_host": "127.0.0.1", "ansible_port": 1},
+    }
+    site.run("apply_switches")
+    healthy = site.run("verify")
+    assert healthy.code == 0 and "warning: web-02: nothing was tried from it" in healthy.summary[-1], healthy.output
+
+    on_router("ip link set port mtu 1500")
+    on_router("ip address del 172.19.2.1/32 dev lo")
+    assert [line.partition(". ")[0] for line in errors(site.run("verify"))] == [
+        "error: web-01: its gateway on api, 172.19.1.1, answers small packets, but not those of 9000 bytes",
+        "error: web-01: the gateway of subnet leaf2 on api, 172.19.2.1, does not answer 172.19.1.10",
+    ]

@@ -1,0 +1,97 @@
+"""The report, in headless Chromium."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from lxml import html
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.design import read_design
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.problems import error
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.addresses import Addresses, addresses_of
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.page import html_page
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import Diff, PanelPort, SwitchResult
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
+from tests.support.fleet import Records
+
+HOSTILE = """</script><script>document.title='run'</script><img src=x onerror="document.title='run'">{{ 7*7 }}"""
+
+
+@pytest.fixture
+def browse(tmp_path):
+    """Gives the page's DOM once its script has run."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not installed")
+
+    def browse(page, find=""):
+        (tmp_path / "page.html").write_text(page)
+        quiet = (
+            "--no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic"
+        )
+        options = ["--headless", "--disable-gpu", *quiet.split(), *["--no-sandbox"] * (os.geteuid() == 0)]
+        address = f"{(tmp_path / 'page.html').as_uri()}?find={find}"
+        command = [chromium, *options, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", address]
+        return html.fromstring(subprocess.run(command, capture_output=True, check=True, timeout=300).stdout.decode())
+
+    return browse
+
+
+def page_of(switches, problems=(), addresses=None, fabric="prod"):
+    return html_page(fabric, switches, problems, addresses or Addresses({}, ()), datetime(2026, 1, 1, tzinfo=UTC))
+
+
+def rows(dom):
+    return [[cell.text_content() for cell in row] for row in dom.xpath("//section[@id='ports']//tbody/tr")]
+
+
+def test_five_thousand_ports_are_drawn_and_searched(browse):
+    switches = [
+        SwitchResult(
+            f"tor-{rack}",
+            Outcome.UNCHANGED,
+            panel=tuple(
+                PanelPort(
+                    f"xe-0/0/{n}", "tenant", f"node-{rack}-{n}", f"100 + tagged {1000 + rack}-{1001 + rack}", None, True
+                )
+                for n in range(50)
+            ),
+        )
+        for rack in range(100)
+    ]
+    page = page_of(switches, addresses=Addresses({"node-7-7": ("172.19.7.17",)}, ()))
+    assert "http:" not in page and "https:" not in page and len(page) < 2_000_000
+    dom = browse(page)
+    assert len(dom.xpath("//figure//a")) == 5000 and len(rows(dom)) == 200
+    assert dom.findtext(".//output").startswith("5000 of 5000")
+    assert [row[:3] for row in rows(browse(page, "172.19.7.17"))] == [["node-7-7", "tor-7", "xe-0/0/7"]]
+    assert [row[0] for row in rows(browse(page, "1043+xe-0/0/49"))] == ["node-42-49", "node-43-49"]
+
+
+def test_all_text_stays_text_and_problems_come_first(browse):
+    port = PanelPort(f"Gi1/0/{HOSTILE}", "tenant", HOSTILE, HOSTILE, HOSTILE, True)
+    change = Diff(HOSTILE, HOSTILE, HOSTILE, f"kept\n{HOSTILE}\n", "kept\nnew\n")
+    switch = SwitchResult(HOSTILE, Outcome.PLANNED, changes=(change,), panel=(port,))
+    dom = browse(page_of([switch, replace(switch, panel=())], [error(HOSTILE, HOSTILE, HOSTILE)], fabric=HOSTILE))
+    assert dom.findtext(".//title") == f"{HOSTILE}: 1 error"
+    assert len(dom.xpath("//script")) == 2 and not dom.xpath("//img")
+    assert dom.xpath("//section/@id") == ["problems", "switches", "changes", "ports"]
+    assert rows(dom)[0][:2] == [HOSTILE, HOSTILE]
+    assert dom.xpath("(//pre)[1]/span/text()") == [" kept", f"-{HOSTILE}", "+new"]
+
+
+def test_subnet_usage():
+    pooled = {"allocation_pools": ["10.0.0.10-10.0.0.29"], "exclude_addresses": ["10.0.0.25-10.0.0.40"]}
+    subnets = [{"name": "v4", "cidr": "10.0.0.0/24", **pooled}, {"name": "v6", "cidr": "fd00::/64"}]
+    networks = read_design({"rackwire_networks": [{"name": "api", "subnets": subnets}]}).networks
+    records = Records()
+    for name, held in (("a", ["10.0.0.10", "fd00::5"]), ("b", ["10.0.0.24"]), ("fixed", ["10.0.0.5"])):
+        records.node(name, extra={"rackwire": {"version": 1, "addresses": {"api": held}}})
+    addresses = addresses_of(build_fleet(records_from(records)), networks)
+    page = page_of([], addresses=addresses)
+    assert "2 of 15" in page and "1 of over a billion" in page
