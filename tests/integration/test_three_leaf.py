@@ -11,6 +11,7 @@ import yaml
 from os_net_config import validator
 
 from tests.lab.models import MODELS
+from tests.lab.switch import Packet
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/three-leaf"
 LEAVES = {"leaf-1": "ios-xe", "leaf-2": "ios-15", "leaf-3": "junos-els"}
@@ -96,3 +97,5 @@ def test_from_enrolment_to_both_ends_of_the_cable(example, ironic):
     for host, switch in switches.items():
         port = switch.ports()[{"leaf-3": "xe-0/0/1"}.get(host, "GigabitEthernet1/0/1")]
         assert (port.untagged, port.tagged, port.lacp) == (100, {120, 130}, True)
+        assert switch.gateways()[130].addresses == (f"172.20.{host[-1]}.1/24",)
+        assert not switch.admits(130, "out", Packet("172.18.1.10", f"172.20.{host[-1]}.10"))

@@ -3,6 +3,7 @@ rackwire_fabric: example
 rackwire_idle_network: access/native_vlan=9
 rackwire_provisioning_network: access/native_vlan=10
 rackwire_cleaning_network: access/native_vlan=10
+rackwire_manage_gateways: true
 
 rackwire_networks:
   - name: ctlplane
@@ -30,6 +31,7 @@ rackwire_networks:
 
   - name: storage
     supernets: [172.20.0.0/16]
+    isolated: true
     subnets:
       - {name: storage_leaf1, segment: leaf1, vlan: 130, cidr: 172.20.1.0/24, gateway_ip: 172.20.1.1,
          allocation_pools: [{start: 172.20.1.10, end: 172.20.1.250}]}
