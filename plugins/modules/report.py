@@ -12,6 +12,9 @@ options:
     type: list
     elements: str
     required: true
+  dest:
+    description: Also write the run as one self-contained HTML page to this file on the controller, even in check mode.
+    type: path
 """
 
 EXAMPLES = r"""

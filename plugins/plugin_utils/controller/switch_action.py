@@ -1,19 +1,24 @@
 """The base of the actions that work on a switch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from ..ironic.source import Source
+from ..ironic.witness import IronicWitness
 from ..model.claims import SwitchIntent
-from ..model.codec import to_plain
+from ..model.codec import decode, to_plain
 from ..model.problems import Refusal
 from ..model.settings import Settings
 from ..model.values import as_text
 from ..model.variables import Variables
-from ..switch.converge import Witness, converge, not_begun
+from ..switch.converge import Examiner, Witness, converge, not_begun
 from ..switch.driver import Driver, SwitchError
 from ..switch.result import SwitchResult
 from ..switch.vendors import vendor_for
+from ..verify.panel import with_panel
 from .action import Action, Result
 from .transports import TRANSPORTS
 from .turns import turn
@@ -38,17 +43,31 @@ class SwitchAction(Action):
         finally:
             transport.release()
 
-    def converge(self, intent: SwitchIntent, settings: Settings, witness: Witness | None = None) -> SwitchResult:
-        check = bool(self._task.check_mode)
+    def converge(
+        self, intent: SwitchIntent, settings: Settings, witness: Witness | None = None, verify: Examiner | None = None
+    ) -> SwitchResult:
+        check = bool(self._task.check_mode or verify)
+        has_report = Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file")
+        examine = verify or (partial(with_panel, intent) if has_report else None)
         try:
             with ExitStack() as stack:
                 driver = stack.enter_context(self.driver(settings))
                 if not check:
                     address = f"{self._play_context.remote_addr}:{self._play_context.port or ''}"
                     stack.enter_context(turn(self._lock_directory(), address, settings.safety.lock_seconds))
-                return converge(driver, intent, settings, witness, check=check)
+                return converge(driver, intent, settings, witness, check=check, examine=examine)
         except (SwitchError, Refusal) as failure:
             return not_begun(self.host, intent, failure)
+
+    def intent_from(self, ironic: Mapping[str, Any]) -> tuple[SwitchIntent, Witness]:
+        """Of the result of ironic_info."""
+        if self.host not in ironic.get("intents", {}):
+            raise Refusal(
+                f"the option ironic holds no intent for {self.host}",
+                "Pass the result of ironic_info with for_switches, from the same play.",
+            )
+        witness = IronicWitness(decode(Source, ironic["source"]), ironic["sightings"])
+        return decode(SwitchIntent, ironic["intents"][self.host]), witness
 
     def answer(self, result: SwitchResult, *, defer_failure: bool) -> Result:
         answer = {**to_plain(result), "changed": result.changed, "digest": result.digest}

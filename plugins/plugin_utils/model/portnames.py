@@ -1,6 +1,7 @@
 """Interface names, their abbreviations, and the patterns that policy is written in."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -33,6 +34,24 @@ def may_be_same(one: str, other: str) -> bool:
     """Whether two spellings can name one interface: the same position, and one kind short for the other."""
     (kind, position), (other_kind, other_position) = split_name(one), split_name(other)
     return position == other_position and _same_kind(kind, other_kind)
+
+
+class NameIndex:
+    """A switch's own interface names, by any spelling."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_position: dict[str, list[str]] = {}
+        for name in names:
+            self._by_position.setdefault(split_name(name)[1], []).append(name)
+
+    def at_position_of(self, spelling: str) -> list[str]:
+        return self._by_position.get(split_name(spelling)[1], [])
+
+    def find(self, spelling: str) -> str | None:
+        """None unless exactly one fits."""
+        found = [name for name in self.at_position_of(spelling) if may_be_same(name, spelling)]
+        found = [name for name in found if split_name(name) == split_name(spelling)] or found
+        return found[0] if len(found) == 1 else None
 
 
 def natural_order(name: str) -> tuple[str, list[int]]:

@@ -96,3 +96,13 @@ class Neighbour:
     name: str = ""
     description: str = ""
     forwards: bool = False  # it advertises bridging or routing
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the switch is doing, as opposed to what it is configured to do."""
+
+    up: frozenset[str]  # ports with a link
+    bundled: frozenset[str]  # members that their port-channel uses
+    macs: Mapping[str, str]  # each that it has learned, with its interface
+    silent: frozenset[str] | None  # ports with LLDP off; None if it is off altogether

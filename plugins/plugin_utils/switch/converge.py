@@ -1,6 +1,6 @@
 """The one path that every entry point takes on a switch: read, resolve, plan, guard, push, read back."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
@@ -45,11 +45,22 @@ class Witness(Protocol):
     def has_changed(self, node: str, as_read: str) -> bool: ...
 
 
+# Adds to a result, while the session is still open.
+Examiner = Callable[[Driver, Site, Resolution, SwitchResult], SwitchResult]
+
+
 def converge(
-    driver: Driver, intent: SwitchIntent, settings: Settings, witness: Witness | None = None, *, check: bool
+    driver: Driver,
+    intent: SwitchIntent,
+    settings: Settings,
+    witness: Witness | None = None,
+    *,
+    check: bool,
+    examine: Examiner | None = None,
 ) -> SwitchResult:
     try:
-        return _Run(driver, intent, settings, witness, check).result()
+        site, resolution, result = _Run(driver, intent, settings, witness, check).run()
+        return examine(driver, site, resolution, result) if examine else result
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
     finally:
@@ -80,7 +91,7 @@ class _Run:
         self.witness = witness
         self.check = check
 
-    def result(self) -> SwitchResult:
+    def run(self) -> tuple[Site, Resolution, SwitchResult]:
         # A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again.
         site = self._look()
         resolution, changes = self._plan(site)
@@ -102,7 +113,7 @@ class _Run:
             handled=resolution.refused | {request.key for request in resolution.granted},
         )
         result = self._carry_out(result, resolution, changes) if changes else self._save_if_needed(result, site)
-        return replace(result, pair_halves=self._pair_halves(result, resolution))
+        return site, resolution, replace(result, pair_halves=self._pair_halves(result, resolution))
 
     def _look(self) -> Site:
         site = Site(self.settings, self.driver.read())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from ..model.gateways import GatewayClaim
-from .config import ExpressedGateway, Gateway, Interface, Neighbour, SwitchConfig
+from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig
 from .plan import Plan
 
 _T = TypeVar("_T")
@@ -42,6 +42,9 @@ class Dialect(Protocol):
 
     @property
     def default_vlan(self) -> int: ...
+
+    @property
+    def default_mtu(self) -> int: ...
 
     @property
     def channel_numbers(self) -> range: ...
@@ -84,6 +87,8 @@ class Driver(Protocol):
         """The numbers that the switch's LLDP may send for port IDs, each with its interface."""
 
     def neighbours(self, ports: Collection[str]) -> Mapping[str, Sequence[Neighbour]]: ...
+
+    def status(self, config: SwitchConfig) -> Status: ...
 
     def unsaved(self, ours: Collection[Interface | Gateway]) -> list[str]:
         """The commands that save these, if a reboot would lose them."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +43,29 @@ class PairHalf:
 
 
 @dataclass(frozen=True)
+class PanelPort:
+    """A physical port as it was read, for the report."""
+
+    name: str
+    use: str  # a phase, or: uplink, manual, held, foreign, free
+    node: str | None
+    vlans: str
+    channel: str | None
+    enabled: bool
+    up: bool | None = None  # None where the run did not look
+
+
+@dataclass(frozen=True)
+class Cabling:
+    """What a switch sees at the far end of its cables."""
+
+    by_lldp: Mapping[str, str]  # a server's MAC: its port
+    by_traffic: Mapping[str, str]  # likewise, or its port-channel
+    parents: Mapping[str, str]  # a member: its port-channel
+    indexes: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class SwitchResult:
     host: str
     outcome: Outcome
@@ -51,6 +75,8 @@ class SwitchResult:
     handled: frozenset[str] = frozenset()  # keys of the requests that were granted, refused or failed here
     pair_halves: tuple[PairHalf, ...] = ()
     unmatched: tuple[Problem, ...] = ()  # problems only if every switch in the run has them
+    panel: tuple[PanelPort, ...] = ()
+    cabling: Cabling | None = None
 
     @property
     def changed(self) -> bool:

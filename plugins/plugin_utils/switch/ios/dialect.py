@@ -24,6 +24,10 @@ class IosDialect:
     default_vlan: int = DEFAULT_VLAN
 
     @property
+    def default_mtu(self) -> int:
+        return self.platform.system_mtu
+
+    @property
     def channel_numbers(self) -> range:
         return range(1, self.platform.highest_group + 1)
 

@@ -7,13 +7,14 @@ from dataclasses import replace
 from ...model.portnames import may_be_same
 from ...model.problems import quoted
 from ...model.settings import Safety
-from ..config import Gateway, Interface, Neighbour
+from ..config import Gateway, Interface, Neighbour, Status, SwitchConfig
 from ..driver import Busy, SwitchError, SwitchState, Terminal, patiently
 from ..plan import Plan
 from .commands import SWITCHPORT
 from .dialect import IosDialect
 from .output import parse_config, parse_neighbours, parse_sections, parse_vlan_table
 from .platform import Platform
+from .status import read_status
 
 _SAVE = "write memory"
 # IOS has no one form for a refusal. One that this misses is still caught by the read-back.
@@ -55,6 +56,9 @@ class IosDriver:
         if not found and "not enabled" not in output and (refusal := _refusal(output)):
             raise SwitchError(f"cannot read the LLDP neighbours: {refusal}")
         return {port: seen for port in ports for short, seen in found.items() if may_be_same(port, short)}
+
+    def status(self, config: SwitchConfig) -> Status:
+        return read_status(self._exec, config)
 
     def unsaved(self, ours: Collection[Interface | Gateway]) -> list[str]:
         if not ours or self._timer_is_pending():

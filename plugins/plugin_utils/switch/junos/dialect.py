@@ -22,6 +22,7 @@ from .statements import Statement, delete_lines, line, set_lines
 class JunosDialect:
     bridge: Bridge
     inheritance: Inheritance
+    default_mtu: int = STANDARD_MTU
 
     @property
     def default_vlan(self) -> int:

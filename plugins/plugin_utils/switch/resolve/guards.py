@@ -34,7 +34,7 @@ def guard(site: Site, interface: Interface, macs: Collection[str] = ()) -> None:
     if not interface.is_channel:
         site.settings.policy.judge_port(interface.name)
     for neighbour in site.neighbours.get(interface.name, ()):
-        if _is_switch(neighbour, macs):
+        if is_switch(neighbour, macs):
             raise Refusal(f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} is a switch", _RECHECK)
 
 
@@ -46,7 +46,7 @@ def is_uplink(site: Site, config: SwitchConfig, interface: Interface) -> bool:
     return any(name in uplinks for name in names)
 
 
-def _is_switch(neighbour: Neighbour, macs: Collection[str]) -> bool:
+def is_switch(neighbour: Neighbour, macs: Collection[str]) -> bool:
     """A hypervisor advertises bridging too, but it sends the node's own MAC, or a server's system description."""
     is_the_node = any(canonical_mac(sent) in macs for sent in (neighbour.chassis_id, neighbour.port_id))
     return neighbour.forwards and not is_the_node and not _SERVER_SYSTEM.match(neighbour.description)

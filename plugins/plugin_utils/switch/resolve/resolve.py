@@ -8,6 +8,7 @@ from ...intent.survey import shared_interface
 from ...model.claims import Action, Fate, PortClaim, Request, SwitchIntent
 from ...model.marker import Kind
 from ...model.problems import Problem, Refusal, error, warning
+from ...model.vlans import Vlans
 from ..config import SwitchConfig
 from .draft import Draft, Reason
 from .gateways import resolve_gateways
@@ -22,6 +23,7 @@ class Resolution:
     config: SwitchConfig
     reasons: Mapping[str, Reason]
     resets: frozenset[str]
+    needed_vlans: Vlans
     granted: tuple[Request, ...]
     refused: frozenset[str]  # request keys
     problems: tuple[Problem, ...]
@@ -87,6 +89,7 @@ class _Attempt:
             config=self.draft.config,
             reasons=self.draft.reasons,
             resets=frozenset(self.draft.resets),
+            needed_vlans=self.draft.needed_vlans,
             granted=tuple(self.granted),
             refused=frozenset(self.stopped),
             problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.problems, *general])),

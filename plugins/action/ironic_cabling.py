@@ -1,0 +1,62 @@
+from typing import Any, ClassVar
+
+from ..plugin_utils.controller.action import Action, Result
+from ..plugin_utils.controller.fabric import Fabric, gather
+from ..plugin_utils.ironic.fleet import build_fleet
+from ..plugin_utils.ironic.inspection import fill_link, inspected_links
+from ..plugin_utils.model.codec import from_plain, to_plain
+from ..plugin_utils.model.fleet import Fleet
+from ..plugin_utils.model.problems import Problem, Refusal, about, collecting, warning
+from ..plugin_utils.report.files import json_text
+from ..plugin_utils.switch.result import Cabling
+from ..plugin_utils.verify.cabling import CableMap
+from ..plugin_utils.verify.filling import Filling, fillings
+
+
+class ActionModule(Action):
+    ARGUMENTS: ClassVar = {
+        "registered": {"type": "str", "required": True},
+        "fill_missing": {"type": "bool", "default": False},
+    }
+
+    def act(self, arguments: dict[str, Any]) -> Result:
+        fabric = gather(self)
+        results = dict(self.registered([arguments["registered"]]))
+        seen = {host: from_plain(Cabling, each["cabling"]) for host, each in results.items() if each.get("cabling")}
+        fleet, cables = build_fleet(fabric.source.read()), CableMap(seen, fabric.directory)
+        if arguments["fill_missing"]:
+            hint = "Run verify to see why."
+            unread = [
+                warning(None, f"{host} was not read, so it fills no link", hint) for host in results.keys() - seen
+            ]
+            return self._fill(fabric, fleet, cables, unread)
+        nodes = [node for node in fleet if fabric.scope.includes(node)]
+        unheard = [node.uuid for node in nodes if cables.needs_inspection_data(node)]
+        inspected = {} if fabric.source.files else inspected_links(fabric.source.api, unheard)
+        return {
+            "problems": to_plain(
+                [each for node in nodes for each in cables.findings(node, inspected.get(node.uuid, {}))]
+            )
+        }
+
+    def _fill(self, fabric: Fabric, fleet: Fleet, cables: CableMap, problems: list[Problem]) -> Result:
+        check = self._task.check_mode
+        if fabric.source.files and not check:
+            raise Refusal("rackwire_fill_links cannot write to export files", "Use the API, or --check.")
+        diff = []
+        for found in fillings(fleet, cables, fabric.directory, fabric.scope):
+            if not isinstance(found, Filling):
+                problems.append(found)
+                continue
+            subject = f"port {found.port.address}"
+            with collecting(problems, found.node.name), about(subject):
+                if not check:
+                    fill_link(fabric.source.api, found.port.uuid, found.connection)
+                heading = f"{found.node.name} {subject} local_link_connection"
+                diff.append({"after_header": heading, "before": "", "after": json_text(found.connection)})
+        return {
+            "changed": bool(diff),
+            "diff": diff if self._task.diff else [],
+            "summary": [f"Ironic: {'would fill' if check else 'filled'} {len(diff)} missing link(s)"],
+            "problems": to_plain(problems),
+        }

@@ -1,0 +1,26 @@
+from typing import Any
+
+from ..plugin_utils.controller.action import Action, Result, plain
+from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.ironic.fleet import build_fleet
+from ..plugin_utils.model.codec import encode, to_plain
+from ..plugin_utils.rollout.selection import select
+from ..plugin_utils.verify.probes import probes_for
+
+
+class ActionModule(Action):
+    def act(self, arguments: dict[str, Any]) -> Result:
+        fabric = gather(self)
+        records = fabric.source.read()
+        hostvars = self.task_vars["hostvars"]
+        hosts = {
+            str(host): plain(hostvars.raw_get(host).get("ironic_uuid")) or str(host)
+            for host in self.task_vars["ansible_play_batch"]
+        }
+        chosen = select(hosts, build_fleet(records), fabric.nodes(records), fabric.scope)
+        networks = fabric.design.on(fabric.directory.switches.values()).networks
+        asked = {host: probes_for(plan, networks) for host, plan in chosen.plans.items()}
+        return {
+            "probes": {host: encode(each) for host, each in asked.items() if each.probes},
+            "problems": to_plain([problem for problem in chosen.problems if problem.severity == "error"]),
+        }

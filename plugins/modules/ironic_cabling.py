@@ -1,0 +1,37 @@
+DOCUMENTATION = r"""
+module: ironic_cabling
+short_description: Compare Ironic's cabling with what the switches see
+version_added: 0.1.0
+description:
+  - Finds cables that are not where Ironic says, by LLDP, MAC tables and Ironic's inspection data.
+  - Use it with C(run_once), after M(rackwire.fabric.switch_info) has run on every switch.
+extends_documentation_fragment: rackwire.fabric.common
+attributes:
+  diff_mode:
+    description: Shows each link that is filled.
+    support: full
+options:
+  registered:
+    description: The name of the variable that holds each switch's result of M(rackwire.fabric.switch_info).
+    type: str
+    required: true
+  fill_missing:
+    description: Instead, write C(local_link_connection) on the ports that have none. No other is ever overwritten.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Find cables in the wrong port
+  rackwire.fabric.ironic_cabling:
+    registered: switch_result
+  run_once: true
+"""
+
+RETURN = r"""
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint).
+  type: list
+  elements: dict
+  returned: success
+"""

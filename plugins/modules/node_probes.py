@@ -1,0 +1,28 @@
+DOCUMENTATION = r"""
+module: node_probes
+short_description: Work out what each node should be able to reach
+version_added: 0.1.0
+description:
+  - For each active node in the play, its gateways and those of up to three other leaves, on each of its networks.
+  - Use it with C(run_once).
+extends_documentation_fragment: rackwire.fabric.common
+"""
+
+EXAMPLES = r"""
+- name: Work out what to try
+  rackwire.fabric.node_probes:
+  run_once: true
+  register: to_try
+"""
+
+RETURN = r"""
+probes:
+  description: By inventory host, the input of M(rackwire.fabric.node_probe).
+  type: dict
+  returned: success
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint).
+  type: list
+  elements: dict
+  returned: success
+"""

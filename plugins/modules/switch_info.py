@@ -1,0 +1,44 @@
+DOCUMENTATION = r"""
+module: switch_info
+short_description: Check a switch against Ironic, and change nothing
+version_added: 0.1.0
+description:
+  - Finds drift, LLDP that is off, links that are down, members that are not bundled, and uplinks that lack a VLAN
+    or the MTU.
+  - Also returns what M(rackwire.fabric.switch_config) does in check mode, but is never C(changed).
+extends_documentation_fragment:
+  - rackwire.fabric.common
+  - rackwire.fabric.common.switch
+attributes:
+  diff_mode:
+    description: The pending changes are in the result, and in the report.
+    support: none
+options:
+  ironic:
+    description: The result of M(rackwire.fabric.ironic_info) with O(rackwire.fabric.ironic_info#module:for_switches).
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: Fail if the switch has a finding
+  rackwire.fabric.switch_info:
+    ironic: "{{ ironic }}"
+"""
+
+RETURN = r"""
+problems:
+  description: Each with C(severity), C(node), C(message) and C(hint).
+  type: list
+  elements: dict
+  returned: success
+panel:
+  description: Each physical port's C(name), C(use), C(node), C(vlans), C(channel), C(enabled) and C(up).
+  type: list
+  elements: dict
+  returned: success
+cabling:
+  description: The servers' MACs that it sees, C(by_lldp) and C(by_traffic), for M(rackwire.fabric.ironic_cabling).
+  type: dict
+  returned: success
+"""

@@ -1,0 +1,54 @@
+"""The cables that inspection saw, and the one write of a cable."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from ..model.fleet import Link
+from ..model.mac import canonical_mac
+from ..model.problems import Refusal
+from .fleet import link_of
+
+if TYPE_CHECKING:
+    from .api import Api
+
+_INVENTORY_SINCE = 81
+_AT_ONCE = 4  # of the API's ten threads
+
+
+def inspected_links(api: "Api", nodes: Sequence[str]) -> dict[str, dict[str, Link]]:
+    """By node UUID, then by MAC. It takes one request a node."""
+    if api.version < _INVENTORY_SINCE:
+        return {}
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        return dict(zip(nodes, pool.map(lambda node: _inspected(api, node), nodes), strict=True))
+
+
+def fill_link(api: "Api", port: str, connection: Mapping[str, str]) -> None:
+    """There is no compare-and-swap, so look again just before, and read back."""
+    now = api.find("ports", port)
+    if not now or now["local_link_connection"]:
+        raise Refusal("it was changed by someone else during this run", "Run update_ironic again.")
+    step = {"op": "add", "path": "/local_link_connection", "value": connection}
+    answer = api.session.request("PATCH", f"ports/{port}", json=[step], headers=api.headers, tolerate=(409,))
+    if not answer.ok:
+        raise Refusal(
+            "Ironic takes no new link while a conductor holds the node, or while it is deployed",
+            "Put the node in maintenance, and run update_ironic again.",
+        )
+    if (api.find("ports", port) or {}).get("local_link_connection") != connection:
+        raise Refusal("its link did not read back as written", "Run update_ironic again.")
+
+
+def _inspected(api: "Api", node: str) -> dict[str, Link]:
+    data = api.get(f"nodes/{node}/inventory", {}, tolerate=(404,)) or {}
+    heard = (data.get("plugin_data") or {}).get("parsed_lldp") or {}
+    links = {}
+    for nic in (data.get("inventory") or {}).get("interfaces") or ():
+        lldp = heard.get(nic.get("name")) or {}
+        keys = {"switch_id": "switch_chassis_id", "port_id": "switch_port_id", "switch_info": "switch_system_name"}
+        connection = {key: lldp.get(name) for key, name in keys.items()}
+        link = link_of({"local_link_connection": connection, "is_smartnic": False})
+        if link and (mac := canonical_mac(str(nic.get("mac_address")))):
+            links[mac] = link
+    return links

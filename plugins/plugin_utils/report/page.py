@@ -1,0 +1,65 @@
+"""A run as one self-contained HTML page."""
+
+import base64
+import difflib
+import hashlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from ..model.problems import Problem
+from ..switch.result import Diff, PanelPort, SwitchResult
+from .addresses import Addresses
+
+_ASSETS = Path(__file__).with_name("assets")
+
+
+def html_page(
+    fabric: str, switches: Sequence[SwitchResult], problems: Sequence[Problem], addresses: Addresses, now: datetime
+) -> str:
+    style, script, template = ((_ASSETS / f"page.{kind}").read_text("utf-8") for kind in ("css", "js", "html.j2"))
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters.update(modules=_modules, diff_lines=_diff_lines, number=_number)
+    return environment.from_string(template).render(
+        fabric=fabric,
+        now=now,
+        switches=sorted(switches, key=lambda switch: switch.host),
+        problems=problems,
+        troubled={problem.node for problem in problems if problem.node and problem.severity == "error"},
+        addresses=addresses,
+        uses=sorted({port.use for switch in switches for port in switch.panel}),
+        rows=[
+            [port.node or "", switch.host, port.name, port.use, port.vlans, port.channel or "", _state(port), held]
+            for switch in switches
+            for port in switch.panel
+            if port.use != "free" or port.node
+            for held in [" ".join(map(str, addresses.by_node.get(port.node or "", ())))]
+        ],
+        style=Markup(style),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _number(port: PanelPort) -> str:
+    return port.name.rpartition("/")[2]
+
+
+def _modules(panel: Sequence[PanelPort]) -> list[list[PanelPort]]:
+    """Ports that differ only in their last number sit together."""
+    return [list(ports) for _, ports in groupby(panel, lambda port: port.name.rpartition("/")[0])]
+
+
+def _state(port: PanelPort) -> str:
+    return {True: "up", False: "down", None: ""}[port.up] if port.enabled else "shut"
+
+
+def _diff_lines(change: Diff) -> Iterator[tuple[str, str]]:
+    before, after = change.before.splitlines(), change.after.splitlines()
+    for tag, first, last, new_first, new_last in difflib.SequenceMatcher(None, before, after, False).get_opcodes():
+        yield from (("same", f" {line}") if tag == "equal" else ("gone", f"-{line}") for line in before[first:last])
+        yield from (("new", f"+{line}") for line in after[new_first:new_last] if tag != "equal")

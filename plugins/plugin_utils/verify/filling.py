@@ -1,0 +1,44 @@
+"""The `local_link_connection` for ports that have none, from what the switches see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..intent.directory import Directory
+from ..model.fleet import Fleet, Node, Port
+from ..model.problems import Problem, warning
+from ..model.settings import Scope
+from .cabling import CableMap, Place
+
+
+@dataclass(frozen=True)
+class Filling:
+    node: Node
+    port: Port
+    connection: dict[str, str]
+
+
+def fillings(fleet: Fleet, cables: CableMap, directory: Directory, scope: Scope) -> Iterator[Filling | Problem]:
+    taken: dict[str, list[tuple[Place, Node]]] = defaultdict(list)
+    for node in fleet:
+        for place in filter(None, (cables.place(port.link) for port in node.ports)):
+            taken[place.host].append((place, node))
+    for node in filter(scope.includes, fleet):
+        for port in node.ports:
+            found = None if port.record["local_link_connection"] else cables.whereabouts(port)
+            if not found:
+                continue
+            subject = f"port {port.address} is on {found}, but that is not written to Ironic"
+            rival = next((owner for place, owner in taken[found.host] if found.is_at(place)), None)
+            switch_ids = directory.switches[found.host].switch_ids
+            if rival:
+                yield warning(node.name, f"{subject}: a port of {rival.name} claims it", "Correct that port first.")
+            elif not switch_ids:
+                yield warning(
+                    node.name, f"{subject}: Ironic needs a chassis ID", "Set the switch's rackwire_switch_id."
+                )
+            else:
+                taken[found.host].append((found, node))
+                yield Filling(
+                    node, port, {"switch_id": min(switch_ids), "port_id": found.port, "switch_info": found.host}
+                )

@@ -1,0 +1,51 @@
+"""A switch's front panel, for the report."""
+
+from dataclasses import replace
+
+from ..model.claims import SwitchIntent
+from ..model.marker import Kind
+from ..model.portnames import natural_order
+from ..model.switchport import Mode
+from ..model.vlans import ALL_VLANS, format_vlans
+from ..switch.config import Interface, Switching
+from ..switch.driver import Driver
+from ..switch.resolve.guards import is_uplink
+from ..switch.resolve.ownership import is_free
+from ..switch.resolve.resolve import Resolution
+from ..switch.resolve.site import Site
+from ..switch.result import PanelPort, SwitchResult
+
+
+def with_panel(
+    intent: SwitchIntent, driver: Driver, site: Site, resolution: Resolution, result: SwitchResult
+) -> SwitchResult:
+    config = site.state.config
+    requests = {site.find(claim.port_id or ""): request for request in intent.requests for claim in request.ports}
+    panel = []
+    for name in sorted(config.interfaces, key=lambda name: natural_order(name)[::-1]):
+        port, request = config.interfaces[name], requests.get(name)
+        if port.is_channel or port.barred == "the management port":
+            continue
+        marker = site.marker(port)
+        node = request.node if request else marker.label if marker and marker.uuid else None
+        phase = request.phase if request and site.marker(resolution.config.interfaces[name]) else None
+        use = "held" if marker and marker.held else phase or _use(site, port)
+        panel.append(PanelPort(name, use, node, _vlans(port, config.switching_of(name)), port.parent, port.enabled))
+    return replace(result, panel=tuple(panel))
+
+
+def _use(site: Site, port: Interface) -> str:
+    if marker := site.marker(port):
+        return {Kind.IDLE: "idle", Kind.MANUAL: "manual"}.get(marker.kind or Kind.MANUAL, "left alone")
+    if is_uplink(site, site.state.config, port):
+        return "uplink"
+    return "free" if is_free(site, port) and not port.barred else "foreign"
+
+
+def _vlans(port: Interface, switching: Switching | None) -> str:
+    if not switching:
+        return "routed" if port.barred else ""
+    if switching.mode is Mode.ACCESS:
+        return format_vlans(switching.vlans)
+    tagged = "all" if switching.vlans == ALL_VLANS else format_vlans(switching.vlans - {switching.untagged or 0})
+    return f"{switching.untagged or 'none'} + tagged {tagged or 'none'}"

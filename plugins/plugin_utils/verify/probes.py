@@ -1,0 +1,56 @@
+"""What each node should be able to reach, and what it means when it cannot."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from zlib import crc32
+
+from ..model.networks import Networks
+from ..model.problems import Problem, error
+from ..node.plans import NodePlan
+
+# Each node tries a few of the other leaves, and different ones, so that a large fabric is not tried n times n.
+_OTHER_LEAVES = 3
+_STANDARD_MTU = 1500
+
+
+@dataclass(frozen=True)
+class Probe:
+    source: str
+    target: str
+    mtu: int
+    what: str
+
+
+@dataclass(frozen=True)
+class NodeProbes:
+    node: str
+    probes: tuple[Probe, ...]
+
+
+def probes_for(plan: NodePlan, networks: Networks) -> NodeProbes:
+    probes = []
+    for interface in plan.network.interfaces:
+        for binding in interface.bindings:
+            network = networks[binding.network]
+            subnets = [each for each in network.subnets if each.version == binding.version and each.gateway_ip]
+            own = next((each for each in subnets if binding.address and binding.address in each.cidr), None)
+            if not own:
+                continue
+            others = [each for each in subnets if each.segment != own.segment]
+            others.sort(key=lambda each: crc32(f"{plan.node.uuid} {each.name}".encode()))
+            mtu = min(interface.mtu or _STANDARD_MTU, network.mtu or _STANDARD_MTU)
+            for subnet in (own, *others[:_OTHER_LEAVES]):
+                whose = "its gateway" if subnet is own else f"the gateway of subnet {subnet.name}"
+                probes.append(Probe(str(binding.address), str(subnet.gateway_ip), mtu, f"{whose} on {network.name}"))
+    return NodeProbes(plan.node.name, tuple(probes))
+
+
+def findings(asked: NodeProbes, answers: Iterable[Mapping[str, bool]]) -> Iterator[Problem]:
+    for probe, answer in zip(asked.probes, answers, strict=True):
+        subject = f"{probe.what}, {probe.target},"
+        if not answer["small"]:
+            hint = "Look at the findings for its ports first, then at its addresses and the routing between leaves."
+            yield error(asked.node, f"{subject} does not answer {probe.source}", hint)
+        elif not answer["full"]:
+            hint = "Raise the MTU of the port, gateway or uplink on the way, or lower the network's."
+            yield error(asked.node, f"{subject} answers small packets, but not those of {probe.mtu} bytes", hint)
