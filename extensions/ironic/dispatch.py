@@ -52,8 +52,7 @@ class Dispatcher:
             if answer.receipt:
                 self._receipts.keep(answer.receipt)
             for problem in answer.problems:
-                if problem.severity == "warning":
-                    LOG.warning("rackwire: %s", problem)
+                LOG.log(logging.ERROR if problem.severity == "error" else logging.WARNING, "rackwire: %s", problem)
             if answer.errors:
                 raise Invalid(problem for problem in answer.problems if problem.severity == "error")
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 from functools import lru_cache
 
 from ..ironic.source import Source
@@ -13,12 +14,14 @@ from .moves import interpret
 
 # How long a reading of the switch stands for the rest of the same transition.
 _FRESH_SECONDS = 120
+_READ_SECONDS = 5
 
 
 @lru_cache(maxsize=4)
 def _source(encoded: str) -> Source:
-    """Kept for its session."""
-    return decode(Source, encoded)
+    """Kept for its session. Quick to give up, since the run would wait for Ironic all over again."""
+    source = decode(Source, encoded)
+    return replace(source, timeout=min(source.timeout, _READ_SECONDS), retries=0)
 
 
 class Receipts:
