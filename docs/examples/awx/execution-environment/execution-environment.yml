@@ -1,0 +1,23 @@
+---
+version: 3
+images:
+  base_image:
+    name: almalinux:9
+dependencies:
+  python_interpreter:
+    package_system: python3.12
+    python_path: /usr/bin/python3.12
+  ansible_core:
+    package_pip: ansible-core~=2.19.0
+  ansible_runner:
+    package_pip: ansible-runner
+  # The collection brings the vendors' collections, and names its own Python libraries.
+  galaxy:
+    collections:
+      - {name: collections/rackwire-fabric.tar.gz, type: file}
+  system:
+    - openssh-clients
+    - sshpass
+    - python3.12-devel [compile]
+additional_build_files:
+  - {src: rackwire-fabric.tar.gz, dest: collections}

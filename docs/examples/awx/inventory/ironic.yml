@@ -1,0 +1,2 @@
+---
+plugin: rackwire.fabric.ironic

@@ -1,0 +1,124 @@
+---
+# Surveys have no booleans or lists. The collection reads both from text, and takes an empty answer for none.
+fabric_scope_survey:
+  - &nodes
+    variable: rackwire_nodes
+    question_name: Only these nodes
+    question_description: Names or UUIDs, with commas between them. Empty means all.
+    type: text
+    required: false
+  - &adopt
+    variable: rackwire_adopt
+    question_name: Adopt ports that were configured by hand
+    question_description: The names of their nodes, or true for all.
+    type: text
+    required: false
+  - &max_resets
+    variable: rackwire_max_resets
+    question_name: Most ports to release on one switch
+    question_description: Raise it when a job asks for that.
+    type: text
+    required: false
+
+fabric_quarantine_survey:
+  - variable: quarantine_node
+    question_name: Node
+    question_description: One name, as in the descriptions of its switch ports.
+    type: text
+    required: true
+
+fabric_job_templates:
+  # Never sliced: AWX would keep only the last slice's rackwire_approved_plan.
+  - name: Fabric - plan
+    description: Show what would change on the switches.
+    playbook: apply_switches
+    job_type: check
+    credentials: [Fabric switches, Fabric Ironic]
+
+  - name: Fabric - apply approved plan
+    description: The workflow's last step. Refuses a switch whose plan is not the approved one.
+    playbook: apply_switches
+    credentials: [Fabric switches, Fabric Ironic]
+    slices: "{{ fabric_slices | default(1) }}"
+    # The plan's artifact replaces this. If the plan left none, nothing is approved.
+    extra_vars: {rackwire_approved_plan: []}
+
+  - name: Fabric - apply
+    description: Make the switches match Ironic, without approval.
+    playbook: apply_switches
+    may_check: true
+    credentials: [Fabric switches, Fabric Ironic]
+    slices: "{{ fabric_slices | default(1) }}"
+    survey:
+      - *nodes
+      - variable: rackwire_phase
+        question_name: Move those nodes to this phase
+        question_description: Such as provisioning, tenant or idle. Empty follows their provision state.
+        type: text
+        required: false
+      - *adopt
+      - *max_resets
+      - variable: rackwire_approved_plan
+        question_name: Only these plans
+        question_description: Digests from the summary of a check, one to a line. Empty allows any plan.
+        type: textarea
+        required: false
+
+  - name: Fabric - quarantine
+    description: Shut all of a node's ports. Needs no Ironic.
+    playbook: quarantine
+    credentials: [Fabric switches]
+    survey: "{{ fabric_quarantine_survey }}"
+
+  - name: Fabric - lift quarantine
+    description: Bring a quarantined node's ports back up.
+    playbook: lift_quarantine
+    credentials: [Fabric switches]
+    survey: "{{ fabric_quarantine_survey }}"
+
+  - name: Fabric - change ports
+    description: Single operations on ports and port-channels.
+    playbook: change_ports
+    may_check: true
+    credentials: [Fabric switches]
+    survey:
+      - variable: rackwire_operations
+        question_name: Operations
+        question_description: 'In JSON: [{"operation": "reset_port", "switch_id": "tor-1", "port_name": "Gi1/0/1"}]'
+        type: textarea
+        required: true
+
+  # Never sliced: allocation needs every switch's segment.
+  - name: Fabric - update Ironic
+    description: Allocate addresses, and store them in Ironic.
+    playbook: update_ironic
+    may_check: true
+    credentials: [Fabric Ironic]
+    survey: [*nodes]
+
+  - name: Fabric - configure nodes
+    description: Apply os-net-config on active nodes.
+    playbook: apply_nodes
+    may_check: true
+    credentials: [Fabric nodes, Fabric Ironic]
+    limit: nodes
+    survey:
+      - *nodes
+      - variable: rackwire_allow_restart
+        question_name: May interfaces restart?
+        type: multiplechoice
+        choices: ["false", "true"]
+        default: "false"
+        required: true
+
+  - name: Fabric - verify
+    description: Check cabling, drift and links. Changes nothing, and fails on findings.
+    playbook: verify
+    credentials: [Fabric switches, Fabric Ironic]
+
+  # A template has one Machine credential, so the nodes' half of verify is a job of its own.
+  - name: Fabric - verify from nodes
+    description: Ping gateways and other leaves from the nodes, at full MTU.
+    playbook: verify
+    credentials: [Fabric nodes, Fabric Ironic]
+    limit: nodes

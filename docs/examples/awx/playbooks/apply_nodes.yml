@@ -1,0 +1,3 @@
+---
+- name: Configure the nodes
+  ansible.builtin.import_playbook: rackwire.fabric.apply_nodes

@@ -1,0 +1,3 @@
+---
+- name: Carry out single operations
+  ansible.builtin.import_playbook: rackwire.fabric.change_ports

@@ -1,0 +1,3 @@
+---
+- name: Verify the fabric
+  ansible.builtin.import_playbook: rackwire.fabric.verify

@@ -1,0 +1,330 @@
+"""docs/examples/awx, without AWX: its definitions against awx.awx's argument specs, its jobs under ansible-runner."""
+
+import importlib
+import json
+import shutil
+import threading
+from base64 import b64encode
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import ansible_runner
+import jinja2
+import pytest
+import yaml
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.variables import NAMES
+from tests.lab.models import MODELS
+from tests.lab.project import Project
+from tests.lab.ssh import PASSWORD, USER
+from tests.support.fleet import OTHER_SWITCH_ID, Records, access
+
+pytestmark = pytest.mark.xdist_group("awx")
+
+EXAMPLE = Path(__file__).parents[2] / "docs/examples/awx"
+IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
+SITE = {"fabric_slices": 2, "switch_login": {"username": USER, "password": PASSWORD, "become_password": PASSWORD}}
+# Stands in for each awx.awx module, which would call the API even in check mode.
+RECORDER = """
+import json
+from ansible.plugins.action import ActionBase
+
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        with open(task_vars["record"], "a") as record:
+            print(json.dumps([self._task.action.rpartition(".")[2], self._task.args]), file=record)
+        return {}
+"""
+
+
+@pytest.fixture(scope="module")
+def definitions(tmp_path_factory):
+    """Each call that configure.yml makes, as (module, arguments)."""
+    project = Project(tmp_path_factory.mktemp("configure"))
+    for task in yaml.load((EXAMPLE / "configure.yml").read_text(), yaml.BaseLoader)[0]["tasks"]:
+        module = next(key for key in task if key.startswith("awx.awx.")).rpartition(".")[2]
+        project.write(f"stubs/ansible_collections/awx/awx/plugins/action/{module}.py", RECORDER)
+    project.environment["ANSIBLE_COLLECTIONS_PATH"] = str(project.directory / "stubs")
+    record = project.directory / "record"
+    run = project.run(EXAMPLE / "configure.yml", "-e", f"@{EXAMPLE}/site.example.yml", record=str(record), **SITE)
+    assert run.code == 0 and "change-me" not in run.output, run.output
+    return [json.loads(line) for line in record.read_text().splitlines()]
+
+
+def named(definitions, module):
+    return {each.get("name") or each["identifier"]: each for kind, each in definitions if kind == module}
+
+
+def validator_of(name, monkeypatch):
+    module = importlib.import_module(f"ansible_collections.awx.awx.plugins.modules.{name}")
+
+    class Captured(Exception):
+        pass
+
+    def capture(argument_spec, supports_check_mode=False, **rules):
+        raise Captured(ArgumentSpecValidator(argument_spec, **rules))
+
+    with monkeypatch.context() as patch, pytest.raises(Captured) as captured:
+        patch.setattr(module, "ControllerAPIModule", capture)
+        module.main()
+    return captured.value.args[0]
+
+
+def test_the_definitions_suit_the_argument_specs(definitions, monkeypatch):
+    for module, arguments in definitions:
+        validator = validator_of(module, monkeypatch)
+        assert validator.validate(arguments).error_messages == [], (module, arguments)
+        assert validator.validate({**arguments, "misspelt": 1}).error_messages
+
+
+def test_what_a_definition_names_is_defined_before_it(definitions):
+    kinds = {
+        "credential": "credential credentials",
+        "execution_environment": "execution_environment default_environment",
+        "project": "project source_project unified_job_template",
+        "inventory": "inventory",
+        "inventory_source": "unified_job_template",
+        "job_template": "unified_job_template",
+        "workflow_job_template": "workflow_job_template",
+        "workflow_job_template_node": "success_nodes always_nodes",
+        "credential_type": "credential_type",
+    }
+    known = {option: set() for options in kinds.values() for option in options.split()}
+    known["credential_type"].add("Machine")
+    for module, arguments in definitions:
+        for option in known.keys() & arguments.keys():
+            names = arguments[option] if isinstance(arguments[option], list) else [arguments[option]]
+            assert set(names) <= known[option], (module, option)
+        for option in kinds.get(module, "").split():
+            known[option].add(arguments.get("name") or arguments["identifier"])
+
+
+def test_templates_and_surveys(definitions):
+    templates, credentials = named(definitions, "job_template"), named(definitions, "credential")
+    assert {EXAMPLE / each["playbook"] for each in templates.values()} == set(EXAMPLE.glob("playbooks/*"))
+    for template in templates.values():
+        types = [credentials[name]["credential_type"] for name in template["credentials"]]
+        assert len(types) == len(set(types))
+    for _, arguments in definitions:
+        questions = arguments.get("survey_spec", {}).get("spec", [])
+        assert bool(questions) == arguments.get("survey_enabled", False)
+        for question in questions:
+            assert question["variable"] in {*NAMES, "quarantine_node"} and question["question_name"]
+            assert question["type"] in ("text", "textarea", "multiplechoice") and question["required"] in (True, False)
+    assert {name for name, each in templates.items() if int(each["job_slice_count"]) > 1} == {
+        "Fabric - apply",
+        "Fabric - apply approved plan",
+    }
+
+
+class Api(BaseHTTPRequestHandler):
+    """As much of Ironic as these jobs read. It starts at once, and wants the login of site.example.yml."""
+
+    def do_GET(self):
+        status, body = self._answer()
+        self.send_response(status)
+        self.send_header("X-OpenStack-Ironic-API-Maximum-Version", "1.96")
+        self.end_headers()
+        self.wfile.write(json.dumps(body if status == 200 else {"error_message": ""}).encode())
+
+    def _answer(self):
+        if self.headers["Authorization"] != f"Basic {b64encode(b'netops:change-me').decode()}" or not self.server.is_up:
+            return 401, None
+        url = urlsplit(self.path)
+        kind, _, uuid = url.path.removeprefix("/v1/").partition("/")
+        records = self.server.records.get(kind, [])
+        if uuid:
+            return next(((200, record) for record in records if record["uuid"] == uuid), (404, None))
+        nodes = parse_qs(url.query).get("node")
+        return 200, {kind: [record for record in records if not nodes or record["node_uuid"] in nodes]}
+
+    def log_message(self, *_):
+        pass
+
+
+class Literal(yaml.SafeDumper):
+    """AWX tags what a survey or an artifact gives, so that Ansible never takes it for a template."""
+
+
+Literal.add_representer(str, lambda dumper, text: dumper.represent_scalar("!unsafe", text))
+
+
+@dataclass(frozen=True)
+class Job:
+    succeeded: bool
+    output: str
+    artifacts: dict
+
+
+class Awx:
+    """Starts jobs as AWX does: from a stored inventory, with credentials at prompts and in the environment."""
+
+    def __init__(self, definitions, project, ironic):
+        self.definitions, self.project, self.ironic = definitions, project, ironic
+        self.inventory = None
+        self._numbers = count()
+
+    def _injected(self):
+        credential = named(self.definitions, "credential")["Fabric Ironic"]
+        injectors = named(self.definitions, "credential_type")[credential["credential_type"]]["injectors"]
+        inputs = credential["inputs"] | {"url": f"http://127.0.0.1:{self.ironic.server_port}"}
+        return {name: jinja2.Template(text).render(inputs) for name, text in injectors["env"].items()}
+
+    def sync(self):
+        source = named(self.definitions, "inventory_source")["Fabric inventory"]
+        self.project.environment = self._injected()
+        run = self.project.command("ansible-inventory", "--export", "--list", "-i", source["source_path"], "--output=s")
+        self.project.environment = {}
+        if run.code == 0:
+            self.inventory = json.loads((self.project.directory / "s").read_text())
+        return run
+
+    def _slice(self, number, slices):
+        """Every n-th host by name, nodes and switches alike."""
+        hosts = sorted(self.inventory["_meta"]["hostvars"])[number::slices]
+        groups = {
+            name: {**group, "hosts": [host for host in group.get("hosts", []) if host in hosts]}
+            for name, group in self.inventory.items()
+        }
+        return groups | {"_meta": {"hostvars": {host: self.inventory["_meta"]["hostvars"][host] for host in hosts}}}
+
+    def launch(self, name, slices=None, **answers):
+        template = named(self.definitions, "job_template")[name]
+        slices = slices or int(template["job_slice_count"])
+        survey = template.get("survey_spec", {}).get("spec", [])
+        variables = template["extra_vars"] | {each["variable"]: each.get("default", "") for each in survey} | answers
+        jobs = [self._run(template, self._slice(number, slices), variables) for number in range(slices)]
+        # Key by key, and the last slice wins.
+        artifacts = {key: value for job in jobs for key, value in job.artifacts.items()}
+        return Job(all(job.succeeded for job in jobs), "".join(job.output for job in jobs), artifacts)
+
+    def _run(self, template, inventory, variables):
+        private = f"jobs/{next(self._numbers)}"
+        script = self.project.write(f"{private}/hosts", f"#!/bin/sh\ncat <<'END'\n{json.dumps(inventory)}\nEND\n")
+        script.chmod(0o700)
+        self.project.write(f"{private}/env/extravars", yaml.dump(variables, Dumper=Literal))
+        options, passwords = ["--diff", *["--check"] * (template["job_type"] == "check")], {}
+        environment = self.project.prepare()
+        for credential in map(named(self.definitions, "credential").get, template["credentials"]):
+            login = credential["inputs"]
+            if credential["credential_type"] == "Machine":
+                options += [
+                    "-u",
+                    login["username"],
+                    "--ask-pass",
+                    *["--ask-become-pass"] * ("become_password" in login),
+                ]
+                passwords[r"SSH password:\s*?$"] = login["password"]
+                passwords[r"BECOME password.*:\s*?$"] = login.get("become_password", "")
+            else:
+                environment |= self._injected()
+        runner = ansible_runner.run(
+            private_data_dir=str(self.project.directory / private),
+            project_dir=str(self.project.directory),
+            playbook=template["playbook"],
+            inventory=str(script),
+            limit=template["limit"],
+            cmdline=" ".join(options),
+            passwords=passwords,
+            envvars=environment | {"ANSIBLE_NOCOLOR": "1"},
+            settings={"pexpect_timeout": 0.2},
+            # By default it takes over the signals of the process that runs the tests.
+            cancel_callback=lambda: False,
+            timeout=900,
+            quiet=True,
+        )
+        stats = [event["event_data"] for event in runner.events if event["event"] == "playbook_on_stats"]
+        with runner.stdout as output:
+            return Job(runner.status == "successful", output.read(), stats[0]["artifact_data"] if stats else {})
+
+
+@pytest.fixture
+def awx(definitions, tmp_path):
+    records = Records()
+    records.server("web-01", IOS.port(1), access(100))
+    # A name that YAML or Python would read as a number.
+    records.port(records.node("1e3"), JUNOS.port(1), access(200), OTHER_SWITCH_ID)
+    shutil.copytree(EXAMPLE, tmp_path / "project")
+    with Project(tmp_path / "project") as project, ThreadingHTTPServer(("127.0.0.1", 0), Api) as ironic:
+        ironic.records, ironic.is_up = records, True
+        threading.Thread(target=ironic.serve_forever, daemon=True).start()
+        awx = Awx(definitions, project, ironic)
+        awx.ios, awx.junos = project.add_switch("tor-1", IOS, None), project.add_switch("tor-2", JUNOS, None)
+        for name, variables in project.switches.items():
+            address = {key: variables[key] for key in ("ansible_host", "ansible_port")}
+            project.write(f"inventory/host_vars/{name}.yml", address)
+        synced = awx.sync()
+        assert synced.code == 0, synced.output
+        yield awx
+        ironic.shutdown()
+
+
+def ports(awx):
+    return awx.ios.ports()[IOS.port(1)], awx.junos.ports()[JUNOS.port(1)]
+
+
+def test_the_workflow_then_quarantine(awx):
+    steps = named(awx.definitions, "workflow_job_template_node")
+    assert (steps["plan"]["always_nodes"], steps["approve"]["success_nodes"]) == (["approve"], ["apply"])
+    assert not steps["approve"]["always_nodes"] and not steps["plan"]["success_nodes"]
+    survey = named(awx.definitions, "workflow_job_template")["Fabric - plan, approve, apply"]["survey_spec"]["spec"]
+    answers = {question["variable"]: "" for question in survey}
+
+    plan = awx.launch(steps["plan"]["unified_job_template"], **answers)
+    assert plan.succeeded and "switchport access vlan 100" in plan.output, plan.output
+    assert plan.artifacts["rackwire_approved_plan"].keys() == {"tor-1", "tor-2"}
+    assert not awx.ios.saves and not awx.junos.saves
+
+    applied = awx.launch(steps["apply"]["unified_job_template"], **plan.artifacts | answers)
+    assert applied.succeeded and applied.output.count("PLAY RECAP") == 2, applied.output
+    assert [port.vlans for port in ports(awx)] == [{100}, {200}]
+    assert "is not a variable" not in applied.output
+
+    awx.ironic.is_up = False
+    synced = awx.sync()
+    assert synced.code != 0 and "answered 401" in synced.output, synced.output
+    shut = awx.launch("Fabric - quarantine", quarantine_node="1e3")
+    assert shut.succeeded and [port.enabled for port in ports(awx)] == [True, False], shut.output
+    text = '{{ 6 * 7 }}"}, {"operation": "disable_port", "node": "web-01'
+    refused = awx.launch("Fabric - quarantine", quarantine_node=text)
+    assert not refused.succeeded and [port.enabled for port in ports(awx)] == [True, False]
+    assert [problem["node"] for problem in refused.artifacts["rackwire_problems"]] == [text]
+    lifted = awx.launch("Fabric - lift quarantine", quarantine_node="1e3")
+    assert lifted.succeeded and [port.enabled for port in ports(awx)] == [True, True], lifted.output
+
+
+def test_what_was_not_approved_is_not_applied(awx):
+    # As after a plan that failed before it had any artifact.
+    unplanned = awx.launch("Fabric - apply approved plan", slices=1)
+    assert not unplanned.succeeded and unplanned.output.count("refused, and not changed") == 2, unplanned.output
+    assert not awx.ios.saves and not awx.junos.saves
+
+    sliced = awx.launch("Fabric - plan", slices=2)
+    assert sliced.artifacts["rackwire_approved_plan"].keys() == {"tor-1"}, sliced.output
+    applied = awx.launch("Fabric - apply approved plan", slices=1, **sliced.artifacts)
+    assert not applied.succeeded and "tor-2: refused, and not changed" in applied.output, applied.output
+    assert ports(awx)[0].vlans == {100} and not awx.junos.saves
+
+
+def test_the_other_templates(awx):
+    applied = awx.launch("Fabric - apply", slices=1, rackwire_nodes="web-01, 1e3", rackwire_phase="provisioning")
+    assert applied.succeeded and [port.vlans for port in ports(awx)] == [{10}, {10}], applied.output
+
+    (schedule,) = (each for name, each in named(awx.definitions, "schedule").items() if name.endswith("verify"))
+    verified = awx.launch(schedule["unified_job_template"])
+    errors = {problem["node"] for problem in verified.artifacts["rackwire_problems"] if problem["severity"] == "error"}
+    assert not verified.succeeded and {"web-01", "1e3"} <= errors, verified.output
+
+    (question,) = named(awx.definitions, "job_template")["Fabric - change ports"]["survey_spec"]["spec"]
+    example = question["question_description"].partition(": ")[2]
+    changed = awx.launch("Fabric - change ports", rackwire_operations=example)
+    assert changed.succeeded and [port.vlans for port in ports(awx)] == [{9}, {10}], changed.output
+
+    # No node has a profile, so these have nothing to do.
+    for name in ("Fabric - update Ironic", "Fabric - configure nodes", "Fabric - verify from nodes"):
+        job = awx.launch(name)
+        assert job.succeeded and "rackwire_problems" in job.artifacts, job.output
