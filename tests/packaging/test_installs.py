@@ -1,0 +1,67 @@
+"""Each way of installing, and each release of ansible-core, on IOS and Junos."""
+
+import json
+
+import pytest
+
+from tests.lab.models import MODELS
+from tests.lab.switch import Neighbour
+from tests.packaging.workshop import CURRENT, NEWEST, OLDEST, InstalledProject
+from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
+
+IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
+WAYS = {"tarball": OLDEST, "galaxy-git": CURRENT, "wheel": NEWEST, "pip-git": CURRENT}
+
+
+@pytest.mark.parametrize("way", WAYS, ids=[f"{way}-{release.name}" for way, release in WAYS.items()])
+def test_an_installation(way, workshop, tmp_path):
+    records = Records()
+    records.server("web-01", IOS.port(1), access(100))
+    links = [(OTHER_SWITCH_ID, JUNOS.port(number)) for number in (1, 2)]
+    records.bond(records.node("db-01"), links, lacp(trunk(100, 200)))
+    with InstalledProject(tmp_path, workshop.install(way, WAYS[way]), **SETTINGS) as project:
+        project.variables["rackwire_ironic_files"] = [str(project.write("ironic.json", json.dumps(records)))]
+        ios = project.add_switch("tor-1", IOS, SWITCH_ID, "lldp run")
+        # Another host's template: what reads it reaches into Ansible's internals.
+        lldp = "set protocols lldp interface all"
+        junos = project.add_switch("tor-2", JUNOS, "{{ chassis }}", lldp, chassis=OTHER_SWITCH_ID)
+        for port in records["ports"]:
+            link = port["local_link_connection"]
+            switch = ios if link["switch_id"] == SWITCH_ID else junos
+            switch.neighbours[link["port_id"]] = Neighbour(port["address"], port["address"])
+
+        check_the_main_job_and_verify(project, ios, junos)
+        # Once on each release is enough.
+        if way != "pip-git":
+            check_the_rest(project, ios, junos)
+
+
+def check_the_main_job_and_verify(project, ios, junos):
+    applied = project.run("apply_switches", "--diff")
+    assert applied.code == 0, applied.output
+    assert ios.ports()[IOS.port(1)].vlans == {100}
+    assert (junos.ports()[JUNOS.port(1)].channel, junos.ports()["ae1"].vlans) == ("ae1", {100, 200})
+
+    verified = project.run("verify", "-vv", rackwire_report_file="report.html")
+    assert verified.code == 0 and not any("error" in line for line in verified.summary), verified.output
+    assert f"task path: {project.installation.directory}/" in verified.output
+    # The page's styles and script are the only files that the code reads from beside itself.
+    assert "db-01" in (project.directory / "report.html").read_text()
+
+
+def check_the_rest(project, ios, junos):
+    rendered = project.run("render", rackwire_output_dir="out")
+    assert rendered.code == 0, rendered.output
+    ports = json.loads((project.directory / "out/switches/tor-2.json").read_text())["ports"]
+    assert ports[JUNOS.port(1)]["allowed_vlans"] == [100, 200]
+
+    # As AWX passes a survey's answer. Releases differ in how they keep such text from being a template.
+    operations = [{"operation": "disable_port", "node": name} for name in ("web-01", "db-01", "{{ 6 * 7 }}")]
+    project.write("answers.yml", f"rackwire_operations: !unsafe '{json.dumps(operations)}'")
+    changed = project.run("change_ports", "-e", "@answers.yml")
+    assert not ios.ports()[IOS.port(1)].enabled and not junos.ports()[JUNOS.port(1)].enabled, changed.output
+    assert changed.code == 2 and changed.summary[-1].startswith("error: {{ 6 * 7 }}: "), changed.output
+
+    project.write("ironic.yml", {"plugin": "rackwire.fabric.ironic"})
+    listed = project.command("ansible-inventory", "-i", "inventory.yml", "-i", "ironic.yml", "--graph", "nodes")
+    assert "|--db-01" in listed.output and "|--web-01" in listed.output, listed.output
