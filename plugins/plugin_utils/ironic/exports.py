@@ -20,6 +20,7 @@ _API_NAMES = {
     "is_smart_nic_port": "is_smartnic",
     "link_local_connection": "local_link_connection",
 }
+_UUID_HEADING = re.compile(r'^ *"?uuid *"? *([,;\t])|([,;\t]) *"?uuid *"? *(?=[,;\t]|$)', re.IGNORECASE | re.MULTILINE)
 # The first field tells the kind. Without one of the others, a record would read as asking for nothing.
 _NEEDED = {
     "nodes": ("provision_state", "uuid", "name", "maintenance", "driver_info"),
@@ -63,20 +64,26 @@ def _rows(path: Path) -> Iterator[tuple[str | None, object]]:
 
 
 def _read_csv(path: Path) -> list[dict[str, str]]:
-    text = read_text(path).strip()
-    # Spreadsheets save with the separator of their locale. No heading holds any of them.
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    text = read_text(path)
+    if not text.strip():
+        return []
+    # A spreadsheet may have a title above the headings, and saves with the separator of its locale.
+    heading = _UUID_HEADING.search(text)
+    if not heading:
+        raise Refusal("it has no row of headings with UUID among them", _EXPORT)
+    start = text.rfind("\n", 0, heading.end()) + 1
+    lines = csv.reader(
+        io.StringIO(text[start:]), delimiter=heading[1] or heading[2], skipinitialspace=True, strict=True
+    )
     try:
-        lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        rows = [row for row in lines if "".join(row).strip()]
+        headings, *rows = (row for row in lines if "".join(row).strip())
     except csv.Error as failure:
-        raise Refusal(f"line {lines.line_num} is not valid CSV: {failure}", _EXPORT) from None
-    if rows and "uuid" not in map(_api_name, rows[0]):
-        raise Refusal("its first row is not the headings, which include UUID", "Remove what stands above them.")
-    for number, row in enumerate(rows[1:], start=1):
-        if len(row) != len(rows[0]):
-            raise Refusal(f"record {number} has {len(row)} cells under {len(rows[0])} headings", _EXPORT)
-    return [dict(zip(rows[0], map(str.strip, row), strict=True)) for row in rows[1:]]
+        line = text.count("\n", 0, start) + lines.line_num
+        raise Refusal(f"line {line} is not valid CSV: {failure}", _EXPORT) from None
+    for number, row in enumerate(rows, start=1):
+        if len(row) != len(headings):
+            raise Refusal(f"record {number} has {len(row)} cells under {len(headings)} headings", _EXPORT)
+    return [dict(zip(headings, map(str.strip, row), strict=True)) for row in rows]
 
 
 def _recognise(listed_as: str | None, row: object) -> tuple[str, Record]:

@@ -44,9 +44,10 @@ class _Keys:
         if not isinstance(value, Mapping):
             # Not quoted: it may hold a password.
             raise Refusal("it is not a mapping", _FRESH_EXPORT)
-        return {
-            key: item for key, item in value.items() if key in self.always or (self.on_request and key in requested)
-        }
+        # One in another letter case would otherwise be dropped, and its port read as asking for nothing.
+        known = {word: item for key, item in value.items() if (word := str(key).strip().lower()) in self.always}
+        named = {key: item for key, item in value.items() if self.on_request and key in requested}
+        return named | known | {key: value[key] for key in known if key in value}
 
 
 _BOND_OPTIONS = (

@@ -38,7 +38,7 @@ def as_bool(value: object) -> bool:
 
 
 def as_int(value: object, lowest: int, highest: int, what: str = "a number") -> int:
-    text = str(value).strip()
+    text = str(value).strip().removesuffix(".0")
     if not re.fullmatch(r"[0-9]{1,18}", text) or not lowest <= int(text) <= highest:
         raise Refusal(f"{quoted(value)} is not {what}", f"Use a whole number from {lowest} to {highest}.")
     return int(text)

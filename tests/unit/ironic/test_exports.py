@@ -1,11 +1,13 @@
 import json
 
 import pytest
+import yaml
 
+from ansible_collections.rackwire.fabric.plugins.filter.switch_intent import switch_intent
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.exports import read_exports
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.problems import Refusal
-from tests.support.fleet import Records, access, lacp
+from tests.support.fleet import SWITCH_ID, Records, access, lacp
 
 API = [f"api-{kind}-detail.json" for kind in ("nodes", "ports", "portgroups")]
 
@@ -90,7 +92,7 @@ def test_only_allow_listed_fields_are_kept(tmp_path, records):
             b"a0: &a0 [x]\n" + b"".join(b"a%d: &a%d [*a%d, *a%d]\n" % (n + 1, n + 1, n, n) for n in range(40)),
             "aliases",
         ),
-        ("a.csv", b"Ports of rack 1\nUUID,Name\n", "first row is not the headings"),
+        ("a.csv", b"Name,Address\nx,y\n", "no row of headings"),
         ("a.csv", b"UUID,Name\n1,hunter2,3\n", "3 cells under 2 headings"),
     ],
     ids=range(10),
@@ -102,11 +104,26 @@ def test_a_broken_file_is_refused_without_quoting_it(tmp_path, name, content, me
     assert "hunter2" not in str(refusal.value)
 
 
-def test_files_as_people_save_them(tmp_path, records):
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_table_as_people_save_it(tmp_path, records, separator):
     (tmp_path / "clean.json").write_text(json.dumps(records))
     for kind, rows in records.items():
-        headings = [key.replace("local_link", "link_local").replace("_", " ").title() for key in rows[-1]]
-        cells = [[f'"{row.get(key, "")}"' for key in rows[-1]] for row in rows]
-        lines = ["", ";".join(headings), ";" * (len(headings) - 1), *map(";".join, cells), ""]
-        (tmp_path / f"{kind}.CSV").write_text("\r\n".join(lines), encoding="utf-8-sig")
+        keys = [*rows[-1], "notes"]
+        headings = [key.replace("local_link", "link_local").replace("_", " ").title() for key in keys]
+        cells = [[f'"{row[key]}"' if key in row else "" for key in keys] for row in rows]
+        lines = [["Rack 1, by UUID"], [], headings, [""] * len(keys), *cells]
+        (tmp_path / f"{kind}.CSV").write_text("\r\n".join(map(separator.join, lines)), encoding="utf-8-sig")
     assert read(tmp_path, [f"{kind}.CSV" for kind in records]) == read(tmp_path, ["clean.json"])
+
+
+def test_values_as_people_type_them(tmp_path, records):
+    (tmp_path / "clean.json").write_text(json.dumps(records))
+    port = records["ports"][0]
+    port["extra"] = json.dumps({"SwitchPort": "{'Mode': ' Access', 'Native_VLAN': '100.0'}"})
+    port["local_link_connection"] = {key.upper(): value for key, value in port["local_link_connection"].items()}
+    records["portgroups"][0]["extra"] = {"LAG": records["portgroups"][0]["extra"]["portchannel"]}
+    records["nodes"][0].update(provision_state="Active", maintenance="FALSE")
+    (tmp_path / "typed.yml").write_text(yaml.safe_dump(dict(records)))
+    variables = {"rackwire_fabric": "prod", "rackwire_switch_id": SWITCH_ID}
+    clean, typed = (switch_intent(read(tmp_path, [name]), variables, "tor-1") for name in ("clean.json", "typed.yml"))
+    assert typed == clean and len(clean["ports"]) == 2
