@@ -7,6 +7,7 @@
       ansible.builtin.import_role:
         name: rackwire.fabric.nodes
         tasks_from: read
+        rolespec_validate: false
 
 - name: Configure the nodes
   hosts: "{{ hostvars.localhost.rackwire_rollout.hosts | default('!all', true) }}"
@@ -17,9 +18,13 @@
       ansible.builtin.import_role:
         name: rackwire.fabric.nodes
         tasks_from: apply
+        rolespec_validate: false
 
 - name: Sum up
   hosts: "{{ rackwire_node_group | default('nodes', true) }}"
   gather_facts: false
-  roles:
-    - rackwire.fabric.summary
+  tasks:
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: rackwire.fabric.summary
+        rolespec_validate: false

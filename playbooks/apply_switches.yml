@@ -2,6 +2,13 @@
 - name: Make the switches match Ironic
   hosts: "{{ rackwire_switch_group | default('switches', true) }}"
   gather_facts: false
-  roles:
-    - rackwire.fabric.switches
-    - rackwire.fabric.summary
+  tasks:
+    - name: Configure the switches
+      ansible.builtin.import_role:
+        name: rackwire.fabric.switches
+        rolespec_validate: false
+
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: rackwire.fabric.summary
+        rolespec_validate: false

@@ -7,7 +7,9 @@
       ansible.builtin.import_role:
         name: rackwire.fabric.switches
         tasks_from: operations
+        rolespec_validate: false
 
     - name: Sum up
       ansible.builtin.import_role:
         name: rackwire.fabric.summary
+        rolespec_validate: false

@@ -7,7 +7,9 @@
       ansible.builtin.import_role:
         name: rackwire.fabric.ironic
         tasks_from: update
+        rolespec_validate: false
 
     - name: Sum up
       ansible.builtin.import_role:
         name: rackwire.fabric.summary
+        rolespec_validate: false

@@ -2,8 +2,11 @@
 - name: Examine the switches and the cabling
   hosts: "{{ rackwire_switch_group | default('switches', true) }}"
   gather_facts: false
-  roles:
-    - rackwire.fabric.verify
+  tasks:
+    - name: Examine
+      ansible.builtin.import_role:
+        name: rackwire.fabric.verify
+        rolespec_validate: false
 
 - name: Try the network from the nodes
   hosts: "{{ rackwire_node_group | default('nodes', true) }}"
@@ -13,11 +16,15 @@
       ansible.builtin.import_role:
         name: rackwire.fabric.verify
         tasks_from: nodes
+        rolespec_validate: false
 
 - name: Sum up
   hosts:
     - "{{ rackwire_switch_group | default('switches', true) }}"
     - "{{ rackwire_node_group | default('nodes', true) }}"
   gather_facts: false
-  roles:
-    - rackwire.fabric.summary
+  tasks:
+    - name: Sum up
+      ansible.builtin.import_role:
+        name: rackwire.fabric.summary
+        rolespec_validate: false
