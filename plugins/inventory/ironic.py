@@ -58,7 +58,6 @@ cache_plugin: ansible.builtin.jsonfile
 cache_connection: ~/.cache/rackwire
 """
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +85,6 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
     def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
         super().parse(inventory, loader, path, cache)
         self._read_config_data(path)  # type: ignore[no-untyped-call]
-        self._option: Callable[[str], Any] = self.get_option
         problems: list[Problem] = []
         try:
             variables = self._variables(inventory, Path(path).absolute().parent)
@@ -112,6 +110,9 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
                 self._add(inventory, host, group)
         for problem in problems:
             self.display.warning(str(problem))
+
+    def _option(self, name: str) -> Any:
+        return self.get_option(name)  # type: ignore[no-untyped-call]
 
     def _variables(self, inventory: Any, folder: Path) -> dict[str, object]:
         def beside(option: str) -> list[str]:

@@ -49,7 +49,7 @@ def test_dhcp_is_relayed_on_ctlplane_and_nowhere_else():
         once = "-1 -d --no-pid -cf /run/brief -sf /bin/true -lf /run/leases"
         asked = NODES[leaf].run(f"timeout 60 dhclient {once} {API_NIC} 2>&1 || true")
         assert "DHCPDISCOVER" in asked
-        assert "DHCPOFFER" not in asked
+        assert "No DHCPOFFERS received" in asked
 
 
 def test_os_net_config_configured_the_nics_by_mac():
