@@ -3,6 +3,7 @@
 argument_specs:
   main:
     short_description: Read Ironic's nodes, ports and portgroups into rackwire_fleet
+    description: Runs once, on the controller, and keeps only allow-listed fields.
     options:
       rackwire_ironic_cloud: &cloud
         description: A cloud in clouds.yaml. With no source set, the OS_* variables are used.

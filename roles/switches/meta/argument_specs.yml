@@ -22,6 +22,7 @@ argument_specs:
         type: raw
   operations:
     short_description: Carry out single operations, without Ironic
+    description: The operations are described in docs/operations.md.
     options:
       rackwire_operations:
         description: The list that docs/operations.md describes.
