@@ -23,8 +23,6 @@ from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
 from tests.support.fleet import OTHER_SWITCH_ID, Records, access
 
-pytestmark = pytest.mark.xdist_group("awx")
-
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/awx"
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 SITE = {"fabric_slices": 2, "switch_login": {"username": USER, "password": PASSWORD, "become_password": PASSWORD}}
