@@ -37,6 +37,6 @@ class ActionModule(SwitchAction):
         started = time.monotonic()
         result = self.converge(intent, settings, witness)
         self._changed |= result.changed
-        no_session = not result.handled and any("cannot log in" in problem.message for problem in result.problems)
+        no_session = any("cannot log in" in problem.message for problem in result.problems)
         self._silent |= no_session and time.monotonic() - started > _SILENT_SECONDS
         return result

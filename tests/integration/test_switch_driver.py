@@ -57,6 +57,7 @@ def test_host_keys_are_checked_though_the_runner_would_not(project):
 def test_a_silent_switch_holds_up_only_the_first_call(project):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         project.switches["tor-1"] = IOS.host_variables(silent.getsockname()[1]) | {"rackwire_switch_id": SWITCH_ID}
+        project.variables["ansible_command_timeout"] = 10
         first, second = call(project, DELETE, DELETE)
     assert "tor-1 was not changed: cannot log in" in first
     assert "did not answer a moment ago" in second
