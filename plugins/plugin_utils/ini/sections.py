@@ -4,7 +4,7 @@ import configparser
 import re
 from pathlib import Path
 
-from ..files import read_text
+from ..model.files import read_text
 from ..model.problems import Refusal, quoted
 
 Section = dict[str, str]

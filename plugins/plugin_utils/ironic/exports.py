@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..files import read_document, read_text
+from ..model.files import read_document, read_text
 from ..model.fleet import Record, Records
 from ..model.problems import Refusal, about
 from .records import KINDS, allow_listed, check_whole, of_shards

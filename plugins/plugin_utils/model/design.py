@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..files import read_document
 from .addresses import Address, parse_addresses
+from .files import read_document
 from .network_files import Entry, file_entries
 from .network_input import network_entries, overlaid, parse_networks
 from .networks import Networks

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from .model.problems import Refusal
+from .problems import Refusal
 
 LARGEST_FILE = 256 * 2**20
 DEEPEST_NESTING = 64
