@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo test molecule lint constraints
+.PHONY: setup demo test packaging molecule bench lint constraints
 
 setup: .venv/installed
 
@@ -21,6 +21,15 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+# Installs the collection in each way, on several releases of ansible-core. It needs a Python package index.
+packaging: setup
+	$(BIN)/pytest tests/packaging
+
+# PARTS picks some of: change no_change driver render
+bench: setup
+	$(INSTALL) --python .venv/ironic --requirement requirements/bench/generic-switch.txt
+	$(BIN)/python -W ignore -m tests.bench $(PARTS)
 
 # As root, after .ci/packages. SCENARIOS picks some; INVENTORY runs the conformance checks on your own switches instead.
 molecule: setup
