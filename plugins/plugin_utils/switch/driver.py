@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from ..model.gateways import GatewayClaim
+from ..model.problems import Refusal
 from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig
 from .plan import Plan
 
@@ -57,8 +58,9 @@ class Dialect(Protocol):
     def express(self, wanted: Interface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
         """The interface as it would read back, after the least change that gives it the wanted settings.
 
-        `wanted.syntax` is still the present one. A new port-channel has none, and takes what it must share with
-        its members from those `joining`. Raises Refusal if the switch cannot do it.
+        `wanted.syntax` is still the present one. A new port-channel has none. One without members takes what it
+        must share with them from `joining`, which are all the members that it is to have. Raises Refusal if the
+        switch cannot do it.
         """
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
@@ -115,6 +117,11 @@ class Driver(Protocol):
     def unlock(self) -> None: ...
 
     def reconnect(self) -> None: ...
+
+
+def require_room(joining: Sequence[Interface], most: int) -> None:
+    if len(joining) > most:
+        raise Refusal(f"a port-channel of {len(joining)} ports is too large for the switch", f"Use at most {most}.")
 
 
 def patiently(attempt: Callable[[], _T], seconds: float) -> _T:

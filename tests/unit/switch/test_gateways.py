@@ -8,7 +8,6 @@ import pytest
 
 from tests.lab.models import MODELS
 from tests.lab.switch import Fault, Packet
-from tests.support import configs
 from tests.support.fleet import access
 from tests.support.rack import Rack, errors, only, warnings
 from tests.support.watching import comparable
@@ -231,3 +230,20 @@ def test_every_fault_in_a_gateway_change_ends_as_before_or_as_intended(model, ki
 def unnumbered(line):
     """A rule that was put back has another sequence number, which does not matter in a list of permits."""
     return line.partition("permit")[2] or line
+
+
+def test_new_gateways_agree_on_a_vrrp_version(model):
+    storage = {"name": "storage", "subnets": [subnet(1, "fd00:b:1::/64", 21)]}
+    rack = leaf(model, api(), storage, gateway_addresses=["172.19.1.2", "fd00:b:1::2"])
+    rack.settle()
+    assert all(rack.switch.gateways()[vlan].virtual_addresses for vlan in (20, 21))
+
+
+def test_a_deactivated_filter_stops_only_its_gateway():
+    model = MODELS["junos-els"]
+    rack = leaf(model, *isolated())
+    rack.settle()
+    rack.switch.configure("deactivate interfaces irb unit 20 family inet filter")
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert "family inet filter` is deactivated" in only(errors(rack.apply()))
+    assert rack.port(1).vlans == {100}

@@ -3,6 +3,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.problems import Invalid
+from tests.lab.switch import Neighbour
 from tests.support import configs
 from tests.support.fleet import IDLE, SWITCH_ID, access, lacp, trunk
 from tests.support.rack import errors, only, warnings
@@ -145,3 +146,13 @@ def test_one_bad_operation_refuses_the_list(rack, change, message):
         rack.operate(good, good | change)
     assert message in str(refusal.value)
     assert not rack.switch.log
+
+
+def test_a_server_that_looks_like_a_switch_is_still_quarantined(rack, model):
+    rack.ironic.server("hv-01", model.port(1), access(100))
+    rack.settle()
+    bridge = Neighbour("02:00:00:00:00:01", "eth0", "hv-01", "", frozenset({"bridge"}))
+    rack.switch.neighbours = {model.port(1): bridge, model.port(2): bridge}
+    settle(rack, {"operation": "disable_port", "node": "hv-01"})
+    assert not rack.port(1).enabled
+    assert "is a switch" in only(errors(rack.operate(on_port("disable_port", rack, 2))))

@@ -8,6 +8,7 @@ from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN
 from ..config import ExpressedGateway, Gateway, Interface, SwitchConfig, Switching
+from ..driver import require_room
 from ..plan import Plan
 from .commands import render
 from .gateways import express_gateway
@@ -47,11 +48,15 @@ class IosDialect:
     def express(self, wanted: Interface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
         if wanted.multihoming:
             raise Refusal("IOS cannot share a port-channel with another switch", "Use an active-backup bond.")
-        stanza: Stanza = wanted.syntax or Stanza(nonegotiate=any(port.syntax.nonegotiate for port in joining))
+        require_room(joining, 8 if wanted.aggregation is Aggregation.STATIC else 16)
+        stanza: Stanza = wanted.syntax or Stanza()
+        if any(port.syntax.nonegotiate for port in joining) and not config.members(wanted.name):
+            stanza = replace(stanza, nonegotiate=True)
         current = interface_of(wanted.name, stanza)
         stanza = replace(stanza, description=wanted.description, shutdown=not wanted.enabled)
-        if wanted.switching and not wanted.edge and wanted.switching.extends(current.switching):
-            stanza = replace(stanza, allowed=stanza.allowed | wanted.switching.vlans)
+        if wanted.switching and current.switching and not wanted.edge and wanted.switching.extends(current.switching):
+            # A port that negotiates counts its access VLAN too, which its list may leave out on purpose.
+            stanza = replace(stanza, allowed=stanza.allowed | (wanted.switching.vlans - current.switching.vlans))
         elif wanted.switching and (wanted.edge or wanted.switching != current.switching):
             stanza = self._switched(stanza, wanted.switching, config)
         if wanted.mtu != current.mtu:
@@ -118,5 +123,10 @@ def _grouped(stanza: Stanza, wanted: Interface, config: SwitchConfig) -> Stanza:
             f"it differs from the rest of {wanted.parent} in `switchport nonegotiate`, so it would be suspended",
             "Set that on all of the bond's ports, or on none.",
         )
+    usable = None if wanted.aggregation is Aggregation.STATIC else "channel-protocol lacp"
+    if pinned := next(
+        (line for line in stanza.others if line.startswith("channel-protocol ") and line != usable), None
+    ):
+        raise Refusal(f"it has `{pinned}`, so it cannot join {wanted.parent}", "Remove that line from the port.")
     mode = next(mode for mode, kind in AGGREGATIONS.items() if kind is (wanted.aggregation or Aggregation.LACP))
     return replace(stanza, group=int(wanted.parent.removeprefix(CHANNEL)), group_mode=mode)

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...model.problems import Refusal
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, HIGHEST_VLAN, Vlans
-from .statements import Statement, number, under, value
+from .statements import Statement, line, number, under, value
 
 SPANNING_TREES = ("rstp", "mstp", "vstp", "stp")
 DEVICE_COUNT = ("chassis", "aggregated-devices", "ethernet", "device-count")
@@ -18,6 +19,7 @@ DEFAULT = "default"
 class Bridge:
     els: bool  # Enhanced Layer 2 Software, as opposed to the legacy syntax
     statements: Sequence[Statement]  # those in effect
+    frozen: Sequence[Statement] = ()  # deactivated or protected
 
     @cached_property
     def vlan_bodies(self) -> dict[str, list[Statement]]:
@@ -31,7 +33,7 @@ class Bridge:
         """By VLAN name."""
         tags = {
             name: _numbers(
-                line[1] for line in body if line[1:] and line[0] in ("vlan-id", "vlan-id-list", "vlan-range")
+                rest[1] for rest in body if rest[1:] and rest[0] in ("vlan-id", "vlan-id-list", "vlan-range")
             )
             for name, body in self.vlan_bodies.items()
         }
@@ -69,7 +71,7 @@ class Bridge:
     def is_extended(self, vlan: int) -> bool:
         """Whether the VLAN has a VNI that EVPN carries."""
         vni = number(self.vlan_bodies.get(self.vlans.get(vlan, ""), []), "vxlan", "vni")
-        listed = [line[0] for line in under(self.statements, "protocols", "evpn", "extended-vni-list") if line]
+        listed = [rest[0] for rest in under(self.statements, "protocols", "evpn", "extended-vni-list") if rest]
         return vni is not None and (not listed or "all" in listed or any(vni in _span(word) for word in listed))
 
     def resolve(self, members: Iterable[str]) -> Vlans:
@@ -79,6 +81,16 @@ class Bridge:
 
     def word(self, vlan: int) -> str:
         return DEFAULT if vlan == self.tagless_vlan else str(vlan)
+
+    def require_writable(self, statements: Iterable[Statement]) -> None:
+        """A load that touched a frozen statement would fail, for the whole switch."""
+        for statement in statements:
+            for stem in self.frozen:
+                if statement[: len(stem)] == stem[: len(statement)]:
+                    raise Refusal(
+                        f"`{line('edit', stem).removeprefix('edit ')}` is deactivated or protected",
+                        "Activate, unprotect or delete that statement.",
+                    )
 
 
 def _span(word: str) -> range:

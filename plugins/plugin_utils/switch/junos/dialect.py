@@ -9,13 +9,14 @@ from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import format_vlans
 from ..config import ExpressedGateway, Gateway, Interface, SwitchConfig
+from ..driver import require_room
 from ..plan import Change, Plan
 from .bridge import DEVICE_COUNT, Bridge
 from .editor import Editor
 from .gateways import express_gateway
 from .inheritance import Inheritance
 from .reader import STANDARD_MTU, Syntax
-from .statements import Statement, delete_lines, line, set_lines
+from .statements import Statement, delete_lines, line, number, set_lines
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,27 @@ class JunosDialect:
         return f"ae{number}"
 
     def new_vlan(self, vlan: int) -> str:
-        return f"vlan{vlan}-rackwire" if f"vlan{vlan}" in self.bridge.tags else f"vlan{vlan}"
+        name = f"vlan{vlan}"
+        if name in self.bridge.tags or ("vlans", name) in self.bridge.frozen:
+            name += "-rackwire"
+        self.bridge.require_writable([("vlans", name, "vlan-id")])
+        return name
 
     def express(self, wanted: Interface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
-        current = config.interfaces.get(wanted.name) or Interface(wanted.name, True, syntax=Syntax())
-        wanted = self._as_junos_has_it(wanted, current)
         syntax: Syntax = wanted.syntax or Syntax()
         editor = Editor(wanted.name, syntax.own, self._offers(wanted.name, syntax), self.bridge)
-        if wanted.syntax is None and joining:
+        current = config.interfaces.get(wanted.name) or Interface(wanted.name, True, mtu=editor.inherited_mtu)
+        wanted = self._as_junos_has_it(wanted, current, editor.inherited_mtu)
+        is_new = current.syntax is None
+        if is_new and int(wanted.name.removeprefix("ae")) >= self.bridge.device_count:
+            self.bridge.require_writable([DEVICE_COUNT])
+        if any(port.parent != wanted.name for port in joining):
+            require_room(joining, 64 if self.bridge.els else 8)
+            editor.require_one_speed(joining)
+        if joining and not config.members(wanted.name):
             editor.take_link_settings(max(joining, key=lambda port: len(port.syntax.own)))
         editor.describe(wanted.description)
-        if wanted.enabled != current.enabled:
+        if is_new or wanted.enabled != current.enabled:
             editor.enable(wanted.enabled)
         if current.parent and wanted.parent != current.parent:
             editor.leave(None if wanted.parent else config.interfaces.get(current.parent))
@@ -54,6 +65,8 @@ class JunosDialect:
             editor.join(config.interfaces[wanted.parent])
         if wanted.mtu != current.mtu:
             editor.set_mtu(wanted.mtu)
+        if wanted.switching and not current.switching:
+            editor.require_switchable()
         if wanted.switching and wanted.switching != current.switching:
             editor.switch(wanted.switching)
         if wanted.switching and wanted.edge:
@@ -62,11 +75,8 @@ class JunosDialect:
             editor.aggregate(wanted.aggregation, wanted.multihoming)
         if wanted.multihoming and wanted.edge:
             self._require_evpn(wanted)
-        if syntax.frozen and editor.statements != syntax.own:
-            raise Refusal(
-                f"`{line('edit', syntax.frozen).removeprefix('edit ')}` is deactivated or protected",
-                "Activate, unprotect or delete that statement.",
-            )
+        if changed := sorted(editor.statements ^ syntax.own):
+            self.bridge.require_writable([syntax.frozen] if syntax.frozen else changed)
         return replace(wanted, edge=False, syntax=replace(syntax, own=editor.statements))
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
@@ -106,18 +116,22 @@ class JunosDialect:
             statements.append((*DEVICE_COUNT, str(self.device_count(plan))))
         return [line("set", statement) for statement in statements]
 
-    def _as_junos_has_it(self, wanted: Interface, current: Interface) -> Interface:
+    def _as_junos_has_it(self, wanted: Interface, current: Interface, inherited_mtu: int | None) -> Interface:
         if wanted.parent:
             # A member says only which aggregate it is in.
-            mtu = current.mtu if wanted.parent == current.parent else None
+            mtu = current.mtu if wanted.parent == current.parent else inherited_mtu
             return replace(wanted, switching=None, aggregation=None, mtu=mtu)
         switching, multihoming = wanted.switching, wanted.multihoming
         if switching and not self.bridge.els and switching.vlans == {switching.untagged}:
             # A legacy trunk needs a tagged member. With none, it would do just what an access port does.
             switching = replace(switching, mode=Mode.ACCESS)
+        if switching and self.bridge.els and switching.untagged is None and wanted.syntax:
+            # An uplink's native VLAN counts from when it is a member.
+            native = number([*wanted.syntax.own, *wanted.syntax.inherited], "interfaces", wanted.name, "native-vlan-id")
+            switching = replace(switching, untagged=native if native in switching.vlans else None)
         if multihoming and wanted.aggregation is Aggregation.STATIC:
             multihoming = replace(multihoming, system_id=None, key=None)
-        mtu = None if wanted.mtu == STANDARD_MTU and current.mtu is None else wanted.mtu
+        mtu = None if wanted.mtu == STANDARD_MTU and current.mtu is None else wanted.mtu or inherited_mtu
         return replace(wanted, switching=switching, multihoming=multihoming, mtu=mtu)
 
     def _offers(self, name: str, syntax: Syntax) -> dict[Statement, str]:

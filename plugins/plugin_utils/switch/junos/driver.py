@@ -112,10 +112,10 @@ class JunosDriver:
         written = self._configuration(f'database="{database}"')
         inheritance = Inheritance(written.statements)
         in_effect = self._configuration(f'database="{database}" inherit="inherit"') if inheritance else written
-        bridge = Bridge(self._is_els, in_effect.statements)
+        bridge = Bridge(self._is_els, in_effect.statements, written.frozen)
         shared_mtu = number(bridge.statements, *mtu_option(bridge).split())
         config = SwitchConfig(
-            interfaces=read_interfaces(written, bridge, self._ports),
+            interfaces=read_interfaces(written, bridge, self._ports, inheritance),
             vlans=bridge.vlans,
             gateways=read_gateways(written.statements, bridge),
             options={mtu_option(bridge): str(shared_mtu)} if shared_mtu else {},

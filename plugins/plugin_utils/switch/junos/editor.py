@@ -1,13 +1,13 @@
 """Edits one interface's own statements until it has the wanted settings, or refuses because of what it inherits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ...model.problems import Refusal
 from ...model.switchport import Aggregation, Mode
 from ..config import Interface, Multihoming, Switching
 from .bridge import Bridge
-from .reader import ETHERNET_HEADER, FAMILY, LACP, LARGEST_MTU, LINK_OPTIONS, members_of, root_of
-from .statements import Statement, Statements, leaves, line, under, without
+from .reader import ETHERNET_HEADER, FAMILY, LACP, LARGEST_MTU, LINK_OPTIONS, barred, members_of, root_of
+from .statements import Statement, Statements, leaves, line, number, under, without
 
 _MEMBERS = (*FAMILY, "vlan", "members")
 _MODELLED = [_MEMBERS, *((*FAMILY, word) for word in ("interface-mode", "port-mode", "native-vlan-id"))]
@@ -24,6 +24,12 @@ class Editor:
     def statements(self) -> Statements:
         return leaves(self._own)
 
+    @property
+    def inherited_mtu(self) -> int | None:
+        """The IP MTU that it has without a statement of its own, where its sources agree on one."""
+        offered = {number([statement], "interfaces", self._name, "mtu") or 0 for statement in self._offers} - {0}
+        return offered.pop() - ETHERNET_HEADER if len(offered) == 1 else None
+
     def describe(self, description: str) -> None:
         self._set(("description",), description or None)
 
@@ -38,7 +44,13 @@ class Editor:
     def set_mtu(self, mtu: int | None) -> None:
         if mtu and mtu > LARGEST_MTU:
             raise Refusal(f"MTU {mtu} is above what the switch supports", f"Use at most {LARGEST_MTU}.")
-        self._set(("mtu",), str(max(mtu + ETHERNET_HEADER, 256)) if mtu else None)
+        self._set(("mtu",), str(max(mtu + ETHERNET_HEADER, 256)) if mtu and mtu != self.inherited_mtu else None)
+
+    def require_switchable(self) -> None:
+        """Before the first unit is written, which may wake a wildcard group."""
+        for statement in self._offers:
+            if barred(self._name, under([statement], "interfaces", self._name)):
+                raise self._inherited(statement)
 
     def switch(self, switching: Switching) -> None:
         bridge = self._bridge
@@ -81,6 +93,16 @@ class Editor:
             self._set((*LACP, "system-id"), multihoming.system_id)
             self._set((*LACP, "admin-key"), multihoming.key and str(multihoming.key))
 
+    def require_one_speed(self, members: Iterable[Interface]) -> None:
+        """A name tells the speed, except that of a multi-rate port."""
+        kinds = sorted({member.name.partition("-")[0] for member in members} - {"mge"})
+        mixed = ("interfaces", self._name, "aggregated-ether-options", "link-speed", "mixed")
+        if len(kinds) > 1 and mixed not in self._own and mixed not in self._offers:
+            raise Refusal(
+                f"a port-channel cannot mix {' and '.join(kinds)} ports without `link-speed mixed`",
+                "Use ports of one speed, or on ELS apply a group that sets that on `<ae*>`.",
+            )
+
     def leave(self, channel: Interface | None) -> None:
         for options in LINK_OPTIONS:
             self._require_not_inherited((options, "802.3ad"))
@@ -91,7 +113,7 @@ class Editor:
     def join(self, channel: Interface) -> None:
         """A member has no unit and no place in a spanning tree: its port-channel has them for it."""
         for statement in self._offers:
-            if statement[0] != "interfaces" or statement[2] in ("unit", "native-vlan-id"):
+            if statement[0] != "interfaces" or statement[2:3] in (("unit",), ("native-vlan-id",)):
                 raise self._inherited(statement)
         if lost := self._link_settings(self._name, self._own) - self._link_settings(channel.name, channel.syntax.own):
             raise Refusal(
@@ -106,7 +128,8 @@ class Editor:
 
     def take_link_settings(self, other: Interface) -> None:
         """Storm control, filters and the like move with the link: from ports to their port-channel, and back."""
-        self._own |= self._link_settings(other.name, other.syntax.own)
+        if not self._link_settings(self._name, self._own):
+            self._own |= self._link_settings(other.name, other.syntax.own)
 
     def _link_settings(self, name: str, statements: Statements | set[Statement]) -> set[Statement]:
         """Those of the named interface that we do not model, as they would read on this one."""

@@ -90,10 +90,12 @@ def express_gateway(claim: GatewayClaim, description: str, config: SwitchConfig,
         statements.update(_filter(each, claim.vlan))
     statements.update((*_ADVERTISEMENT, name, *line) for line in _advertisement(claim))
 
+    options = _device_mtu(claim, config, bridge)
+    bridge.require_writable([*sorted(leaves(statements) ^ old), *(tuple(option.split()) for option in options)])
     is_shut = (*unit, "disable") in statements
     return ExpressedGateway(
         Gateway(name, description, GatewaySyntax(leaves(statements), roots)),
-        _device_mtu(claim, config, bridge),
+        options,
         (Refusal(f"{name} was shut by someone, and stays shut", "Bring it up on the switch."),) * is_shut,
     )
 

@@ -27,8 +27,8 @@ class Inheritance:
     def ranges_of(self, name: str) -> list[str]:
         return [key for key, body in self._ranges.items() if any(_includes(line, name) for line in body)]
 
-    def offers(self, name: str) -> dict[Statement, str]:
-        """Each statement, as it would read on the interface, with its source."""
+    def offers(self, name: str, *, with_unit: bool = True) -> dict[Statement, str]:
+        """Each statement, as it would read on the interface with or without a unit 0, and its source."""
         root = ("interfaces", name)
         offers = {}
         applied = list(self._applied)
@@ -39,11 +39,14 @@ class Inheritance:
         for group, body in self._groups.items():
             for line in body:
                 if line[:1] == ("interfaces",) and len(line) > 2 and _matches(line[1], name):
-                    statement = (*root, *("0" if _matches(word, "0") else word for word in line[2:]))
+                    statement = (*root, *line[2:])
+                    if with_unit and line[2] == "unit" and line[3:] and _matches(line[3], "0"):
+                        statement = (*root, "unit", "0", *line[4:])
                     verbs = {
                         each[-2] for each in applied if each[-1] == group and statement[: len(each) - 2] == each[:-2]
                     }
-                    if verbs == {"apply-groups"}:
+                    # A wildcard that is left matches only what someone else configures.
+                    if verbs == {"apply-groups"} and not any(word.startswith("<") for word in statement):
                         offers[statement] = f"group {group}"
         return offers
 

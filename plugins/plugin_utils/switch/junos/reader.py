@@ -9,6 +9,7 @@ from ...model.marker import is_marked
 from ...model.switchport import Aggregation, Mode
 from ..config import Interface, Multihoming, Switching
 from .bridge import SPANNING_TREES, Bridge
+from .inheritance import Inheritance
 from .statements import Configuration, Statement, Statements, number, under, value
 
 FAMILY = ("unit", "0", "family", "ethernet-switching")
@@ -49,12 +50,17 @@ def root_of(statement: Statement) -> Statement | None:
     return None
 
 
-def read_interfaces(written: Configuration, bridge: Bridge, present: Collection[str]) -> dict[str, Interface]:
+def read_interfaces(
+    written: Configuration, bridge: Bridge, present: Collection[str], inheritance: Inheritance | None = None
+) -> dict[str, Interface]:
     """`present` names the ports that the chassis has now. Of the others, only those that concern us are kept."""
     own, in_effect, frozen = map(_by_interface, (written.statements, bridge.statements, written.frozen))
     interfaces = {}
     for name in {*present, *own, *in_effect}:
         configured = bool(under(own[name], "interfaces") or under(in_effect[name], "interfaces"))
+        if inheritance and _PORT.fullmatch(name) and not configured:
+            # A wildcard group applies from a port's first statement on, be it only our marker.
+            in_effect[name].update(inheritance.offers(name, with_unit=False))
         if _PORT.fullmatch(name) or _MANAGEMENT.fullmatch(name) or (_CHANNEL.fullmatch(name) and configured):
             syntax = Syntax(
                 frozenset(own[name]), frozenset(in_effect[name] - own[name]), min(frozen[name], default=None)
@@ -98,7 +104,7 @@ def _interface(name: str, syntax: Syntax, in_effect: Collection[Statement], brid
             Multihoming(segment, value(body, *LACP, "system-id"), number(body, *LACP, "admin-key")) if segment else None
         ),
         mtu=mtu and mtu - ETHERNET_HEADER,
-        barred=_barred(name, body),
+        barred=barred(name, body),
         syntax=syntax,
     )
 
@@ -118,7 +124,7 @@ def _switching(body: list[Statement], members: list[str], bridge: Bridge) -> Swi
     return Switching(Mode.TRUNK, native, vlans | {native})
 
 
-def _barred(name: str, body: list[Statement]) -> str | None:
+def barred(name: str, body: list[Statement]) -> str | None:
     if _MANAGEMENT.fullmatch(name):
         return "the management port"
     units = under(body, "unit")

@@ -64,8 +64,3 @@ class Draft:
         for vlan in sorted(vlans - self.vlans.keys()):
             self.vlans[vlan] = self.dialect.new_vlan(vlan)
         self.needed_vlans |= vlans
-
-    def align_members(self, channel: Interface, reason: Reason) -> None:
-        for member in self.config.members(channel.name):
-            aggregation = channel.aggregation or member.aggregation
-            self.put(replace(member, switching=channel.switching, mtu=channel.mtu, aggregation=aggregation), reason)

@@ -13,7 +13,8 @@ from .site import Site
 
 def resolve_gateways(site: Site, draft: Draft, claims: Sequence[GatewayClaim]) -> Iterator[Problem]:
     yield from _remove_unclaimed(site, draft, {claim.vlan for claim in claims})
-    for claim in claims:
+    # IPv6 first: it may decide the switch's VRRP version, which the others then follow.
+    for claim in sorted(claims, key=lambda claim: not any(each.virtual for each in claim.of_version(6))):
         try:
             if claim.addresses:
                 with about(f"{site.settings.host}: the gateway of {claim.network}"):

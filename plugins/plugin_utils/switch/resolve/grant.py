@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 from ...model.claims import Action, ChannelClaim, PortClaim
 from ...model.marker import Kind, label_for
@@ -36,7 +37,8 @@ class Grant(Owner):
             elif claim.action in _OVERRIDES:
                 for port in self.draft.config.members(name) if interface.is_channel else [interface]:
                     with self._at(port.name):
-                        self._guard_port(port)
+                        # What a node says over LLDP must not let it escape its quarantine.
+                        self._guard_port(port, heed_lldp=not self.marker_for(port).uuid)
                         _OVERRIDES[claim.action](self, port)
             elif claim.action is Action.CONFIGURE or ports.should_release(self, interface, claim):
                 configured.append((claim, name))
@@ -59,10 +61,10 @@ class Grant(Owner):
         elif claim.action is not Action.LEAVE:
             yield self.site.must_find(claim.port_id)
 
-    def _guard_port(self, port: Interface, own_channel: Interface | None = None) -> None:
+    def _guard_port(self, port: Interface, own_channel: Interface | None = None, *, heed_lldp: bool = True) -> None:
         if port.is_channel:
             raise Refusal("it is a port-channel, not a physical port", "Name the port that the cable is in.")
-        guard(self.site, port, self.request.macs)
+        guard(self.site, port, self.request.macs, heed_lldp=heed_lldp)
         parent = self.draft.interfaces.get(port.parent or "")
         if port.parent and not (parent and (self.is_ours(parent) or parent == own_channel)):
             raise Refusal(
@@ -84,7 +86,7 @@ class Grant(Owner):
             for claim, port in group:
                 with self._at(port.name):
                     by_name = claim.channel and claim.kind is Kind.MANUAL
-                    ports.configure_port(self, port, claim, self._channel_to_join(claim) if by_name else channel)
+                    ports.configure_port(self, port, claim, self._channel_to_join(claim, port) if by_name else channel)
             if existing and not channel and not self.draft.config.members(existing.name):
                 self.draft.remove(existing.name, self.reason)
 
@@ -99,7 +101,7 @@ class Grant(Owner):
                     self.require_adoption(existing)
         return None
 
-    def _channel_to_join(self, claim: PortClaim) -> Interface:
+    def _channel_to_join(self, claim: PortClaim, port: Interface) -> Interface:
         channel = named_channel(self, claim.channel or "")
         marker = self.site.marker(channel)
         if channel.syntax is None:
@@ -113,6 +115,10 @@ class Grant(Owner):
                 f"its mode and VLANs differ from those of {channel.name}",
                 "Leave them out: a member carries what its port-channel does.",
             )
+        if port.parent != channel.name:
+            members = [*self.draft.config.members(channel.name), port]
+            as_it_is = replace(channel, aggregation=channel.aggregation or marker.aggregation)
+            self.draft.put(self.draft.express(as_it_is, members), self.reason)
         return Interface(
             channel.name, True, switching=channel.switching, mtu=channel.mtu, aggregation=marker.aggregation
         )

@@ -17,7 +17,7 @@ _SERVER_SYSTEM = re.compile(
 )
 
 
-def guard(site: Site, interface: Interface, macs: Collection[str] = ()) -> None:
+def guard(site: Site, interface: Interface, macs: Collection[str] = (), *, heed_lldp: bool = True) -> None:
     """`macs` are the claiming node's."""
     if is_marked(interface.description) and not site.marker(interface):
         other = read_marker(interface.description)
@@ -34,7 +34,7 @@ def guard(site: Site, interface: Interface, macs: Collection[str] = ()) -> None:
     if not interface.is_channel:
         site.settings.policy.judge_port(interface.name)
     for neighbour in site.neighbours.get(interface.name, ()):
-        if is_switch(neighbour, macs):
+        if heed_lldp and is_switch(neighbour, macs):
             raise Refusal(f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} is a switch", _RECHECK)
 
 

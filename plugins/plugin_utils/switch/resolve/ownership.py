@@ -59,8 +59,12 @@ class Owner:
         )
 
     def original_mtu(self, interface: Interface) -> int | None:
-        former = self.marker_for(interface).former_mtu
-        return interface.mtu if former is None else former or None
+        marker = self.marker_for(interface)
+        if marker.former_mtu is not None:
+            return marker.former_mtu or None
+        # The MTU of a bond that we adopt may be on its port-channel alone, which goes with the next phase.
+        channel = None if marker.kind else self.site.state.config.interfaces.get(interface.parent or "")
+        return (self.original_mtu(channel) if channel else None) or interface.mtu
 
     def write(
         self, current: Interface, wanted: Interface, marker: Marker, *, free: bool, joining: Sequence[Interface] = ()

@@ -23,8 +23,11 @@ def extend_uplinks(site: Site, draft: Draft) -> None:
         if not switching or switching.mode is not Mode.TRUNK or needed <= switching.vlans:
             continue
         try:
-            draft.put(replace(uplink, switching=replace(switching, vlans=switching.vlans | needed)), reason)
-            draft.align_members(draft.interfaces[uplink.name], reason)
+            # Each by its own list: a member that differs from its port-channel is not ours to mend.
+            for each in (uplink, *draft.config.members(uplink.name)):
+                if each.switching and each.switching.mode is Mode.TRUNK:
+                    vlans = each.switching.vlans | (needed - switching.vlans)
+                    draft.put(replace(each, switching=replace(each.switching, vlans=vlans)), reason)
         except Refusal as refusal:
             message = f"{host} {uplink.name} cannot be given VLAN {format_vlans(needed - switching.vlans)}"
             draft.problems.append(warning(None, f"{message}: {refusal.message}", refusal.hint))
