@@ -121,7 +121,9 @@ def test_one_apply_converges_or_refuses_and_touches_nothing_else(model):
                 if name in after and (not was_ours or port.description.split()[0] in stopped):
                     claimed = name in wanted and wanted[name][0] not in stopped
                     adopted = any(after[each].channel == name for each in wanted)
-                    assert after[name] == port or (claimed or adopted) and (not was_ours or "idle" in port.description)
+                    assert after[name] == port or (
+                        (claimed or adopted) and (not was_ours or "idle" in port.description)
+                    )
 
     check()
     assert outcomes == {"applied", "unchanged", "refused"}

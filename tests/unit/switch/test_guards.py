@@ -2,10 +2,12 @@
 
 import pytest
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.turns import turn
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.driver import Busy
 from tests.lab.switch import Neighbour
 from tests.support import configs
-from tests.support.fleet import IDLE, PROVISIONING, Records, access, lacp
-from tests.support.rack import errors, only, warnings
+from tests.support.fleet import IDLE, OTHER_SWITCH_ID, PROVISIONING, SWITCH_ID, Records, access, lacp
+from tests.support.rack import Rack, errors, only, warnings
 
 SPINE = Neighbour("00:1c:73:00:00:01", "Ethernet1", "spine-1", "Arista Networks EOS", frozenset({"bridge", "router"}))
 
@@ -163,6 +165,13 @@ def test_a_shard_does_not_take_the_other_shards_ports_for_deleted(rack):
     assert rack.apply(shards=["shard-0"]).outcome == "unchanged"
 
 
+def test_a_port_of_another_shard_is_not_deleted_even_once_it_claims_nothing(rack):
+    (node,) = fill(rack, 1)
+    node["shard"] = "elsewhere"
+    rack.ironic.ports_of(node)[0]["local_link_connection"] = {}
+    assert rack.apply(shards=["here"]).outcome == "unchanged"
+
+
 def test_a_port_is_not_deleted_while_another_shard_claims_its_interface(rack, model):
     (old,) = fill(rack, 1)
     rack.ironic.delete(old)
@@ -203,3 +212,41 @@ def test_a_plan_is_another_once_the_port_is(rack, model):
     approved = rack.apply(check=True).digest
     rack.switch.configure(configs.interface(model, model.port(1), ["speed 1000"], ["no-traps"]))
     assert "not in rackwire_approved_plan" in refusal(rack, approved_plan=approved)
+
+
+def test_adoption_counts_as_resets(rack, model):
+    rack.switch.configure(configs.vlans(model, 50) + configs.access_port(model, model.port(1), 50))
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert "rackwire_max_resets is 0" in refusal(rack, max_resets=0)
+    assert rack.settle(adopt=True, max_resets=1).changed
+
+
+def test_a_recabling_that_was_taken_back_since_it_was_read_releases_nothing(rack):
+    (port,) = rack.ironic.ports_of(fill(rack, 1)[0])
+    link = port["local_link_connection"]
+    link["switch_id"] = OTHER_SWITCH_ID
+    assert rack.apply(meanwhile=lambda: link.update(switch_id=SWITCH_ID)).outcome == "unchanged"
+    assert rack.port(1).vlans == {100}
+
+
+def test_the_switch_is_read_again_once_it_is_locked(model, monkeypatch):
+    rack = Rack(model, configs.ARCHIVE * model.is_ios)
+    rack.ironic.server("web-01", model.port(1), access(100))
+    driver = type(rack.driver())
+    lock = driver.lock
+
+    def lock_after_someone_else(self):
+        monkeypatch.undo()
+        rack.switch.configure(configs.vlans(model, 50) + configs.access_port(model, model.port(1), 50))
+        return lock(self)
+
+    monkeypatch.setattr(driver, "lock", lock_after_someone_else)
+    assert "is configured, but not by us" in only(errors(rack.apply()))
+    assert rack.port(1).vlans == {50}
+
+
+def test_runs_on_one_controller_take_turns(tmp_path):
+    with turn(tmp_path, "tor-1", 0), turn(tmp_path, "tor-2", 0), pytest.raises(Busy), turn(tmp_path, "tor-1", 0):
+        pass
+    with turn(tmp_path, "tor-1", 0):
+        pass
