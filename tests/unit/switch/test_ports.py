@@ -2,10 +2,12 @@
 
 import pytest
 
+from tests.bench.change import workload
 from tests.lab.models import MODELS
 from tests.support import configs
 from tests.support.fleet import IDLE, PROVISIONING, access, trunk
 from tests.support.rack import Rack, errors, only, warnings
+from tests.support.watching import watching_vlans
 
 
 def test_access_and_trunk_ports_carry_exactly_their_vlans(rack, model):
@@ -198,3 +200,14 @@ def test_without_an_idle_network_ports_go_to_the_default_vlan_with_a_warning(rac
     node["provision_state"] = "available"
     assert "rackwire_idle_network is not set" in only(warnings(rack.settle(idle_network=None)))
     assert rack.port(1).vlans == {1}
+
+
+def test_a_whole_ios_switch_takes_fewer_than_200_commands():
+    rack = Rack(MODELS["ios-xe"])
+    for name, ports, settings in workload(rack.model):
+        node = rack.ironic.node(name)
+        rack.ironic.bond(node, ports, settings) if len(ports) > 1 else rack.ironic.port(node, ports[0], settings)
+    with watching_vlans(rack.switch) as strays:
+        assert rack.apply().outcome == "applied"
+    # The connection plugin sends three more as it logs in.
+    assert not strays and len(rack.switch.log) + 3 < 200

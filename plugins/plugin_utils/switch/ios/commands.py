@@ -4,14 +4,14 @@ Every line takes effect at once, so the order is the safety. After any line, no 
 before nor after, and whatever is half changed already bears our marker, so that the next run can finish it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ...model.marker import is_marked
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, spans
 from ..plan import Plan
-from .stanza import ALLOWED, CHANNEL, Stanza, allowed_lines, description_line, portfast_line, vlan_lists
+from .stanza import ALLOWED, CHANNEL, PORTFAST, Stanza, allowed_lines, description_line, portfast_line, vlan_lists
 from .svi import removal, update
 
 # Makes a port-channel layer 2. Models that can only switch do not know the command, and do not need it.
@@ -36,15 +36,16 @@ def render(plan: Plan, *, edge_keyword: bool) -> list[str]:
         if not change.after.is_channel:
             before, must_leave = _as_member(before, after, plan)
             stages.leaving[name] = ["no channel-group"] * must_leave
-        settings = list(_settings(before, after, edge_keyword))
+        steps = _steps(before, after, edge_keyword)
         described = [description_line(after.description)] if before.description != after.description else []
         # A port that is shut with a marker that does not say so would be taken for shut by someone else.
         marker_last = not is_marked(after.description) or (before.shutdown and not after.shutdown)
         if change.after.is_channel:
+            settings = [line for step in steps for line in step]
             stages.channels[name] = settings + described if marker_last else described + settings
         else:
             (stages.late if marker_last else stages.early)[name] = described
-            stages.ports[name] = settings
+            stages.ports[name] = steps
     created = {vlan for vlan, change in plan.vlans.items() if change.after}
     return [
         *(line for vlans in vlan_lists(created, _LIST_WIDTH) for line in (f"vlan {vlans}", "exit")),
@@ -71,23 +72,31 @@ class _Stages:
     leaving: _Blocks = field(default_factory=dict)
     channels: _Blocks = field(default_factory=dict)
     early: _Blocks = field(default_factory=dict)  # descriptions that go before a port's settings
-    ports: _Blocks = field(default_factory=dict)
+    ports: dict[str, list[list[str]]] = field(default_factory=dict)  # in steps
     late: _Blocks = field(default_factory=dict)
 
     def lines(self) -> list[str]:
-        """Ports that take the same lines share an `interface range`: a real switch is slow for each command."""
-        ranges = {heading: lines for heading, lines in _shared(self.ports).items() if heading not in self.ports}
-        late = dict(self.late)
-        own = {
-            name: self.early.get(name, []) + ([] if lines in ranges.values() else lines + late.pop(name, []))
-            for name, lines in self.ports.items()
-        }
-        return [line for stage in (_shared(self.leaving), self.channels, own, ranges, late) for line in _stage(stage)]
+        """Ports share lines by `interface range`, whole or step by step: a real switch is slow for each command."""
+        whole = {name: [[line for step in steps for line in step]] for name, steps in self.ports.items()}
+        ports = min(self._port_lines(whole), self._port_lines(self.ports), key=len)
+        stages = (_lines(_shared(self.leaving)), _lines(self.channels), ports)
+        return [line for stage in stages if stage for line in (*stage, "exit")]
+
+    def _port_lines(self, ports: dict[str, list[list[str]]]) -> list[str]:
+        own = {name: list(self.early.get(name, [])) for name in ports}
+        later: list[_Blocks] = []
+        deferred: set[str] = set()  # ports whose next step must wait for a range
+        for step in (*(dict(zip(ports, each, strict=True)) for each in zip(*ports.values(), strict=True)), self.late):
+            uses = Counter(map(tuple, step.values()))
+            deferred.update(name for name, lines in step.items() if lines and uses[tuple(lines)] > 1)
+            for name in step.keys() - deferred:
+                own[name] += step[name]
+            later.append(_shared({name: lines for name, lines in step.items() if name in deferred}))
+        return [line for blocks in (own, *later) for line in _lines(blocks)]
 
 
-def _stage(blocks: _Blocks) -> list[str]:
-    lines = [line for heading, body in blocks.items() if body for line in (f"interface {heading}", *body)]
-    return [*lines, "exit"] if lines else []
+def _lines(blocks: _Blocks) -> list[str]:
+    return [line for heading, body in blocks.items() if body for line in (f"interface {heading}", *body)]
 
 
 def _shared(blocks: _Blocks) -> dict[str, list[str]]:
@@ -132,7 +141,7 @@ def _as_member(before: Stanza, after: Stanza, plan: Plan) -> tuple[Stanza, bool]
     return (before, False) if before.mtu == after.mtu else (left, True)
 
 
-def _settings(before: Stanza, after: Stanza, edge_keyword: bool) -> Iterator[str]:
+def _steps(before: Stanza, after: Stanza, edge_keyword: bool) -> list[list[str]]:
     def setting(name: str, command: str, default: object = None) -> list[str]:
         value = getattr(after, name)
         if value == getattr(before, name):
@@ -147,24 +156,30 @@ def _settings(before: Stanza, after: Stanza, edge_keyword: bool) -> Iterator[str
     adding, removing = _allowed(before, after)
     trunk = [*adding, *native, *removing]
 
-    yield from shutdown if after.shutdown else []
-    yield from [SWITCHPORT] if before.routed and not after.routed else []
-    yield from nonegotiate if before.nonegotiate else []
-    yield from encapsulation if after.encapsulation else []
-    if before.portfast != after.portfast:
-        yield (
-            portfast_line(after.portfast, edge_keyword=edge_keyword) if after.portfast else "no spanning-tree portfast"
-        )
+    portfast = portfast_line(after.portfast, edge_keyword=edge_keyword) if after.portfast else f"no {PORTFAST}"
     # The new mode's VLANs go in before it does, and the old mode's go only once it has.
-    yield from trunk if after.mode == "trunk" else access
-    yield from setting("mode", "switchport mode")
-    yield from access if after.mode == "trunk" else trunk
-    yield from encapsulation if not after.encapsulation else []
-    yield from nonegotiate if after.nonegotiate else []
-    yield from setting("mtu", "mtu")
-    if after.group and not before.group:
-        yield f"channel-group {after.group} mode {after.group_mode}"
-    yield from shutdown if not after.shutdown else []
+    new_vlans, old_vlans = (trunk, access) if after.mode == "trunk" else (access, trunk)
+    return [
+        [
+            *shutdown * after.shutdown,
+            *[SWITCHPORT] * (before.routed and not after.routed),
+            *nonegotiate * before.nonegotiate,
+            *encapsulation * bool(after.encapsulation),
+            *[portfast] * (before.portfast != after.portfast),
+        ],
+        new_vlans,
+        [
+            *setting("mode", "switchport mode"),
+            *old_vlans,
+            *encapsulation * (not after.encapsulation),
+            *nonegotiate * after.nonegotiate,
+            *setting("mtu", "mtu"),
+        ],
+        [
+            *[f"channel-group {after.group} mode {after.group_mode}"] * bool(after.group and not before.group),
+            *shutdown * (not after.shutdown),
+        ],
+    ]
 
 
 def _edits_list(before: Stanza, after: Stanza) -> bool:

@@ -12,6 +12,7 @@ from ..config import Interface, Switching
 CHANNEL = "Port-channel"
 AGGREGATIONS = {"active": Aggregation.LACP, "passive": Aggregation.LACP, "on": Aggregation.STATIC}
 ALLOWED = "switchport trunk allowed vlan"
+PORTFAST = "spanning-tree portfast"
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def description_line(description: str) -> str:
 
 def portfast_line(kind: str, *, edge_keyword: bool) -> str:
     words = {"edge": ["edge"] * edge_keyword, "trunk": ["edge"] * edge_keyword + ["trunk"]}.get(kind, [kind])
-    return " ".join(["spanning-tree portfast", *words])
+    return " ".join([PORTFAST, *words])
 
 
 def show_stanza(name: str, stanza: Stanza, *, edge_keyword: bool) -> str:
