@@ -75,16 +75,16 @@ def _conductor_config(port, api_port, certificate):
     }
 
 
-def _service_config(directory, port, certificate, inventory):
+def _service_config(directory, port, certificate, inventory, generic_switches):
     users = directory / "htpasswd"
     users.write_text(f"{LOGIN[0]}:{bcrypt.hashpw(LOGIN[1].encode(), bcrypt.gensalt(4)).decode()}\n")
-    (directory / "switches.conf").touch()
+    write_config(directory / "switches.conf", {f"switch:{name}": keys for name, keys in generic_switches.items()})
     return {
         "DEFAULT": {"host": "localhost", "my_ip": "127.0.0.1", "rpc_transport": "json-rpc", "state_path": directory},
         "ironic_networking": {
-            "enabled_switch_drivers": "rackwire",
+            "enabled_switch_drivers": "generic-switch" if generic_switches else "rackwire",
             "switch_config_file": directory / "switches.conf",
-            "driver_config_dir": directory,
+            "driver_config_dir": directory / "drivers",
         },
         "ironic_networking_json_rpc": {
             "host_ip": "127.0.0.1",
@@ -105,13 +105,18 @@ def driver_environment(project):
 
 
 @contextmanager
-def running_site(directory, project):
-    """The service reads the project's inventory, as `project.prepare()` last wrote it."""
+def running_site(directory, project, generic_switches=None):
+    """The service reads the project's inventory, as `project.prepare()` last wrote it.
+
+    Given `generic_switches`, its switch file's sections by name, it uses Ironic's bundled driver instead.
+    """
     directory.mkdir(parents=True, exist_ok=True)
     port, api_port = free_port(), free_port()
     certificate = _write_certificate(directory / "service.pem")
-    config = _service_config(directory, port, certificate, project.directory / "inventory.yml")
+    config = _service_config(directory, port, certificate, project.directory / "inventory.yml", generic_switches or {})
     command = [BIN / "ironic-networking", "--config-file", write_config(directory / "networking.conf", config)]
+    (directory / "drivers").mkdir()
+    command += ["--config-dir", directory / "drivers"]
     log = directory / "networking.log"
     with ExitStack() as stack:
         process = stack.enter_context(daemon(command, log, env=driver_environment(project)))

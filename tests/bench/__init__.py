@@ -1,0 +1,1 @@
+"""`make bench`: each side of each comparison, in turns, against the lab."""
