@@ -1,6 +1,6 @@
 """From any starting configuration and any intent."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support import configs
@@ -41,6 +41,14 @@ rounds = st.fixed_dictionaries(
         "max_resets": st.sampled_from([99, 99, 99, 1]),
     }
 )
+# Random rounds are seldom refused, and which ones are drawn shifts with any edit to the test.
+TOO_MANY_RESETS = {
+    "cabling": list(PORTS),
+    "nodes": [("active", access(100), None)],
+    "adopt": True,
+    "denied_vlans": None,
+    "max_resets": 1,
+}
 
 
 def starting_config(model, ports):
@@ -93,6 +101,7 @@ def test_one_apply_converges_or_refuses_and_touches_nothing_else(model):
     outcomes = set()
 
     @settings(max_examples=120)
+    @example([("access", [50, 51])] * len(PORTS), [TOO_MANY_RESETS])
     @given(starting_ports, st.lists(rounds, min_size=2, max_size=3))
     def check(ports, steps):
         rack = Rack(model, starting_config(model, ports))

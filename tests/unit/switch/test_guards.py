@@ -4,6 +4,7 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.turns import turn
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.driver import Busy
+from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
 from tests.support import configs
 from tests.support.fleet import IDLE, OTHER_SWITCH_ID, PROVISIONING, SWITCH_ID, Records, access, lacp
@@ -250,3 +251,16 @@ def test_runs_on_one_controller_take_turns(tmp_path):
         pass
     with turn(tmp_path, "tor-1", 0):
         pass
+
+
+def test_ios_holds_its_own_lock_while_it_changes():
+    rack = Rack(MODELS["ios-xe"])
+    rack.ironic.server("web-01", "Gi1/0/1", access(100))
+    theirs, answers = rack.switch.open_session(), []
+
+    def intrude(switch):
+        switch.watchers.clear()
+        answers.append(theirs.send("configure terminal"))
+
+    rack.switch.watchers.append(intrude)
+    assert rack.apply().outcome == "applied" and "locked" in only(answers)
