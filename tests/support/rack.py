@@ -1,4 +1,4 @@
-"""The planner and a real driver against a simulated switch, without SSH or Ansible: fast enough for thousands of runs."""
+"""The planner and a real driver against a simulated switch, without SSH or Ansible, in milliseconds."""
 
 from copy import deepcopy
 from functools import partial

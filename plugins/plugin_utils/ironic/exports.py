@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..model.files import read_document, read_text
+from ..model.files import LARGEST_FILE, read_document, read_text
 from ..model.fleet import Record, Records
 from ..model.problems import Refusal, about
 from .records import KINDS, allow_listed, check_whole, of_shards
@@ -71,6 +71,7 @@ def _read_csv(path: Path) -> list[dict[str, str]]:
     heading = _UUID_HEADING.search(text)
     if not heading:
         raise Refusal("it has no row of headings with UUID among them", _EXPORT)
+    csv.field_size_limit(LARGEST_FILE)  # a node's instance_info may hold a whole config drive
     start = text.rfind("\n", 0, heading.end()) + 1
     lines = csv.reader(
         io.StringIO(text[start:]), delimiter=heading[1] or heading[2], skipinitialspace=True, strict=True

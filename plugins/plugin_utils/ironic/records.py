@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from dataclasses import dataclass
 
+from ..model.files import DEEPEST_NESTING
 from ..model.fleet import Record, Records
 from ..model.phase import NETWORK_KEYS
 from ..model.problems import Refusal, about, quoted
@@ -47,7 +48,16 @@ class _Keys:
         # One in another letter case would otherwise be dropped, and its port read as asking for nothing.
         known = {word: item for key, item in value.items() if (word := str(key).strip().lower()) in self.always}
         named = {key: item for key, item in value.items() if self.on_request and key in requested}
-        return named | known | {key: value[key] for key in known if key in value}
+        kept = named | known | {key: value[key] for key in known if key in value}
+        # Its node is then refused for a bad value, where walking it would have ended the whole run.
+        return {key: "(nested too deeply)" if _is_deeper(item, DEEPEST_NESTING) else item for key, item in kept.items()}
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, Mapping | list):
+        return False
+    items = value.values() if isinstance(value, Mapping) else value
+    return levels == 0 or any(_is_deeper(item, levels - 1) for item in items)
 
 
 _BOND_OPTIONS = (

@@ -11,6 +11,7 @@ Vlans = frozenset[int]
 
 DEFAULT_VLAN = 1
 HIGHEST_VLAN = 4094
+MOST_PARTS = 5000
 ALL_VLANS: Vlans = frozenset(range(1, HIGHEST_VLAN + 1))
 
 
@@ -24,13 +25,15 @@ def parse_vlans(value: object) -> Vlans:
 
 def parse_ranges(value: object, lowest: int, highest: int, what: str) -> frozenset[int]:
     numbers: set[int] = set()
-    for item in as_list(value):
-        for part in as_list(item) if isinstance(item, str) else [item]:
-            span = re.fullmatch(r"([0-9]+) *[-\u2013] *([0-9]+)", str(part))
-            first, last = (as_int(end, lowest, highest, what) for end in (span.groups() if span else (part, part)))
-            if first > last:
-                raise Refusal(f"the range {quoted(part)} runs backwards", f"Write {last}-{first}.")
-            numbers.update(range(first, last + 1))
+    parts = [part for item in as_list(value) for part in (as_list(item) if isinstance(item, str) else [item])]
+    if len(parts) > MOST_PARTS:
+        raise Refusal(f"the list has more than {MOST_PARTS} entries", "Write ranges, and each number once.")
+    for part in parts:
+        span = re.fullmatch(r"([0-9]+) *[-\u2013] *([0-9]+)", str(part))
+        first, last = (as_int(end, lowest, highest, what) for end in (span.groups() if span else (part, part)))
+        if first > last:
+            raise Refusal(f"the range {quoted(part)} runs backwards", f"Write {last}-{first}.")
+        numbers.update(range(first, last + 1))
     return frozenset(numbers)
 
 

@@ -127,3 +127,11 @@ def test_values_as_people_type_them(tmp_path, records):
     variables = {"rackwire_fabric": "prod", "rackwire_switch_id": SWITCH_ID}
     clean, typed = (switch_intent(read(tmp_path, [name]), variables, "tor-1") for name in ("clean.json", "typed.yml"))
     assert typed == clean and len(clean["ports"]) == 2
+
+
+def test_a_value_that_nests_too_deeply_stops_only_its_node(tmp_path, records):
+    records.server("deep", "Gi1/0/9", "DEEP")
+    (tmp_path / "all.json").write_text(json.dumps(records).replace('"DEEP"', "[" * 600 + "]" * 600))
+    intent = switch_intent(read(tmp_path, ["all.json"]), {"rackwire_fabric": "f", "rackwire_switch_id": SWITCH_ID}, "t")
+    (problem,) = intent["problems"]
+    assert problem["node"] == "deep" and "nested too deeply" in problem["message"] and len(intent["ports"]) == 2

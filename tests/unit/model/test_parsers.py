@@ -36,6 +36,12 @@ def test_bad_vlan_lists(value):
         vlans.parse_vlans(value)
 
 
+def test_a_vlan_list_has_a_limit():
+    assert len(vlans.parse_vlans(list(range(1, 4095)))) == 4094
+    with pytest.raises(Refusal, match="more than 5000 entries"):
+        vlans.parse_vlans("1-4094," * 100_000)
+
+
 @given(st.frozensets(st.integers(1, 4094)))
 def test_a_vlan_list_reads_back(numbers):
     assert vlans.parse_vlans(vlans.format_vlans(numbers)) == numbers
