@@ -1,0 +1,40 @@
+"""What the manual and the architecture page say of the project as a whole."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.variables import NAMES
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("roles/*/README.md")]
+
+
+def test_every_variable_is_in_the_manual():
+    documented = {name for page in PAGES for name in re.findall(r"rackwire_\w+", page.read_text())}
+    assert not NAMES - documented
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in (re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)
+
+
+@pytest.mark.parametrize(
+    ("files", "forbidden"),
+    [
+        ("plugins/plugin_utils/model/*.py", r"from \.\."),
+        ("plugins/plugin_utils/intent/*.py", r"from \.\.(?!model)"),
+        ("plugins/module_utils/**/*.py", r"from \S*plugin_utils"),
+        ("tests/lab/**/*.py", r"(from|import) \S*(ansible_collections|plugins)"),
+    ],
+)
+def test_layers_import_only_what_they_may(files, forbidden):
+    paths = list(ROOT.glob(files))
+    assert paths and not [path.name for path in paths if re.search(rf"^\s*{forbidden}", path.read_text(), re.MULTILINE)]
