@@ -62,9 +62,10 @@ def test_a_portgroup_becomes_a_port_channel_with_lacp():
     api = ironic()
     for node, switch in NODES.items():
         api.call("PUT", f"nodes/{node}/maintenance", {})
-        group = api.add_bond(api.node(node), [], trunk(switch) | {"aggregation_mode": "lacp"})
         for port in ports_of(node):
-            api.patch(port, {"/extra/switchport": None, "/portgroup_uuid": group["uuid"]})
+            api.call("DELETE", port)
+        links = [(switch.switch_id, name) for name in switch.ports]
+        api.add_bond(api.node(node), links, trunk(switch) | {"aggregation_mode": "lacp"})
         api.call("DELETE", f"nodes/{node}/maintenance")
     apply()
     assert_ports(TENANT, [TAGGED], bundled=True)
