@@ -50,6 +50,9 @@ class MemoryApi:
     def __init__(self, rack):
         self.rack = rack
 
+    def read(self):
+        return records_from(self.rack.ironic)
+
     def each(self, kind):
         return records_from(self.rack.ironic)[kind]
 

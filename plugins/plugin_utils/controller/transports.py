@@ -88,12 +88,12 @@ class Cli(_Persistent):
         super().reconnect()
 
     def _prepare(self, session: Any) -> None:
-        session.get_prompt()
-        # The terminal plugin misses some refusals, and takes `not found` in a description for one: the driver judges.
-        session.set_option("terminal_stderr_re", [{"pattern": "(?!)"}])
         session.set_option("terminal_stdout_re", [{"pattern": self._PROMPT}])
         # Otherwise it sleeps after every reply, in case the prompt was none.
         session.set_option("persistent_buffer_read_timeout", 0)
+        session.get_prompt()
+        # The terminal plugin misses some refusals, and takes `not found` in a description for one: the driver judges.
+        session.set_option("terminal_stderr_re", [{"pattern": "(?!)"}])
 
     def _exchange(self, request: str) -> str:
         self.prompt = ""

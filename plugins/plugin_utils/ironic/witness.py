@@ -9,6 +9,9 @@ from ..model.fleet import Link
 from .fleet import build_fleet, fingerprint, link_of
 from .source import Source
 
+# Listing this many ports, with their nodes, costs Ironic about as much as the three requests for a single node.
+_PORTS_FOR_ONE_NODE = 50
+
 
 class IronicWitness:
     def __init__(self, source: Source, sightings: str) -> None:
@@ -22,7 +25,7 @@ class IronicWitness:
     def fate(self, port: str) -> Fate:
         if port in self._sightings:
             sighting = self._sightings[port]
-            return Fate.MOVED if sighting and not self.has_changed(sighting.node, sighting.fingerprint) else Fate.STAYS
+            return Fate.MOVED if sighting and not self.changed({sighting.node: sighting.fingerprint}) else Fate.STAYS
         if self._source.files:
             return Fate.UNLISTED
         return Fate.STAYS if self._source.api.find("ports", port) else Fate.DELETED
@@ -31,7 +34,12 @@ class IronicWitness:
         """Of every port in every shard."""
         return [link for port in self._source.api.each("ports") if (link := link_of(port))]
 
-    def has_changed(self, node: str, as_read: str) -> bool:
+    def changed(self, as_read: Mapping[str, str]) -> set[str]:
+        """Those of the nodes, by UUID, whose fingerprint is no longer as it was read."""
         if self._source.files:
-            return False
-        return [fingerprint(now) for now in build_fleet(self._source.api.read_node(node))] != [as_read]
+            return set()
+        api = self._source.api
+        is_much_of_the_fleet = len(as_read) > 1 and len(self._sightings) <= len(as_read) * _PORTS_FOR_ONE_NODE
+        reads = [api.read()] if is_much_of_the_fleet else map(api.read_node, as_read)
+        now = {node.uuid: fingerprint(node) for read in reads for node in build_fleet(read) if node.uuid in as_read}
+        return {node for node, then in as_read.items() if now.get(node) != then}

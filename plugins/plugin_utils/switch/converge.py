@@ -1,6 +1,6 @@
 """The one path that every entry point takes on a switch: read, resolve, plan, guard, push, read back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
@@ -42,7 +42,7 @@ class Witness(Protocol):
 
     def links(self) -> Collection[Link]: ...
 
-    def has_changed(self, node: str, as_read: str) -> bool: ...
+    def changed(self, as_read: Mapping[str, str]) -> Collection[str]: ...
 
 
 # Adds to a result, while the session is still open.
@@ -136,15 +136,16 @@ class _Run:
         if self.check or not self.witness:
             return
         changing = {resolution.reasons[name].node for name in changes.interfaces}
-        requests, problems = [], list(self.intent.problems)
-        for request in self.intent.requests:
-            as_read = request.fingerprint if request.node in changing else None
-            moved = bool(as_read and self.witness.has_changed(request.key, as_read))
-            if moved:
-                message = f"skipped on {self.settings.host}, because it changed in Ironic during this run"
-                problems.append(warning(request.node, message, "The next run takes it up."))
-            requests.append(request.left_alone() if moved else request)
-        self.intent = replace(self.intent, requests=tuple(requests), problems=tuple(problems))
+        requests = self.intent.requests
+        as_read = {each.key: each.fingerprint for each in requests if each.fingerprint and each.node in changing}
+        moved = self.witness.changed(as_read) if as_read else ()
+        message = f"skipped on {self.settings.host}, because it changed in Ironic during this run"
+        skipped = (warning(each.node, message, "The next run takes it up.") for each in requests if each.key in moved)
+        self.intent = replace(
+            self.intent,
+            requests=tuple(each.left_alone() if each.key in moved else each for each in requests),
+            problems=(*self.intent.problems, *skipped),
+        )
 
     def _carry_out(self, result: SwitchResult, resolution: Resolution, changes: Plan) -> SwitchResult:
         if refusals := self._refusals(result, resolution):

@@ -189,8 +189,11 @@ def test_an_export_cannot_prove_a_deletion(rack):
     assert rack.port(1).vlans == {100}
 
 
-def test_a_node_that_moved_since_it_was_read_is_skipped(rack):
+@pytest.mark.parametrize("other_nodes", [0, 101], ids=["read whole", "read one by one"])
+def test_a_node_that_moved_since_it_was_read_is_skipped(rack, other_nodes):
     nodes = fill(rack, 2)
+    for number in range(other_nodes):
+        rack.ironic.port(rack.ironic.node(f"other-{number}"), f"xe-0/0/{number}", switch_id=OTHER_SWITCH_ID)
     for node in nodes:
         node["provision_state"] = "available"
     result = rack.apply(meanwhile=lambda: nodes[0].update(provision_state="active"))
