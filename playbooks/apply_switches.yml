@@ -1,6 +1,7 @@
 ---
 - name: Make the switches match Ironic
-  hosts: "{{ rackwire_switch_group | default('switches', true) }}"
+  # With no such group, localhost says so: a run on no hosts would succeed.
+  hosts: "{{ rackwire_switch_group | default('switches' if 'switches' in groups else 'localhost', true) }}"
   gather_facts: false
   tasks:
     - name: Configure the switches

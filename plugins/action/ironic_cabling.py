@@ -6,9 +6,9 @@ from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.inspection import fill_link, inspected_links
 from ..plugin_utils.model.codec import from_plain, to_plain
 from ..plugin_utils.model.fleet import Fleet
-from ..plugin_utils.model.problems import Problem, Refusal, about, collecting, warning
+from ..plugin_utils.model.problems import Problem, Refusal, about, collecting
 from ..plugin_utils.report.files import json_text
-from ..plugin_utils.switch.result import Cabling
+from ..plugin_utils.switch.result import Cabling, SwitchResult
 from ..plugin_utils.verify.cabling import CableMap
 from ..plugin_utils.verify.filling import Filling, fillings
 
@@ -25,11 +25,8 @@ class ActionModule(Action):
         seen = {host: from_plain(Cabling, each["cabling"]) for host, each in results.items() if each.get("cabling")}
         fleet, cables = build_fleet(fabric.source.read()), CableMap(seen, fabric.directory)
         if arguments["fill_missing"]:
-            hint = "Run verify to see why."
-            unread = [
-                warning(None, f"{host} was not read, so it fills no link", hint) for host in results.keys() - seen
-            ]
-            return self._fill(fabric, fleet, cables, unread)
+            unread = (from_plain(SwitchResult, each) for each in results.values() if each.get("outcome") == "failed")
+            return self._fill(fabric, fleet, cables, [why for each in unread for why in each.problems if not why.node])
         nodes = [node for node in fleet if fabric.scope.includes(node)]
         unheard = [node.uuid for node in nodes if cables.needs_inspection_data(node)]
         inspected = {} if fabric.source.files else inspected_links(fabric.source.api, unheard)

@@ -170,3 +170,9 @@ def test_render_and_the_filter_from_export_files(project, samples):
     }
     run = project.run([play])
     assert run.code == 0 and "All assertions passed" in run.output
+
+
+def test_an_inventory_without_switches_is_an_error(project):
+    project.groups = {"tors": {"tor-1": {}}}
+    run = project.run("apply_switches")
+    assert run.code == 2 and "Put them in the group switches" in run.output

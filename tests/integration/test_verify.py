@@ -66,9 +66,11 @@ def test_update_ironic_fills_missing_links_on_request(site, ironic, switches):
 
     preview = site.run("update_ironic", "--check", "--diff", rackwire_fill_links="true")
     assert f'+  "port_id": "{IOS.port(1)}"' in preview.output and link("new-01") == {}
+    switches[1].reachable = False
     run = site.run("update_ironic", rackwire_fill_links="true")
     assert link("new-01") == {"switch_id": SWITCH_ID, "port_id": IOS.port(1), "switch_info": "tor-1"}
-    assert link("live-01") == {} and "Put the node in maintenance" in errors(run)[0]
+    unread, refused = errors(run)
+    assert link("live-01") == {} and "Put the node in maintenance" in refused and "tor-2 was not changed" in unread
 
 
 @pytest.fixture

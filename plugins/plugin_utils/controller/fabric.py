@@ -11,7 +11,7 @@ from ..ironic.fleet import build_fleet, fingerprint
 from ..ironic.source import Source, read_source
 from ..model.design import DESIGN_VARIABLES, Design, read_design
 from ..model.fleet import Records
-from ..model.problems import Invalid, Problem, error
+from ..model.problems import Invalid, Problem, Refusal, error
 from ..model.settings import (
     IDENTITY_VARIABLES,
     Identity,
@@ -93,6 +93,8 @@ def gather(action: Action) -> Fabric:
     """Raises Invalid, naming each bad setting once, with the switches that have it."""
     known = inventory_switches(action)
     in_play = [str(host) for host in action.task_vars["ansible_play_batch"]]
+    if not known and in_play == ["localhost"]:
+        raise Refusal("the inventory has no switches", "Put them in the group switches, or set rackwire_switch_group.")
     # A play on other hosts, such as localhost, is about every switch.
     in_run = set(in_play if set(in_play) & set(known) or not known else known)
     # Fabric-wide, and large: templating and parsing it for every switch would take most of the run.

@@ -18,6 +18,7 @@ _IDLE_TIMEOUT = "persistent_connect_timeout"
 # The connection's helper process exits when idle, and its session's lock with it: as while we wait for Ironic.
 _PATIENT_SECONDS = 900
 _SHUTDOWN_SECONDS = 5
+_UNKNOWN_KEY = re.compile("authenticity of host|Unknown host key")
 
 
 class _Persistent:
@@ -36,7 +37,8 @@ class _Persistent:
             reply = self._exchange(request)
         except (ConnectionError, AnsibleError) as failure:
             what = "the session was lost" if self._has_answered else "cannot log in"
-            raise SessionLost(f"{what}: {self._without_credentials(failure)}") from None
+            advice = "; check its host key, and add that to known_hosts" * bool(_UNKNOWN_KEY.search(str(failure)))
+            raise SessionLost(f"{what}: {self._without_credentials(failure)}{advice}") from None
         self._has_answered = True
         return reply
 
@@ -64,7 +66,7 @@ class _Persistent:
         self._session = session
 
     def _without_credentials(self, failure: Exception) -> str:
-        text = str(failure).strip().partition("\n")[0].rstrip(".")
+        text = str(failure).strip().partition("\n")[0].rstrip(".?")
         context = self._play_context
         for secret in filter(None, (context.password, context.become_pass, context.remote_user)):
             text = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", text)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from ..model.addresses import Address
 from ..model.claims import Sighting, SwitchIntent
 from ..model.fleet import Fleet, Node
 from ..model.problems import Problem
@@ -32,20 +33,24 @@ def from_fleet(
         problems += unenforced_isolation(design.networks, directory.switches.values())
     sightings: dict[str, Sighting | None] = {}
     by_switch = defaultdict(list)
+    holders: dict[Address, str] = {}
     for surveyed in survey(fleet, directory, scope, design):
         sighting = Sighting(surveyed.node.uuid, fingerprint(surveyed.node))
+        holders.update(dict.fromkeys(surveyed.holder.stored, surveyed.node.name))
         for port in surveyed.node.ports:
             sightings[port.uuid] = sighting if surveyed.may_change and port.uuid in surveyed.hosts else None
         for host in set(surveyed.hosts.values()):
             by_switch[host].append((surveyed, sighting))
         if not surveyed.hosts:
             problems += surveyed.problems
-    intents = {settings.host: _switch_intent(by_switch[settings.host], settings, directory) for settings in switches}
+    intents = {
+        settings.host: _switch_intent(by_switch[settings.host], settings, directory, holders) for settings in switches
+    }
     return FabricIntent(intents, sightings, tuple(problems))
 
 
 def _switch_intent(
-    nodes: Iterable[tuple[Surveyed, Sighting]], settings: Settings, directory: Directory
+    nodes: Iterable[tuple[Surveyed, Sighting]], settings: Settings, directory: Directory, holders: Mapping[Address, str]
 ) -> SwitchIntent:
     requests = []
     problems = []
@@ -56,5 +61,5 @@ def _switch_intent(
     intent = SwitchIntent(tuple(requests), sweep=settings.scope.nodes is None, problems=tuple(problems))
     if not (intent.sweep and settings.manage_gateways):
         return intent
-    gateways, faults = gateway_claims(settings, directory.switches.values())
+    gateways, faults = gateway_claims(settings, directory.switches.values(), holders)
     return replace(intent, gateways=gateways, problems=(*problems, *faults))

@@ -1,6 +1,6 @@
 """The gateways that a leaf provides: one in each VLAN that a network has on its segment."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ipaddress import ip_network
 
 from ..model.addresses import Address, Prefix
@@ -14,7 +14,7 @@ _LINK_LOCAL, _LINK_MULTICAST = "fe80::/10", "ff02::/16"
 
 
 def gateway_claims(
-    settings: Settings, inventory: Iterable[Identity]
+    settings: Settings, inventory: Iterable[Identity], holders: Mapping[Address, str]
 ) -> tuple[tuple[GatewayClaim, ...] | None, list[Problem]]:
     """A network without segments gets none: its gateway is some router's, which every leaf would then fight."""
     segment = settings.identity.segment
@@ -31,6 +31,7 @@ def gateway_claims(
             continue
         try:
             with about(f"{settings.host}: the gateway of {network.name}"):
+                _refuse_held(subnets, settings.identity, holders)
                 claims.append(_claim(vlan, network, subnets, settings, peers))
         except Refusal as refusal:
             claims.append(GatewayClaim(vlan, network.name))
@@ -47,6 +48,15 @@ def unenforced_isolation(networks: Networks, inventory: Iterable[Identity]) -> I
                 f"network {network.name} is isolated, but no switch in the inventory enforces that",
                 "Put its subnets on segments whose switches have rackwire_manage_gateways, or filter it yourself.",
             )
+
+
+def _refuse_held(subnets: Sequence[Subnet], switch: Identity, holders: Mapping[Address, str]) -> None:
+    """`holders` has the node of each address that Ironic stores. Taking one would cut that node off."""
+    for subnet in subnets:
+        for address in (subnet.gateway_ip, *switch.gateway_addresses):
+            if address and address in subnet.cidr and address in holders:
+                hint = "Choose another, or readdress and reconfigure that node first."
+                raise Refusal(f"{address} is an address of {holders[address]}", hint)
 
 
 def _claim(

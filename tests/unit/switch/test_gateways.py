@@ -247,3 +247,11 @@ def test_a_deactivated_filter_stops_only_its_gateway():
     rack.ironic.server("web-01", model.port(1), access(100))
     assert "family inet filter` is deactivated" in only(errors(rack.apply()))
     assert rack.port(1).vlans == {100}
+
+
+@pytest.mark.parametrize("address", ["172.19.1.1", "172.19.1.2"])
+def test_a_gateway_never_takes_a_nodes_address(model, address):
+    rack = leaf(model, api(), gateway_addresses="172.19.1.2")
+    rack.ironic.node("web-01", extra={"rackwire": {"version": 1, "addresses": {"api": [address]}}})
+    assert f"the gateway of api: {address} is an address of web-01" in only(errors(rack.apply()))
+    assert 20 not in rack.switch.gateways()
