@@ -17,7 +17,7 @@ notes:
 options:
   defer_failure:
     description:
-      - Fail only if the switch as a whole did. Problems are returned, for M(rackwire.fabric.report) to list.
+      - Return problems without failing, for M(rackwire.fabric.report) to list at the end.
       - Ansible shows no diff for a failed task, so one bad node would otherwise hide the changes to the others.
     type: bool
     default: false

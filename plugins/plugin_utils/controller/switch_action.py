@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ansible.utils.display import Display
+
 from ..ironic.source import Source
 from ..ironic.witness import IronicWitness
 from ..model.claims import SwitchIntent
@@ -85,7 +87,8 @@ class SwitchAction(Action):
         if errors and not defer_failure:
             answer.update(failed=True, msg="\n".join(errors))
         elif not result.succeeded:
-            answer.update(failed=True, msg=f"The outcome is {result.outcome}. The summary says why.")
+            # A failed task would print the whole result, and so every problem twice.
+            Display().warning(f"{result.host}: the outcome is {result.outcome}. The summary says why.")
         return answer
 
     def _lock_directory(self) -> Path:
