@@ -28,7 +28,8 @@ def gathered(run):
 
 
 def _vlans(port):
-    if trunk := port.get("trunk"):
+    # An IOS 15 port that was once a trunk keeps its encapsulation in access mode.
+    if port.get("mode") != "access" and (trunk := port.get("trunk")):
         return int(trunk.get("native_vlan") or 0) or None, set(parse_vlans(trunk.get("allowed_vlans")))
     vlan = int(port.get("access", {}).get("vlan", 1))
     return vlan, {vlan}
