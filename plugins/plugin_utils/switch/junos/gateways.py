@@ -1,5 +1,6 @@
 """A gateway as Junos has it: a unit of `irb` (legacy: `vlan`), its VLAN's link to it, its relay and its filters."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from ipaddress import ip_network
 
 from ...model.gateways import Filter, GatewayClaim, filter_names
+from ...model.marker import is_marked
 from ...model.problems import Refusal
 from ..config import ExpressedGateway, Gateway, SwitchConfig
 from .bridge import Bridge
@@ -15,6 +17,7 @@ from .statements import Statement, Statements, leaves, number, under, value, wit
 
 _FAMILIES = {4: "inet", 6: "inet6"}
 _RELAY = {4: ("forwarding-options", "dhcp-relay"), 6: ("forwarding-options", "dhcp-relay", "dhcpv6")}
+_OUR_NAME = re.compile(r"rackwire-vlan([0-9]{1,4})\b")
 _BOOTP = ("forwarding-options", "helpers", "bootp")
 _ADVERTISEMENT = ("protocols", "router-advertisement", "interface")
 
@@ -35,14 +38,32 @@ def mtu_option(bridge: Bridge) -> str:
 
 def read_gateways(written: Iterable[Statement], bridge: Bridge) -> dict[int, Gateway]:
     candidates = [each for each in written if each[0] != "interfaces" or each[1:2] == (device(bridge),)]
+    linked = {
+        min(bridge.tags[vlan_name]): (vlan_name, name)
+        for vlan_name, body in bridge.vlan_bodies.items()
+        if (name := value(body, "l3-interface")) and bridge.tags[vlan_name]
+    }
+    in_use = {name for _, name in linked.values()}
+    remains = {
+        vlan: (bridge.vlans.get(vlan, ""), name)
+        for vlan in _vlans_with_our_statements(candidates, bridge)
+        if (name := f"{device(bridge)}.{vlan}") not in in_use
+    }
     gateways = {}
-    for vlan_name, body in bridge.vlan_bodies.items():
-        if (name := value(body, "l3-interface")) and bridge.tags[vlan_name]:
-            vlan = min(bridge.tags[vlan_name])
-            roots = _roots(vlan, vlan_name, name)
-            own = frozenset(candidates) - without(candidates, *roots)
-            gateways[vlan] = Gateway(name, value(own, *roots[0], "description") or "", GatewaySyntax(own, roots))
+    for vlan, (vlan_name, name) in (remains | linked).items():
+        roots = _roots(vlan, vlan_name, name)
+        own = frozenset(candidates) - without(candidates, *roots)
+        description = value(own, *roots[0], "description") or ""
+        gateways[vlan] = Gateway(name, description, GatewaySyntax(own, roots), is_blank=not under(own, *roots[0]))
     return gateways
+
+
+def _vlans_with_our_statements(statements: list[Statement], bridge: Bridge) -> set[int]:
+    """A removal that went wrong can leave a filter, a relay group or the unit without the VLAN's link to them."""
+    named = {found[1] for statement in statements for word in statement if (found := _OUR_NAME.match(word))}
+    units = under(statements, "interfaces", device(bridge), "unit")
+    marked = {line[0] for line in units if line[1:2] == ("description",) and is_marked(line[-1])}
+    return {int(word) for word in named | marked if word.isdecimal()}
 
 
 def read_prefixes(bridge: Bridge) -> dict[str, tuple[str, ...]]:
