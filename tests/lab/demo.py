@@ -50,8 +50,8 @@ def main():
             junos.neighbours["xe-0/0/7"] = Neighbour(mac, mac)
             _heading("Someone plugs web-01 into the wrong switch, and verify fails, saying where")
             run = _show(project, "verify", "-e", json.dumps({"rackwire_report_file": str(REPORT)}))
-            if "is on tor-2 xe-0/0/7" not in run.output:
-                sys.exit("verify did not find the cable")
+            if "is on tor-2 xe-0/0/7" not in run.output or "lists 1 error(s)" not in run.output:
+                sys.exit("verify did not find just that cable")
     _heading(f"Done. Ironic and the switches are gone; the report is {REPORT}")
 
 

@@ -12,6 +12,7 @@ from ..model.vlans import format_vlans
 from ..switch.config import Interface, Status
 from ..switch.driver import Driver
 from ..switch.resolve.guards import is_switch, is_uplink
+from ..switch.resolve.ownership import is_free
 from ..switch.resolve.resolve import Resolution
 from ..switch.resolve.site import Site
 from ..switch.result import Cabling, SwitchResult
@@ -80,6 +81,8 @@ class _Switch:
         uplinks = [
             each for each in config.interfaces.values() if not each.parent and is_uplink(self.site, config, each)
         ]
+        # A glob also takes in the spare ports beside the uplinks.
+        uplinks = [each for each in uplinks if each.barred or not is_free(self.site, each)] or uplinks
         needed = self.resolution.needed_vlans - {dialect.default_vlan}
         mtus = [claim.switchport.mtu for _, claim, _ in self._claimed()]
         largest = max(filter(None, [*mtus, *(gateway.mtu for gateway in self.intent.gateways or ())]), default=0)

@@ -57,6 +57,10 @@ def test_a_healthy_rack_has_none_and_is_not_touched(rack, model):
     assert panel[model.port(4)] == ("idle", "spare", "9", False)
 
 
+def test_spare_ports_among_the_uplinks_are_no_finding(rack):
+    assert errors(rack.verify(uplinks="Te1/1/*,et-0/0/*")) == []
+
+
 def test_drift(rack, model):
     rack.ironic["ports"][0]["extra"]["switchport"] = access(200)
     assert f"web-01: tor-1 {model.port(1)} is not as intended (tenant)" in only(findings(rack))
