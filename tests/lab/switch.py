@@ -92,7 +92,6 @@ class Switch(ABC):
         self.watchers = []  # called with the switch whenever its active configuration may have changed
         self.neighbours = {}  # interface name: Neighbour
         self.links_down = set()  # interface names without carrier
-        self.lacp_silent = set()  # ports with carrier whose far end sends no LACP
         self.learned_macs = {}  # MAC: interface name
         self._clock_offset = 0.0
 

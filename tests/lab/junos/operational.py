@@ -1,7 +1,7 @@
 """The RPCs behind `show` commands.
 
-NAPALM's Junos driver gives each release's RPC for one LLDP neighbour, and the one for the time; ncclient pull request
-239 shows the commit history.
+NAPALM's Junos driver gives each release's RPC for one LLDP neighbour; ncclient pull request 239 shows the commit
+history; the tests of Juniper's PyEZ name the RPC for the time.
 Unverified: the other element names, the SNMP indexes, and the answers when LLDP or LACP is not configured.
 """
 

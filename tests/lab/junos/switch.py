@@ -18,6 +18,7 @@ from .tree import Node
 class JunosSwitch(Switch):
     def __init__(self, model, hostname="lab", config="", *, stack_members=1):
         super().__init__(model, hostname)
+        self.lacp_silent = set()  # ports with carrier whose far end sends no LACP
         self.traits = MODELS[model]
         self.schema = schema(self.traits)
         self.stack_members = stack_members

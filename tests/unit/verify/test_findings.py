@@ -107,8 +107,14 @@ def test_links_that_are_down(rack, model):
 
 
 def test_a_member_that_is_not_bundled(rack, model):
-    rack.switch.lacp_silent.add(model.port(3))
-    assert f"{model.port(3)} has a link, but is not bundled in {model.channel(1)}" in only(findings(rack))
+    if model.is_ios:
+        # IOS suspends a member that differs from its port-channel, which is drift too.
+        rack.switch.configure("interface Gi1/0/3\n switchport trunk native vlan 200")
+    else:
+        rack.switch.lacp_silent.add(model.port(3))
+    found = findings(rack)
+    assert not model.is_ios or f"{model.port(3)} is not as intended" in found.pop(0)
+    assert f"{model.port(3)} has a link, but is not bundled in {model.channel(1)}" in only(found)
 
 
 def test_a_vlan_that_the_uplink_does_not_carry(rack, model):

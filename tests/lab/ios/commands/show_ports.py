@@ -185,8 +185,6 @@ def show_channels(session, only=None):
         members, cells, bundled = session.config.members(channel.name), [], 0
         for member in members:
             flag = {"connected": "P", "suspended": "s"}.get(states[member.name], "D")
-            if flag == "P" and member.channel_mode != "on" and member.name in session.switch.lacp_silent:
-                flag = "s"
             bundled += flag == "P"
             cells.append(f"{names.short(member.name)}({'H' if flag == 'P' and bundled > 8 else flag})".ljust(15))
         label = f"Po{number}({'R' if channel.routed else 'S'}{'U' if bundled else 'D'})"
