@@ -3,6 +3,7 @@
 tests/promise/known has the same subjects in process, with more variants and on every model.
 """
 
+import json
 import os
 import signal
 from contextlib import suppress
@@ -185,6 +186,8 @@ def test_after_a_sigkill_before_the_confirmation_no_run_succeeds_until_the_job_i
     succeed(site, "apply_switches")
     switch.wait(3600)
     assert vlans() == {200} and is_saved()
+    (month,) = site.directory.glob(".ansible/rackwire/journal/*")
+    assert [json.loads(line)["outcome"] for line in month.open()] == ["applied", "interrupted", "applied"]
 
 
 def test_a_quarantine_asks_ironic_for_every_cable_of_the_node(site, ironic):

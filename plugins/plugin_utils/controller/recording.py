@@ -3,16 +3,16 @@
 import getpass
 import hashlib
 import os
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from ..base.codes import Code
 from ..base.problems import BadValue, warning
 from ..base.values import as_text
 from ..base.variables import Variables
-from ..intent.settings import Settings
-from ..journal.entries import Author, entry_for
+from ..journal.entries import Author, Entry, entry_for
 from ..journal.files import Journal
-from ..model.claims import SwitchIntent
+from ..journal.underway import Underway, holding
 from ..switch.result import SwitchResult
 from .action import Action
 from .internals import task_id
@@ -20,10 +20,14 @@ from .internals import task_id
 LONGEST_TICKET = 200
 
 
-class Recorder:
-    """Reads its variables before the change, so that a bad one cannot make a change that was made look failed."""
+class Recorder(ExitStack):
+    """Records one switch's change. If it is left before `recorded`, the change stands as interrupted.
 
-    def __init__(self, action: Action, ironic_call: str | None) -> None:
+    It reads its variables before the change, so that a bad one cannot make a change that was made look failed.
+    """
+
+    def __init__(self, action: Action, fabric: str, undoes: str | None, ironic_call: str | None) -> None:
+        super().__init__()
         names = ("rackwire_journal_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
         values = action.variables(names=names)
         variables = Variables(values)
@@ -34,11 +38,25 @@ class Recorder:
         self._by = Author(str(user or ("a schedule" if job else _local_user())), str(job) if job else None, ironic_call)
         # Every host's worker is a child of the one playbook process, and runs the same task.
         self.change_id = hashlib.sha256(f"{task_id(action)} {os.getppid()}".encode()).hexdigest()[:12]
+        self._fabric, self._undoes = fabric, undoes
+        self._begun: Entry | None = None
+        self._underway: Underway | None = None
 
-    def recorded(self, result: SwitchResult, intent: SwitchIntent, settings: Settings) -> SwitchResult:
-        entry = entry_for(result, self.change_id, settings.fabric, self._by, self._ticket, intent.undoes)
-        if not entry:
+    def append_interrupted(self) -> None:
+        """What cannot be appended now stays where `history` and `undo` find it, so a failure needs no warning."""
+        with suppress(OSError):
+            self._journal.append_interrupted()
+
+    def begin(self, planned: SwitchResult) -> None:
+        """Called before the first line is sent. If the journal cannot be written, `recorded` says so."""
+        self._begun = entry_for(planned, self.change_id, self._fabric, self._by, self._ticket, self._undoes)
+        with suppress(OSError):
+            self._underway = self.enter_context(holding(self._journal.directory, self._begun))
+
+    def recorded(self, result: SwitchResult) -> SwitchResult:
+        if not self._begun:
             return result
+        entry = self._begun.ended(result.outcome)
         result = replace(result, journal_line=entry.line)
         try:
             self._journal.append(entry)
@@ -47,7 +65,9 @@ class Recorder:
             hint = (
                 "Check rackwire_journal_dir. rackwire_undo=last misses this change: its record is in rackwire_changes."
             )
-            return result.with_problems(warning(Code.JOURNAL_NOT_WRITTEN, None, message, hint))
+            result = result.with_problems(warning(Code.JOURNAL_NOT_WRITTEN, None, message, hint))
+        if self._underway:
+            self._underway.discard()
         return result
 
 

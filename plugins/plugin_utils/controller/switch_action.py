@@ -64,7 +64,7 @@ class SwitchAction(Action):
         verify: Examiner | None = None,
         ironic_call: str | None = None,
     ) -> SwitchResult:
-        recorder = Recorder(self, ironic_call)
+        recorder = Recorder(self, settings.fabric, intent.undoes, ironic_call)
         settings = replace(settings, safety=replace(settings.safety, change_id=recorder.change_id))
         check = bool(self._task.check_mode or verify)
         has_report = Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file")
@@ -76,11 +76,19 @@ class SwitchAction(Action):
                 if not check:
                     address = f"{self._play_context.remote_addr}:{self._play_context.port or ''}"
                     stack.enter_context(turn(self._lock_directory(), address, settings.safety.lock_seconds))
+                    stack.enter_context(recorder).append_interrupted()
                 result = converge(
-                    driver, intent, settings, ironic_now, inventory=inventory, check=check, examine=examine
+                    driver,
+                    intent,
+                    settings,
+                    ironic_now,
+                    inventory=inventory,
+                    check=check,
+                    examine=examine,
+                    before_write=recorder.begin,
                 )
                 # Within our turn, so that one switch's entries are in the order of its changes.
-                return recorder.recorded(result, intent, settings)
+                return recorder.recorded(result)
         except (SwitchError, Refusal) as failure:
             return not_begun(self.host, intent, failure)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ..base.codec import encode, from_plain
@@ -13,9 +13,12 @@ from ..switch.result import SwitchResult
 from ..switch.transaction import Outcome
 
 VERSION = 1
-_NOT_ATTEMPTED = (Outcome.UNCHANGED, Outcome.PLANNED, Outcome.REFUSED)
+# The outcome of a change whose run was killed. Only the journal has it, since such a run has no result.
+INTERRUPTED = "interrupted"
+# After these, the switch may be as it was, as planned, or anywhere between.
+UNFINISHED_OUTCOMES = (Outcome.UNCONFIRMED, Outcome.PARTIAL, INTERRUPTED)
 # After any other, the switch is as it was.
-LASTING_OUTCOMES = (Outcome.APPLIED, Outcome.UNCONFIRMED, Outcome.PARTIAL)
+LASTING_OUTCOMES = (Outcome.APPLIED, *UNFINISHED_OUTCOMES)
 
 
 @dataclass(frozen=True)
@@ -58,17 +61,21 @@ class Entry:
     def line(self) -> str:
         return encode(self)
 
+    def ended(self, outcome: Outcome) -> "Entry":
+        return replace(self, time=_now(), outcome=outcome)
+
 
 def entry_for(
-    result: SwitchResult, change_id: str, fabric: str, by: Author, ticket: str | None, undoes: str | None
-) -> Entry | None:
-    """None unless a change was attempted."""
-    if result.outcome in _NOT_ATTEMPTED or not result.commands:
-        return None
-    changes = (each for each in result.changes if each.is_interface)
+    planned: SwitchResult, change_id: str, fabric: str, by: Author, ticket: str | None, undoes: str | None
+) -> Entry:
+    """The entry of a change that is about to begin, as it must stand if its run never gets to say more."""
+    changes = (each for each in planned.changes if each.is_interface)
     interfaces = tuple(InterfaceChange(each.subject, each.node, each.purpose, each.old, each.new) for each in changes)
-    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    return Entry(VERSION, change_id, now, fabric, result.host, by, ticket, result.outcome, undoes, interfaces)
+    return Entry(VERSION, change_id, _now(), fabric, planned.host, by, ticket, INTERRUPTED, undoes, interfaces)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 def parse_entry(value: object) -> Entry:

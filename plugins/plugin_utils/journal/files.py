@@ -1,9 +1,11 @@
 """The journal's files: one for each month, with one line for each entry."""
 
 import fcntl
+import heapq
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 
 from ..base.codes import Code
@@ -11,6 +13,7 @@ from ..base.problems import BadValue, Refusal
 from ..base.values import as_text
 from ..base.variables import Variables
 from .entries import Entry, parse_entry
+from .underway import abandoned
 
 
 @dataclass
@@ -32,20 +35,35 @@ class Journal:
             is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
             file.write(f"{chr(10) if is_torn else ''}{entry.line}\n".encode())
 
+    def append_interrupted(self) -> None:
+        """Move into the journal the entries that killed runs have left. Raises OSError."""
+        for underway in abandoned(self.directory, to_discard=True):
+            for entry in self._parsed(underway.path, [underway.read()], []):
+                self.append(entry)
+                underway.discard()
+
     def entries(self, *, mentioning: Iterable[str] = (), since: str = "", until: str = "9") -> Iterator[Entry]:
         """The entries of those months, oldest first. Only a line that has one of these words, if any, is parsed."""
-        words = [word.encode() for word in mentioning]
-        for path in sorted(self._paths(since, until)):
-            yield from self._month(path, words)
+        months = self._months([word.encode() for word in mentioning])
+        for month in sorted(months):
+            if since[:7] <= month[:7] <= until[:7]:
+                yield from months[month]
 
     def months_latest_first(self) -> Iterator[Iterator[Entry]]:
         """Each month's entries, oldest first, so that a search for a recent one need not read the earlier months."""
-        return (self._month(path, []) for path in sorted(self._paths(), reverse=True))
+        months = self._months([])
+        return (months[month] for month in sorted(months, reverse=True))
 
-    def _paths(self, since: str = "", until: str = "9") -> Iterator[Path]:
-        return (path for path in self.directory.glob("*.jsonl") if since[:7] <= path.stem[:7] <= until[:7])
+    def _months(self, words: list[bytes]) -> dict[str, Iterator[Entry]]:
+        """Each month's entries, as yet unread, with those of killed runs that no later run has appended."""
+        months = {path.stem: self._file(path, words) for path in self.directory.glob("*.jsonl")}
+        for underway in abandoned(self.directory, to_discard=False):
+            for entry in self._parsed(underway.path, [underway.read()], words):
+                month = entry.time[:7]
+                months[month] = iter(heapq.merge(months.get(month, ()), [entry], key=attrgetter("time")))
+        return months
 
-    def _month(self, path: Path, words: list[bytes]) -> Iterator[Entry]:
+    def _file(self, path: Path, words: list[bytes]) -> Iterator[Entry]:
         try:
             with path.open("rb") as file:
                 yield from self._parsed(path, file, words)

@@ -19,7 +19,7 @@ from ..model.evidence import Evidence, NodeEvidence
 from ..model.marker import CHANGE_ID, UndoneChange, label_for, read_marker
 from ..model.phase import Phase
 from ..model.states import Restoration, differences
-from .entries import LASTING_OUTCOMES, Entry, InterfaceChange, parse_entry
+from .entries import LASTING_OUTCOMES, UNFINISHED_OUTCOMES, Entry, InterfaceChange, parse_entry
 from .files import Journal
 from .history import heading, unread_warnings
 
@@ -57,8 +57,13 @@ def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent)
 
 
 def _which_was_last(change: Change) -> Problem:
-    """The latest change may be a colleague's, or Ironic's."""
+    """The latest change may be a colleague's, or Ironic's. Raises Refusal."""
     entry = change.entries[-1]
+    if entry.undoes and any(each.outcome in UNFINISHED_OUTCOMES for each in change.entries):
+        # Whoever repeats a command that failed does not mean its opposite.
+        message = f"the last change in the journal, {entry.id}, is an undo that did not finish"
+        hint = f"To finish it, set rackwire_undo={entry.undoes}. To take it back, give its own ID."
+        raise Refusal(Code.UNDO_REFUSED, message, hint)
     message = f"the last change in the journal is: {heading(entry)}"
     if entry.undoes:
         message += f". That was itself an undo, so this run makes the change {entry.undoes} again"
@@ -153,8 +158,15 @@ def _restorations(group: Sequence[InterfaceChange], change: Change, host: str) -
     kept_from = change.as_undone if any(differences(each.before, each.after) for each in group) else None
     for each in group:
         later = change.latest.get((host, each.name))
-        is_undone = bool(later and later.undoes == change.id)
-        yield Restoration(each.name, each.after, each.before, kept_from, later.id if later else None, is_undone)
+        restoration = Restoration(each.name, each.after, each.before, kept_from)
+        last = later or next(entry for entry in reversed(change.entries) if entry.switch == host)
+        if last.outcome in UNFINISHED_OUTCOMES and change.id in (last.id, last.undoes):
+            attempts = (attempt for attempt in last.interfaces if attempt.name == each.name)
+            yield replace(restoration, unfinished=tuple(end for it in attempts for end in (it.before, it.after)))
+        elif later:
+            yield replace(restoration, later_change=later.id, is_undone=later.undoes == change.id)
+        else:
+            yield restoration
 
 
 def _side_effects(restorations: Sequence[Restoration], node: str | None, host: str) -> Iterator[Problem]:

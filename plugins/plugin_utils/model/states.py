@@ -40,6 +40,15 @@ class Restoration:
     kept_from: UndoneChange | None = None  # None if only descriptions go back, which any run may change again
     later_change: str | None = None  # the ID of the last change of it since, if the journal has one
     is_undone: bool = False  # that later change was this very undo
+    # Its states before and after the last change of it, if that was this change or its undo, and did not finish.
+    unfinished: tuple[State | None, ...] = ()
+
+    def may_start_from(self, now: State | None) -> bool:
+        """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
+        if now == self.left_as or now in self.unfinished:
+            return True
+        ends = [vars(state) for state in self.unfinished if state]
+        return now is not None and all(any(end[name] == value for end in ends) for name, value in vars(now).items())
 
 
 def differences(before: State | None, after: State | None) -> str:

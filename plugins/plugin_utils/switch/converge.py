@@ -72,13 +72,15 @@ def converge(
     inventory: Callable[[], Directory],
     check: bool,
     examine: Examiner | None = None,
+    before_write: Callable[[SwitchResult], None] = lambda _planned: None,
 ) -> SwitchResult:
     """Make one switch match its intent or, with `check`, say what that would change. Failures are in the result.
 
     `inventory` gives every switch's identity. It is called only if this one may not be the one that was meant.
+    `before_write` is told of a change that has passed every guard, before any of it is sent.
     """
     try:
-        return _Run(driver, settings, ironic_now, inventory, check).run(intent, examine)
+        return _Run(driver, settings, ironic_now, inventory, check, before_write).run(intent, examine)
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
     finally:
@@ -118,6 +120,7 @@ class _Run:
     ironic_now: LiveIronic | None
     inventory: Callable[[], Directory]
     check: bool
+    before_write: Callable[[SwitchResult], None]
 
     def run(self, intent: SwitchIntent, examine: Examiner | None) -> SwitchResult:
         # A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again.
@@ -267,6 +270,7 @@ class _Run:
             return refused.with_problems(*problems)
         if self.check:
             return result
+        self.before_write(result)
         if not proposal.plan:
             self.driver.lock()
             self.driver.confirm()

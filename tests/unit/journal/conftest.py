@@ -1,10 +1,19 @@
 import pytest
 
+from tests.lab.models import DEFAULT_MODEL
 from tests.promise.known.site import Site
 
 
 @pytest.fixture
 def site(model, tmp_path):
     site = Site(model, tmp_path)
+    site.tor = site.add_switch()
+    return site
+
+
+@pytest.fixture
+def plain(tmp_path):
+    """For what is the same on every model."""
+    site = Site(DEFAULT_MODEL, tmp_path)
     site.tor = site.add_switch()
     return site

@@ -9,9 +9,7 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.entries import parse_entry
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.files import Journal
-from tests.lab.models import DEFAULT_MODEL
 from tests.lab.switch import Fault
-from tests.promise.known.site import Site
 from tests.support.fleet import access, lacp, trunk
 
 TODAY = datetime.now(UTC).date().isoformat()
@@ -25,14 +23,6 @@ LINE = (
     '"untagged":120,"tagged":"","mtu":null,"channel":null,"members":null,"aggregation":null,"pair_id":null,'
     '"segment":null,"routers":null}}]}'
 )
-
-
-@pytest.fixture
-def plain(tmp_path):
-    """For what is the same on every model."""
-    site = Site(DEFAULT_MODEL, tmp_path)
-    site.tor = site.add_switch()
-    return site
 
 
 def records(directory):

@@ -25,7 +25,7 @@ def locate(writer: RequestWriter) -> Request:
     for each in writer.request.restorations:
         current = config.interfaces.get(each.name)
         with facts.about(each.name):
-            if (now := state_of(current, config)) != each.left_as:
+            if not each.may_start_from(now := state_of(current, config)):
                 raise _changed_since(each, now)
             if current:
                 guard(facts, current, writer.request.macs)
@@ -40,6 +40,9 @@ def _changed_since(restoration: Restoration, now: State | None) -> Refusal:
     left_as, later = restoration.left_as, restoration.later_change
     if restoration.is_undone:
         return Refusal(Code.UNDO_REFUSED, f"it was already undone, by {later}", f"To redo it, undo {later}.")
+    if restoration.unfinished:
+        message = "it is neither as it was nor as planned: a run stopped halfway through it, or it has changed since"
+        return Refusal(Code.UNDO_REFUSED, message, "Correct Ironic, and run apply_switches, which finishes from here.")
     has_other_members = left_as and now and left_as.members != now.members
     since = differences(left_as, now) or ("its members" if has_other_members else "its description")
     hint = f"Undo {later} first." if later else "The journal has no later change: was it by hand? Put that back first."
@@ -70,7 +73,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             draft.put(_with_baseline_if_ours(writer, wanted), writer.reason)
             draft.need(claim.switchport.vlans(facts.dialect.default_vlan))
     for each in targets.values():
-        if not each.back_to:
+        if not each.back_to and each.name in draft.interfaces:
             draft.remove(each.name, writer.reason)
 
 
