@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+from tests.lab.openconfig.audit import audited
+
 FAMILIES = (
     "ios",
     "junos",
@@ -13,7 +15,8 @@ FAMILIES = (
 MODELS = {model.name: model for family in FAMILIES for model in import_module(f"tests.lab.{family}.profile").PROFILES}
 # For what needs some switch, whichever it is. Expected port names and the benchmark's figures depend on it.
 DEFAULT_MODEL = MODELS["ios-xe"]
-# What families add to every run of the tests. They are named here because tests/conftest.py may name no vendor.
+# What families add to every run of the tests, and of the soak. They are named here because those may name no vendor.
+AUDITS = [audited]
 PYTEST_PLUGINS = ["tests.lab.openconfig.pytest_plugin"]
 
 

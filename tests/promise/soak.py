@@ -6,10 +6,12 @@ import secrets
 import sys
 import time
 from collections import Counter
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from random import Random
 
+from tests.lab.models import AUDITS
 from tests.promise.steps import STEPS, WEIGHTED_NAMES
 from tests.promise.story import Story, shorten
 
@@ -100,4 +102,8 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with ExitStack() as audits:
+        for audit in AUDITS:
+            audits.enter_context(audit())
+        has_findings = main()
+    sys.exit(has_findings)

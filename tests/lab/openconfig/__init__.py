@@ -6,7 +6,7 @@ validates. `datastores` holds the results, with their locks and the confirmed co
 does to traffic, and `state` adds what <get> shows. `session` answers RPCs, with `filters` and `render`, and `netconf`
 carries them over SSH.
 
-Software that we did not write judges it: see `yanglint`, `pytest_plugin` and `baremetal`.
+Software that we did not write judges it: see `yanglint`, `audit` and `baremetal`.
 """
 
 from .errors import ConfigError

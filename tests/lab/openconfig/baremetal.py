@@ -13,6 +13,8 @@ from pathlib import Path
 from tests.lab.ironic import BIN
 from tests.lab.ssh import PASSWORD, USER, serving
 
+from .baremetal_relay import Relay
+
 PACKAGES = Path(os.environ.get("RACKWIRE_NETWORKING_BAREMETAL") or BIN.parents[1] / "networking-baremetal").resolve()
 _SCRIPT = Path(__file__).with_name("baremetal_script.py")
 
@@ -31,9 +33,9 @@ def port(vlan, *names, bond_mode=None, mtu=1500):
     return {"vlan": vlan, "links": names, "bond_mode": bond_mode, "mtu": mtu}
 
 
-def configure(switch, *requests):
-    """Raises RuntimeError if the driver fails, as it does on a switch without the option `lenient`."""
-    with serving(switch) as tcp_port:
+def configure(switch, *requests, corrected=True):
+    """Raises RuntimeError if the driver fails, as it does unless its XML is `corrected` on the way."""
+    with serving(Relay(switch) if corrected else switch) as tcp_port:
         options = {
             "host": "127.0.0.1",
             "port": tcp_port,

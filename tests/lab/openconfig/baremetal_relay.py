@@ -1,18 +1,47 @@
-"""What a device with the option `lenient` forgives. networking-baremetal's driver relies on all of it.
+"""Stands between networking-baremetal's driver and a simulated switch, and corrects three things in the driver's XML.
 
-That driver was tested on real switches, so some must forgive as much. A client that follows the standards needs none.
+They depart from RFC 6241 and the YANG models, so the switch refuses them. The driver was tested on real switches, so
+some must forgive as much, but no vendor says so. That is why the switch itself stays strict.
 """
 
 from lxml import etree
 
+from tests.lab.netconf import serve
+
 from . import modules
 from .device import AGGREGATE_TYPE
+from .netconf import converse
 from .payload import OPERATION
+from .request import parse
 
 _NAMESPACES = {"if": modules.INTERFACES.namespace, "ni": modules.INSTANCE.namespace, "vlan": modules.VLAN.namespace}
 
 
-def mend(config, device):
+class Relay:
+    """Is served over SSH in the place of the switch."""
+
+    def __init__(self, switch):
+        self._switch = switch
+
+    def __getattr__(self, name):
+        return getattr(self._switch, name)
+
+    async def serve(self, process):
+        await serve(self._switch, process, self._converse)
+
+    async def _converse(self, session, channel):
+        as_sent = channel.messages()
+        channel.messages = lambda: (self._corrected(text) async for text in as_sent)
+        await converse(session, channel)
+
+    def _corrected(self, text):
+        message = parse(text)
+        for config in message.iterfind("{*}edit-config/{*}config"):
+            _mend(config, self._switch.device)
+        return etree.tostring(message, encoding="unicode")
+
+
+def _mend(config, device):
     """Rewrite the <config> of an edit, in place, as the standards would have it."""
     # `operation` without NETCONF's namespace.
     for element in config.iterfind(".//*[@operation]"):

@@ -13,7 +13,7 @@ from . import checks
 from .errors import protocol_error
 from .tree import Node
 
-# Each is called with every tree that some switch in this process took to be valid. See `pytest_plugin`.
+# Each is called with every tree that some switch in this process took to be valid. See `audit`.
 AUDITORS = []
 
 
@@ -62,6 +62,8 @@ class Datastores:
         if name == "candidate":
             if tree != self.read("candidate"):
                 self.edited = tree
+                if AUDITORS and not checks.first_problem(tree, self.device):
+                    self._audit(tree)
             return
         self._audit(tree)
         if name == "startup":

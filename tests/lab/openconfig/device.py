@@ -26,7 +26,6 @@ class Device:
     lacks: frozenset[str] = frozenset()  # names of modules
     library_only: frozenset[str] = frozenset()  # names of modules that ietf-yang-library has and the hello has not
     switched_mtu: bool = True  # without it, only a routed interface takes an MTU
-    lenient: bool = False  # see `leniency`
     aggregate_prefix: str = "Port-Channel"
     network_instance: str = "default"
     lldp_port_prefix: str = "Ethernet"  # what LLDP sends in place of `Ethernet`, such as `Eth`

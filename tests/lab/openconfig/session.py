@@ -10,7 +10,7 @@ from lxml import etree
 from tests.lab.netconf import BASE
 from tests.lab.switch import Hangup
 
-from . import edit_config, filters, leniency, render, values
+from . import edit_config, filters, render, values
 from .edits import applied
 from .errors import RpcError, protocol_error
 from .factory import factory_config
@@ -123,11 +123,6 @@ class Session:
     def _writable(self):
         return [name for name in self.device.datastores if name != "running" or self.device.writable_running]
 
-    def _steps(self, config, default):
-        if self.device.lenient:
-            leniency.mend(config, self.device)
-        return steps_of(config, self.device, default)
-
     def _rpc_edit_config(self, operation):
         given = Parameters(operation, "target", "default-operation", "test-option", "error-option", "config")
         target = given.choice("target", set(self._writable()) - {"startup"})
@@ -140,7 +135,7 @@ class Session:
         _require(test_option != "test-only" or self.device.validate == "1.1", "test-only")
         _require(error_option != "rollback-on-error" or self.device.rollback_on_error, "rollback-on-error")
         self.stores.require_access(self.id, target)
-        steps = self._steps(given.element("config"), default)
+        steps = steps_of(given.element("config"), self.device, default)
         edit = edit_config.perform(self.switch, target, steps, test_option, error_option)
         if edit.dropped:
             self._hang_up()
@@ -151,7 +146,7 @@ class Session:
         name = given.choice("source", [*self.device.datastores, "config"])
         if name != "config":
             return self.stores.read(name)
-        return applied(EMPTY, self._steps(given.element("source")[0], "merge"), self.device)
+        return applied(EMPTY, steps_of(given.element("source")[0], self.device, "merge"), self.device)
 
     def _rpc_copy_config(self, operation):
         given = Parameters(operation, "target", "source")

@@ -72,6 +72,7 @@ class OpenConfigSwitch(Switch):
             if stores.edited is not None:
                 with suppress(ConfigError):
                     stores.edited = self._configured(stores.edited, text)
+                    stores.validate(stores.edited)
             stores.pending, stores.startup = None, tree
             stores.write("running", tree)
 

@@ -3,8 +3,6 @@
 The tests make many configurations that differ in one leaf, so each is cut into parts, and each distinct part is checked
 once. A part is one list entry with its ancestors' own leaves, and the name and type of each interface that it refers
 to. No constraint on the nodes in `schema` reaches further than that.
-
-openconfig-if-ip is not among the sample models, so its data, the addresses of routed ports, is left out.
 """
 
 import re
@@ -20,7 +18,6 @@ from .schema import ROOT
 from .spec import Kind, without_modules
 from .tree import Node, remembered, tree_of
 
-UNCHECKED = frozenset({modules.IP.name})
 _INTERFACES = ROOT.children["interfaces"]
 _FILES_PER_CALL = 2000
 
@@ -48,10 +45,15 @@ def _stub(interface):
     return render.xml(tree_of({"name": interface["name"], "config": config}), _INTERFACES.children["interface"].entry)
 
 
-def parts(tree):
-    """Documents that are all valid only if the configuration is."""
+def unchecked(models):
+    """openconfig-if-ip, unless the folder has it. It is for routed ports' addresses, which the product never writes."""
+    return frozenset() if (models / f"{modules.IP.name}.yang").exists() else frozenset({modules.IP.name})
+
+
+def parts(tree, without=frozenset()):
+    """Documents that are all valid only if the configuration is, apart from the data of the modules `without`."""
     known = interfaces(tree)
-    for top, data in without_modules(tree, ROOT, UNCHECKED).items():
+    for top, data in without_modules(tree, ROOT, without).items():
         for xml, named in _pieces(data, ROOT.children[top]):
             stubs = "".join(_stub(known[name]) for name in sorted(named) if name in known) if named else ""
             if not stubs:
@@ -65,7 +67,8 @@ def parts(tree):
 def complaints(models, documents, data_type="config"):
     """Each document that yanglint refuses, with its words. `models` is the folder of YANG files."""
     command = ["yanglint", "-i", "-t", data_type, "-p", models.resolve()]
-    command += [models.resolve() / f"{module.name}.yang" for module in modules.CHECKED]
+    names = [module.name for module in (*modules.CHECKED, modules.IP) if module.name not in unchecked(models)]
+    command += [models.resolve() / f"{name}.yang" for name in names]
     documents, first = list(documents), 0
     with TemporaryDirectory() as folder:
         for number, document in enumerate(documents):

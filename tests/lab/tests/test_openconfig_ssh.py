@@ -71,7 +71,7 @@ needs_baremetal = pytest.mark.skipif(not baremetal.is_installed(), reason="`make
 @needs_baremetal
 @pytest.mark.parametrize("model", [CANDIDATE, RUNNING], ids=repr)
 def test_networking_baremetal_makes_a_network_a_port_and_a_bond(model):
-    switch = model.switch(lenient=True)
+    switch = model.switch()
     bond = baremetal.port(100, TWO, THREE, bond_mode="802.3ad")
     baremetal.configure(switch, baremetal.network(100), baremetal.port(100, ONE), bond)
     ports, (channel,) = switch.ports(), switch.aggregates()
@@ -83,6 +83,6 @@ def test_networking_baremetal_makes_a_network_a_port_and_a_bond(model):
 
 @pytest.mark.slow
 @needs_baremetal
-def test_networking_baremetal_needs_a_lenient_switch():
+def test_what_networking_baremetal_sends_is_refused_unless_it_is_corrected():
     with pytest.raises(RuntimeError, match="vlans is not configuration in"):
-        baremetal.configure(CANDIDATE.switch(), baremetal.network(100))
+        baremetal.configure(CANDIDATE.switch(), baremetal.network(100), corrected=False)

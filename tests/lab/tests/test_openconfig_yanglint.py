@@ -24,11 +24,15 @@ BUSY = (
 )
 PLANTED = """
 from tests.lab.openconfig import checks
-from tests.lab.openconfig.client import RUNNING
+from tests.lab.openconfig.client import CANDIDATE, RUNNING, Client
 
 def test_guilty(monkeypatch):
     monkeypatch.setattr(checks, "first_problem", lambda tree, device: None)
     RUNNING.switch(config=RUNNING.member("Ethernet1", "po1"))
+
+def test_guilty_of_a_candidate(monkeypatch):
+    monkeypatch.setattr(checks, "first_problem", lambda tree, device: None)
+    assert not Client(CANDIDATE.switch()).edit(CANDIDATE.member("Ethernet2", "Port-Channel2"))
 
 def test_innocent():
     RUNNING.switch(config=RUNNING.lacp_channel(1, ["Ethernet1"], 10))
@@ -86,5 +90,6 @@ def test_a_planted_mistake_fails_the_run_and_names_its_test(yang_models, tmp_pat
     plugin = ["-p", "tests.lab.openconfig.pytest_plugin", "-p", "no:cacheprovider"]
     command = [sys.executable, "-m", "pytest", *plugin, tmp_path]
     run = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, timeout=120)
-    assert run.returncode == 1 and "2 passed, 1 error" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 1 and "3 passed, 1 error" in run.stdout, run.stdout + run.stderr
     assert "::test_guilty (call) configured" in run.stdout and "::test_innocent (call)" not in run.stdout
+    assert "::test_guilty_of_a_candidate (call) configured" in run.stdout

@@ -131,7 +131,7 @@ def test_text_stays_text_in_xml(model):
 @pytest.mark.slow
 @pytest.mark.skipif(not baremetal.is_installed(), reason="networking-baremetal is not installed")
 def test_what_networking_baremetal_configured_is_read_rightly_and_adopted(model):
-    rack = rack_of(model, {"lenient": True}, max_resets=0)
+    rack = Rack(model, max_resets=0)
     members = [model.port(2), model.port(3)]
     requests = (
         baremetal.port(100, model.port(1), mtu=9000),
