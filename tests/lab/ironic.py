@@ -88,7 +88,7 @@ def running_ironic(directory, config=None, *, port=None, scheme="http", **client
     subprocess.run([BIN / "ironic-dbsync", "--config-file", path, "create_schema"], check=True, capture_output=True)
     log = directory / "ironic.log"
     with daemon([BIN / "ironic", "--config-file", path], log) as process:
-        ironic = Ironic(f"{scheme}://127.0.0.1:{port}", directory / "ironic.db", client_options)
+        ironic = Ironic(f"{scheme}://127.0.0.1:{port}", directory / "ironic.db", client_options, process.pid)
 
         def is_up():
             assert process.poll() is None, log.read_text()
@@ -100,8 +100,9 @@ def running_ironic(directory, config=None, *, port=None, scheme="http", **client
 
 
 class Ironic:
-    def __init__(self, url, database, client_options):
+    def __init__(self, url, database, client_options, process_group=None):
         self.url = url
+        self._process_group = process_group
         self._database = database
         self._macs = count(1)
         self._session = requests.Session()
@@ -184,6 +185,15 @@ class Ironic:
             "SELECT '1.0', ?, ?, id FROM nodes WHERE name = ?",
             (json.dumps({"interfaces": nics}), json.dumps({"parsed_lldp": lldp}), name),
         )
+
+    @contextmanager
+    def frozen(self):
+        """It takes requests meanwhile, and answers them afterwards."""
+        os.killpg(self._process_group, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            os.killpg(self._process_group, signal.SIGCONT)
 
     def clear(self):
         for table in ("ports", "portgroups", "node_traits", "node_history", "node_inventory", "nodes"):

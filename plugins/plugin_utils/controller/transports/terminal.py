@@ -1,6 +1,7 @@
 """A command line, over `network_cli`."""
 
 import re
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +15,6 @@ from ..internals import restart_connection
 from .silence import COMMAND_TIMEOUT, no_answer, seconds_to_wait
 
 _IDLE_TIMEOUT = "persistent_connect_timeout"
-# The connection's helper process exits when idle, and its session's lock with it: as while we wait for Ironic.
-_PATIENT_SECONDS = 900
 _SHUTDOWN_SECONDS = 5
 # Alone on its line and at the very end, so that no description or banner passes for it.
 _PROMPT = r"(?:\A|[\r\n])\w[^\s#>()]*(?:\([^)\r\n]+\))?[>#] ?\Z"
@@ -32,6 +31,7 @@ class AnsibleTerminal:
         self._session: Any = None
         self._has_answered = False
         self._is_patient = False
+        self._is_over = threading.Event()
 
     def send(self, request: str, *, is_slow: bool = False) -> str:
         try:
@@ -47,6 +47,7 @@ class AnsibleTerminal:
     def reconnect(self) -> None:
         """Do what `meta: reset_connection` and a second task would, without giving up our turn on the switch."""
         self.prompt = ""
+        self._is_over.set()
         self._session, self._has_answered, self._is_patient = None, False, False
         with suppress(ConnectionError):
             Connection(str(self._socket)).close()
@@ -56,9 +57,9 @@ class AnsibleTerminal:
         self._socket.unlink(missing_ok=True)
 
     def release(self) -> None:
+        self._is_over.set()
         if self._session:
             with suppress(ConnectionError):
-                self._session.set_option(_IDLE_TIMEOUT, self._plugin.get_option(_IDLE_TIMEOUT))
                 self._set_patience(False)
 
     def _set_patience(self, is_patient: bool) -> None:
@@ -76,8 +77,17 @@ class AnsibleTerminal:
         session.get_prompt()
         # The terminal plugin misses some refusals, and takes `not found` in a description for one: the driver judges.
         session.set_option("terminal_stderr_re", [{"pattern": "(?!)"}])
-        session.set_option(_IDLE_TIMEOUT, _PATIENT_SECONDS)
-        self._session = session
+        self._session, self._is_over = session, threading.Event()
+        threading.Thread(target=self._keep_helper_awake, args=(session, self._is_over), daemon=True).start()
+
+    def _keep_helper_awake(self, session: Any, is_over: threading.Event) -> None:
+        """The helper exits when idle, as while we wait for Ironic, and our session and its lock end with it.
+
+        A longer idle timeout would prevent that too, but then a killed run's lock would keep the next run out.
+        """
+        with suppress(ConnectionError):
+            while not is_over.wait(max(self._plugin.get_option(_IDLE_TIMEOUT), 1) / 4):
+                session.get_option(_IDLE_TIMEOUT)
 
     def _exchange(self, request: str) -> str:
         self.prompt = ""
