@@ -15,6 +15,9 @@ from ..base.variables import Variables
 from .entries import Entry, parse_entry
 from .underway import abandoned
 
+# Not every *.jsonl, since someone's copy of a month would repeat its changes, and pass for the latest.
+_MONTH_FILES = "[0-9][0-9][0-9][0-9]-[0-9][0-9].jsonl"
+
 
 @dataclass
 class Journal:
@@ -46,7 +49,7 @@ class Journal:
         """The entries of those months, oldest first. Only a line that has one of these words, if any, is parsed."""
         months = self._months([word.encode() for word in mentioning])
         for month in sorted(months):
-            if since[:7] <= month[:7] <= until[:7]:
+            if since[:7] <= month <= until[:7]:
                 yield from months[month]
 
     def months_latest_first(self) -> Iterator[Iterator[Entry]]:
@@ -56,7 +59,7 @@ class Journal:
 
     def _months(self, words: list[bytes]) -> dict[str, Iterator[Entry]]:
         """Each month's entries, as yet unread, with those of killed runs that no later run has appended."""
-        months = {path.stem: self._file(path, words) for path in self.directory.glob("*.jsonl")}
+        months = {path.stem: self._file(path, words) for path in self.directory.glob(_MONTH_FILES)}
         for underway in abandoned(self.directory, to_discard=False):
             for entry in self._parsed(underway.path, [underway.read()], words):
                 month = entry.time[:7]

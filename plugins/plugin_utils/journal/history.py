@@ -68,6 +68,8 @@ def answer(journal: Journal, question: Question) -> History:
 
 def _nothing_found(journal: Journal, question: Question) -> str:
     """Repeat the nodes' names, since the journal cannot tell a misspelt one from one that never changed."""
+    if not journal.directory.is_dir():
+        return f"There is no journal: {journal.directory} is not a folder. Check rackwire_journal_dir."
     nodes = f" for a node named {' or '.join(sorted(question.labels))}" if question.labels else ""
     return f"The journal in {journal.directory} has no matching change{nodes}."
 
@@ -122,6 +124,9 @@ def heading(entry: Entry) -> str:
 
 def _lines(entry: Entry) -> Iterator[str]:
     yield heading(entry)
+    if not entry.interfaces:
+        yield "  no interface, but only its global or saved configuration"
     for each in entry.interfaces:
-        what = differences(each.before, each.after) or "its description or other lines"
+        follows = each.after and each.after.channel and f"as a member of {each.after.channel}"
+        what = differences(each.before, each.after) or follows or "its description or other lines"
         yield f"  {' '.join(filter(None, (each.name, each.node)))}: {what} ({each.reason})"

@@ -51,6 +51,10 @@ def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent)
         message = "an undo takes back the whole change, so rackwire_nodes and rackwire_ironic_shards may not be set"
         raise Refusal(Code.INVALID_VARIABLE, message, "Leave them out. --limit picks switches.")
     change = _find_change(choice, settings.fabric, fabric.switches.keys(), journal, given)
+    if not any(_can_go_back(each) for entry in change.entries for each in entry.interfaces):
+        message = f"the change {change.id} was only to uplinks, baseline lines, or the global or saved configuration"
+        hint = "An undo takes none of those back. If you meant an earlier change, give its ID from history."
+        raise Refusal(Code.UNDO_REFUSED, message, hint)
     planned = _intents(change, fabric)
     chosen = [_which_was_last(change)] if choice == "last" else []
     return replace(planned, problems=(*chosen, *planned.problems, *unread_warnings(journal)))
@@ -71,7 +75,10 @@ def _which_was_last(change: Change) -> Problem:
 
 
 def _parse_records(value: object) -> list[Entry]:
-    return [parse_entry(each) for each in as_list(value)]
+    records = as_list(value)
+    if any(isinstance(each, Mapping) and "rackwire_changes" in each for each in records):
+        raise BadValue("it holds all of a job's artifacts", "Give only the list that follows rackwire_changes.")
+    return [parse_entry(each) for each in records]
 
 
 def _parse_choice(value: object) -> str:
@@ -115,6 +122,8 @@ def _intents(change: Change, fabric: FabricIntent) -> FabricIntent:
         host: _intent([each for each in change.entries if each.switch == host], change, asked, fabric.evidence)
         for host, asked in fabric.switches.items()
     }
+    if not all(_is_undone(each) for intent in intents.values() for each in intent.requests):
+        intents = {host: _without_undone(host, intent) for host, intent in intents.items()}
     problems = []
     if outside := sorted({each.switch for each in change.entries} - intents.keys()):
         message = f"the change {change.id} was also made on {', '.join(outside)}, where this run does not undo it"
@@ -123,12 +132,31 @@ def _intents(change: Change, fabric: FabricIntent) -> FabricIntent:
     return replace(fabric, switches=intents, problems=tuple(problems))
 
 
+def _can_go_back(change: InterfaceChange) -> bool:
+    return change.reason not in _UPLINK_REASONS and change.before != change.after
+
+
+def _is_undone(request: Request) -> bool:
+    return all(each.is_undone for each in request.restorations)
+
+
+def _without_undone(host: str, intent: SwitchIntent) -> SwitchIntent:
+    """To finish an undo that was limited, or partly refused, is no mistake: what is back already is passed over."""
+    hint = "This run undoes the rest."
+    passed = (
+        warning(Code.UNDO_EFFECT, each.node, f"{host} {each.key}: it was already undone", hint, switch=host)
+        for each in filter(_is_undone, intent.requests)
+    )
+    requests = tuple(each for each in intent.requests if not _is_undone(each))
+    return replace(intent, requests=requests, problems=(*intent.problems, *passed))
+
+
 def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evidence: Evidence) -> SwitchIntent:
     changes: dict[str, InterfaceChange] = {}
     for each in (each for entry in entries for each in entry.interfaces):
         changes[each.name] = replace(each, before=changes.get(each.name, each).before)
     requests, problems = [], []
-    ports = [each for each in changes.values() if each.reason not in _UPLINK_REASONS and each.before != each.after]
+    ports = [each for each in changes.values() if _can_go_back(each)]
     host = entries[0].switch if entries else ""
     if gateways := [
         each for each in ports if any(state and state.routers is not None for state in (each.before, each.after))

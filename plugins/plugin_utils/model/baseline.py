@@ -116,7 +116,7 @@ def require_allowed(line: str, earlier: Iterable[str], rules: LineRules, *, is_c
         why, hint = "is not one plain line", "Write one command, of letters, digits, spaces and . , : / _ -"
     elif not setting:
         why = "is not a setting that a baseline may hold"
-        general = "Write it in full, as the switch shows it. docs/baselines.md lists the settings."
+        general = "Leave it out, unless it is short for a setting that docs/baselines.md lists: write that in full."
         hint = next((advice for pattern, advice in rules.advice if re.search(pattern, line)), general)
     elif not rules.allows(line):
         why, hint = f"has no value that `{setting}` takes", "Write it in full, as the switch shows it."

@@ -111,6 +111,7 @@ def test_a_bare_save_that_fails_is_recorded(plain, tmp_path):
     plain.tor.switch.unauthorized = {"write", "copy"}
     plain.apply()
     assert appended(tmp_path) == ["applied", "unconfirmed", "failed"]
+    assert plain.run("history").lines[-1] == "  no interface, but only its global or saved configuration"
 
 
 def test_undo_takes_back_what_was_done_and_keeps_the_rest_from_being_done(site):
@@ -120,6 +121,17 @@ def test_undo_takes_back_what_was_done_and_keeps_the_rest_from_being_done(site):
     report = site.run("undo", undo="last")
     assert report.status == 0 and report.warnings("the last change", "interrupted") and vlans(site) == [100] * 3
     assert len(site.apply().warnings("stays as the undo")) == 3 and vlans(site) == [100] * 3
+
+
+def test_last_is_refused_if_it_only_tidied_up_after_a_killed_run(plain):
+    node = plain.server("web-01", plain.tor, 1, access(100))
+    plain.settle()
+    plain.ironic.ports_of(node)[0]["extra"]["switchport"] = access(120)
+    kill(plain)
+    plain.settle()
+    assert plain.run("undo", undo="last").errors("only to uplinks", "an earlier change")
+    (killed,) = (line.split()[3] for line in plain.run("history").lines if "interrupted" in line)
+    assert plain.run("undo", undo=killed).status == 0 and plain.port(plain.tor, 1).vlans == {100}
 
 
 def test_an_undo_that_was_killed_is_finished_by_the_same_undo(site):

@@ -106,3 +106,8 @@ def test_simultaneous_runs_do_not_mix(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(journal.append, entries))
     assert sorted(journal.entries(), key=lambda each: each.id) == entries and not journal.unread
+
+
+def test_history_tells_a_folder_that_is_not_there_from_an_empty_journal(plain, tmp_path):
+    assert "has no matching change" in plain.run("history").lines[0]
+    assert "is not a folder" in plain.run("history", journal_dir=str(tmp_path / "jornal")).lines[0]

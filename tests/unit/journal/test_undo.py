@@ -235,7 +235,8 @@ def test_both_halves_of_a_pair_go_back_under_one_id(model, tmp_path):
     lose_its_settings(site.ironic)
     change = id_of(site.apply())
     assert undo(site, change, limit=["tor-1"]).warnings("also made on tor-2")
-    assert undo(site, change, limit=["tor-2"]).status == 0
+    rest = undo(site, change)
+    assert rest.status == 0 and rest.warnings("tor-1", "already undone")
     assert [model.pair_identifiers(leaf.switch) for leaf in pair] == before
     assert [(site.port(leaf, 5).vlans, site.port(leaf, 5).suspended) for leaf in pair] == [({100, 200}, False)] * 2
 
@@ -249,3 +250,20 @@ def test_a_port_channel_comes_back_with_its_baseline(site):
     assert site.apply(**lines).status == 0 and not site.port(site.tor, 1).channel
     assert undo(site, **lines).status == 0 and site.port(site.tor, 1).channel
     assert site.tor.switch.running_config().count(lines["portchannel_lines"][0]) == 1
+
+
+def test_last_is_not_taken_from_someones_copy_of_the_journal(plain, tmp_path):
+    plain.server("web-02", plain.tor, 2, access(100))
+    plain.settle()
+    (month,) = tmp_path.glob("*.jsonl")
+    for name in ("backup.jsonl", f"{month.stem}.bak.jsonl"):
+        (tmp_path / name).write_bytes(month.read_bytes())
+    _, _, change = edited(plain, access(100), access(120))
+    assert undo(plain).warnings("the last change", change)
+    assert "".join(plain.run("history").lines).count("web-02") == 1
+
+
+def test_all_of_a_jobs_artifacts_are_told_from_its_records(plain):
+    edited(plain, access(100), access(120))
+    for pasted in ({"rackwire_changes": []}, '{"rackwire_changes": []}'):
+        assert undo(plain, changes=pasted).errors("only the list that follows rackwire_changes")
