@@ -47,6 +47,8 @@ def noting_lines(table: PortTable, interface: Interface) -> Interface:
     """Fill in what the planner and the gate need to know of the lines that we do not model."""
     rules = table.line_rules
     lines = rules.among(_unmodelled(table, interface.syntax), is_channel=interface.is_channel)
+    if not (lines or interface.other_lines or interface.risky_lines):
+        return interface
     commands = ((line, rules.command(line)) for line in lines)
     risky = (line for line, each in commands if each.is_risky or (each.refused_on_members and interface.parent))
     return replace(interface, other_lines=lines, risky_lines=frozenset(risky))

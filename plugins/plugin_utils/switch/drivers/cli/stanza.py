@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -42,7 +42,7 @@ class Stanza:
         return cast(_T, self.values[setting.name])
 
     def having(self, setting: "Setting[_T]", value: _T) -> "Stanza":
-        return replace(self, values={**self.values, setting.name: value})
+        return Stanza({**self.values, setting.name: value}, self.others)
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ def read_interfaces(data: Element, physical: Mapping[str, bool]) -> dict[str, In
             mtus = {each.mtu for each in interfaces.values() if each.parent == name}
             interfaces[name] = replace(port, mtu=mtus.pop() if len(mtus) == 1 else None)
     return {
-        name: replace(port, mtu=port.mtu or interfaces.get(port.parent or "", port).mtu)
+        name: replace(port, mtu=interfaces.get(port.parent, port).mtu) if port.parent and not port.mtu else port
         for name, port in interfaces.items()
     }
 
