@@ -1,4 +1,7 @@
+import gc
 import os
+from collections import defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -8,6 +11,7 @@ from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES, MODELS, PYTEST_PLUGINS
 from tests.lab.project import Project
 from tests.lab.switch import WITH_PROCESSES
+from tests.lab.warm import warm_starts
 from tests.support.fleet import SETTINGS
 
 pytest_plugins = PYTEST_PLUGINS
@@ -16,16 +20,43 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    stack = ExitStack()
+    stack.enter_context(warm_starts())
+    config.add_cleanup(stack.close)
+
+
+def pytest_collection_finish():
+    """Otherwise the garbage collector walks all of Ansible and every test, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Leave out each run of a test on a model that its `needs` or `family` marker excludes.
+    """Leave out each run of a test on a model that its `needs`, `family` or `per_mechanism` marker excludes.
 
     A test that starts Ansible or Ironic through a fixture is also marked as slow, before `-m` selects.
     """
-    items[:] = [item for item in items if _suits_its_model(item)]
+    items[:] = _dealt_out([item for item in items if _suits_its_model(item)])
     for item in items:
         if {"project", "shared_ironic"} & set(item.fixturenames):
             item.add_marker("slow")
+
+
+def _dealt_out(items):
+    """Models that make a change in the same way take turns at the cases of a test that is marked `per_mechanism`."""
+    alike = defaultdict(lambda: defaultdict(list))  # mechanism: case: its run on each model
+    for item in items:
+        if item.get_closest_marker("per_mechanism"):
+            others = dict(item.callspec.params)
+            model = others.pop("model")
+            alike[model.family, model.can("line_by_line")][item.function, repr(others)].append(item)
+    left_out = set()
+    for cases in alike.values():
+        for turn, runs in enumerate(cases.values()):
+            left_out |= set(runs) - {runs[turn % len(runs)]}
+    return [item for item in items if item not in left_out]
 
 
 def _suits_its_model(item):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.lab.ironic import free_port
 from tests.lab.models import MODELS
+from tests.lab.warm import COLD
 from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access, trunk
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
@@ -27,7 +28,8 @@ def deploy(ironic, name, switch_id, port_id, switchport, **fields):
 def test_check_then_approve_then_apply(site, ironic, switches):
     deploy(ironic, "failed-01", SWITCH_ID, "Gi1/0/1", trunk(100, 200), driver_info={"ipmi_address": "bmc.secret"})
     deploy(ironic, "web-02", OTHER_SWITCH_ID, "xe-0/0/1", access(100), extra={"token": "secret-token"})
-    site.environment |= {"ANSIBLE_SHOW_CUSTOM_STATS": "true", "ANSIBLE_LOG_PATH": "ansible.log"}
+    # Each run has its own seed for hashes, on which a digest must not depend.
+    site.environment |= {"ANSIBLE_SHOW_CUSTOM_STATS": "true", "ANSIBLE_LOG_PATH": "ansible.log", **COLD}
     before = [switch.running_config() for switch in switches]
 
     checked = site.run("apply_switches", "--check", "--diff", "-vvvv")

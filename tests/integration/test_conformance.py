@@ -7,6 +7,7 @@ import pytest
 from extensions.molecule.own_switches.lab import starting_config
 from extensions.molecule.own_switches.steps import HERE, PLATFORMS, TASK_FOLDERS
 from tests.lab.conformance import Port
+from tests.lab.models import MODELS
 from tests.support.fleet import SWITCH_ID, lacp, trunk
 from tests.support.rack import Rack
 
@@ -24,10 +25,13 @@ def test_rackwire_driver_wins_over_the_network_os_and_needs_no_options(project, 
     assert raw["platform"] == driver and model.reading(raw).port(model.port(1)) == Port(77)
 
 
-def test_a_switch_is_read_changed_and_restored(project, model):
-    ports = [model.port(1), model.port(2)]
-    switch = project.add_switch("tor-1", model, SWITCH_ID, starting_config(model), conformance_ports=ports)
-    project.groups["conformance"] = {"tor-1": {}, "unknown-os": {"conformance_ports": ports}}
+def test_a_switch_of_each_model_is_read_changed_and_restored(project):
+    project.groups["conformance"] = {"unknown-os": {"conformance_ports": ["p1"]}}
+    switches = {}
+    for model in MODELS.values():
+        ports = {"conformance_ports": [model.port(1), model.port(2)]}
+        switches[model] = project.add_switch(model.name, model, SWITCH_ID, starting_config(model), **ports)
+        project.groups["conformance"][model.name] = {}
 
     def play(name, **variables):
         run = project.run(HERE / name, task_folders=TASK_FOLDERS, **variables)
@@ -36,20 +40,25 @@ def test_a_switch_is_read_changed_and_restored(project, model):
     def read():
         play("read.yml", folder=str(project.directory))
         assert not (project.directory / "unknown-os.json").exists()
-        raw = json.loads((project.directory / "tor-1.json").read_text())
-        return PLATFORMS[raw["platform"]].reading(raw)
+        raw = {model: json.loads((project.directory / f"{model.name}.json").read_text()) for model in switches}
+        return {model: PLATFORMS[each["platform"]].reading(each) for model, each in raw.items()}
 
     before = read()
-    assert before.port(ports[0]) == Port(77) and all(map(before.knows, ports)) and not before.restoration(before)
+    for model, was in before.items():
+        ports = [model.port(1), model.port(2)]
+        assert was.port(ports[0]) == Port(77) and all(map(was.knows, ports)) and not was.restoration(was), model
+        rack = Rack(model, switch=switches[model], fabric="conformance", adopt=True)
+        rack.ironic.bond(rack.ironic.node("db-01"), ports, lacp(trunk(3903, 3904)))
+        rack.settle()
 
-    rack = Rack(model, switch=switch, fabric="conformance", adopt=True)
-    rack.ironic.bond(rack.ironic.node("db-01"), ports, lacp(trunk(3903, 3904)))
-    rack.settle()
-    changed = read()
-    port = changed.port(ports[0])
-    assert (port.untagged, port.tagged) == (3903, {3904}) and port.lacp_channel
-    assert changed.differences(before) and not changed.strays(before)
+    steps = {"unknown-os": []}
+    for model, changed in read().items():
+        port = changed.port(model.port(1))
+        assert (port.untagged, port.tagged) == (3903, {3904}) and port.lacp_channel, model
+        assert changed.differences(before[model]) and not changed.strays(before[model]), model
+        steps[model.name] = changed.restoration(before[model])
 
-    play("restore.yml", steps={"tor-1": changed.restoration(before), "unknown-os": []})
-    assert not read().differences(before)
-    assert switch.ports()[ports[0]].vlans == {77} and not switch.aggregates()
+    play("restore.yml", steps=steps)
+    for model, restored in read().items():
+        assert not restored.differences(before[model]), model
+        assert switches[model].ports()[model.port(1)].vlans == {77} and not switches[model].aggregates(), model

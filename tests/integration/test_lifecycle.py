@@ -10,7 +10,6 @@ from tests.support.fleet import (
     PROVISIONING,
     RESCUING,
     SERVICING,
-    SWITCH_ID,
     access,
     lacp,
     trunk,
@@ -31,33 +30,43 @@ STEPS = [
 FEWER_STEPS = [("active", None), ("available", IDLE)]
 
 
-@pytest.mark.parametrize("model", one_of_each_family(), ids=str)
-def test_a_node_with_a_bond_and_a_plain_port_goes_through_its_phases(site, ironic, model):
-    switch = site.add_switch("tor-1", model, SWITCH_ID, model.spanning_tree())
-    members, plain = [model.port(1), model.port(2)], model.port(3)
-    node = ironic.add_node("db-01")
-    ironic.add_bond(node, [(SWITCH_ID, name) for name in members], lacp(trunk(100, 200, 300)))
-    ironic.add_port(node, SWITCH_ID, plain, access(101))
+@pytest.mark.parametrize(
+    ("models", "steps"),
+    [([DEFAULT_MODEL], STEPS), ([each for each in one_of_each_family() if each is not DEFAULT_MODEL], FEWER_STEPS)],
+    ids=["every phase", "every other family"],
+)
+def test_a_node_with_a_bond_and_a_plain_port_goes_through_its_phases(site, ironic, models, steps):
+    switches = {}
+    for number, model in enumerate(models):
+        switch_id = f"00:1b:54:aa:01:{number:02}"
+        switches[model] = site.add_switch(model.name, model, switch_id, model.spanning_tree())
+        node = ironic.add_node(f"on-{model.name}")
+        ironic.add_bond(node, [(switch_id, model.port(each)) for each in (1, 2)], lacp(trunk(100, 200, 300)))
+        ironic.add_port(node, switch_id, model.port(3), access(101))
+    plays = [APPLY, APPLY, *(gathering_play(each, each.name) for each in models if each.can("resource_modules"))]
 
-    plays = [APPLY, APPLY]
-    if model.can("resource_modules"):
-        plays.append(gathering_play(model))
-
-    for step, (state, vlan) in enumerate(STEPS if model is DEFAULT_MODEL else FEWER_STEPS, start=1):
-        ironic.force_state("db-01", state)
+    for step, (state, vlan) in enumerate(steps, start=1):
+        for model in models:
+            ironic.force_state(f"on-{model.name}", state)
         run = site.run(plays)
-        assert run.code == 0, run.output
-        assert run.count("changed") == 1 and "tor-1: nothing to change" in run.output.rpartition("Summary]")[2]
-        # A run's plays share a command line, and have a NETCONF session each. OpenSSH keeps its own between runs.
-        logins = len(plays) if model.connection.endswith("netconf") else 1
-        assert switch.saves == step and (switch.logins == step * logins or model.connection == "ssh")
+        assert run.code == 0 and run.count("changed") == len(models), run.output
+        assert f"{', '.join(map(str, models))}: nothing to change" in run.output.rpartition("Summary]")[2]
+        for model, switch in switches.items():
+            # A run's plays share a command line, and have a NETCONF session each. OpenSSH keeps its own between runs.
+            logins = 2 + model.can("resource_modules") if model.connection.endswith("netconf") else 1
+            assert switch.saves == step and (switch.logins == step * logins or model.connection == "ssh"), model
+            assert_ports(model, switch, vlan, run)
 
-        expected = dict.fromkeys([*members, plain], (vlan, {vlan}, None))
+
+def assert_ports(model, switch, vlan, run):
+    """All three are on that VLAN or, without one, as their tenant has them. The vendor's modules read the same."""
+    members, plain = [model.port(1), model.port(2)], model.port(3)
+    expected = dict.fromkeys([*members, plain], (vlan, {vlan}, None))
+    if not vlan:
+        expected = dict.fromkeys(members, (100, {100, 200, 300}, model.channel(1))) | {plain: (101, {101}, None)}
+    ports = switch.ports()
+    assert {name: (ports[name].untagged, ports[name].vlans, ports[name].channel) for name in expected} == expected
+    if model.can("resource_modules"):
         if not vlan:
-            expected = dict.fromkeys(members, (100, {100, 200, 300}, model.channel(1))) | {plain: (101, {101}, None)}
-        ports = switch.ports()
-        assert {name: (ports[name].untagged, ports[name].vlans, ports[name].channel) for name in expected} == expected
-        if model.can("resource_modules"):
-            if not vlan:
-                expected |= dict.fromkeys(members, (*model.trunk_as_gathered(100, {100, 200, 300}), model.channel(1)))
-            assert {name: gathered(model, run)[name] for name in expected} == expected
+            expected |= dict.fromkeys(members, (*model.trunk_as_gathered(100, {100, 200, 300}), model.channel(1)))
+        assert {name: gathered(model, run, model.name)[name] for name in expected} == expected

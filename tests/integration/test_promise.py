@@ -4,24 +4,17 @@ tests/promise/known has the same subjects in process, with more variants and on 
 """
 
 import json
-import os
-import signal
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 import requests
 
-from tests.lab.ironic import daemon, free_port, wait_until
+from tests.lab.ironic import free_port
 from tests.lab.keystone import ironic_behind_keystone
-from tests.lab.models import DEFAULT_MODEL, MODELS, one_of_each_family
-from tests.lab.project import BIN
+from tests.lab.models import DEFAULT_MODEL, one_of_each_family
 from tests.support.fleet import IDLE, SWITCH_ID, access
+from tests.support.killing import kill_apply_switches
 
 ANY_NUMBER = 100  # as rackwire_max_resets
-# The connection's daemon has a process group of its own, and keeps its session until it has been idle this long.
-IDLE_SECONDS = 8
 port = DEFAULT_MODEL.port
 PROFILE = {"name": "compute", "links": [{"link": "pxe", "network": "ctl"}]}
 FLAT_NETWORK = {"name": "ctl", "subnets": [{"name": "ctl", "vlan": 120, "cidr": "10.1.1.0/24"}]}
@@ -130,34 +123,6 @@ def test_credentials_that_see_every_node_release_the_port_of_a_deleted_one(proje
     assert (switch.ports()[port(1)].vlans, switch.ports()[port(2)].vlans) == ({100}, {IDLE}), run.summary
 
 
-def kill_with_its_workers(playbook):
-    """As the end of its container would. Each worker leaves the playbook's process group, and would finish its task."""
-    threads = Path(f"/proc/{playbook.pid}/task").iterdir()
-    workers = [int(pid) for thread in threads for pid in (thread / "children").read_text().split()]
-    os.killpg(playbook.pid, signal.SIGKILL)
-    for pid in workers:
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
-
-
-def kill_apply_switches(project, switch, is_time, meanwhile=lambda: None):
-    """Run apply_switches, and kill it at the first change after which `is_time()`."""
-    command = [BIN / "ansible-playbook", "rackwire.fabric.apply_switches", "-i", "inventory.yml"]
-    log = project.directory / "killed.log"
-    environment = project.prepare() | {"ANSIBLE_PERSISTENT_CONNECT_TIMEOUT": str(IDLE_SECONDS)}
-    with daemon(command, log, cwd=project.directory, env=environment) as process:
-
-        def kill(_switch):
-            # The switch has not answered yet, so the run can have sent nothing more.
-            if is_time():
-                switch.watchers.remove(kill)
-                kill_with_its_workers(process)
-
-        switch.watchers.append(kill)
-        meanwhile()
-        assert process.wait(timeout=300) == -signal.SIGKILL, log.read_text()
-
-
 @pytest.mark.parametrize(
     "model",
     [model for model in one_of_each_family() if model.can("timer") and not model.can("timer_ends_with_session")],
@@ -191,22 +156,6 @@ def test_after_a_sigkill_before_the_confirmation_no_run_succeeds_until_the_job_i
     assert vlans() == {200} and is_saved()
     (month,) = site.directory.glob(".ansible/rackwire/journal/*")
     assert [json.loads(line)["outcome"] for line in month.open()] == ["applied", "interrupted", "applied"]
-
-
-def test_a_session_outlasts_a_slow_ironic_but_not_its_killed_run(site, ironic):
-    model = MODELS["eos"]
-    switch = site.add_switch("tor-1", model, SWITCH_ID)
-    deploy(ironic, "web-01", model.port(1), access(100))
-
-    def keep_it_waiting():
-        wait_until(lambda: switch.logins, "the run to log in")
-        with ironic.frozen():
-            time.sleep(IDLE_SECONDS + 4)
-            assert switch.lock.holder and switch.ports()[model.port(1)].vlans == {1}
-
-    kill_apply_switches(site, switch, lambda: switch.ports()[model.port(1)].vlans == {100}, keep_it_waiting)
-    assert switch.logins == 1 and switch.lock.holder
-    wait_until(lambda: not switch.lock.holder, "the killed run's lock to end")
 
 
 def test_a_quarantine_asks_ironic_for_every_cable_of_the_node(site, ironic):

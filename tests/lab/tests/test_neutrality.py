@@ -22,6 +22,7 @@ SHARED = (
     "tests/unit/verify/**/*.py",
     "tests/promise/**/*.py",
     "tests/bench/**/*.py",
+    "tests/integration/test_conformance.py",
     "tests/lab/*.py",
     "tests/lab/containers/*.py",
     "extensions/molecule/*/*.py",
@@ -34,7 +35,7 @@ EXEMPT = ("tests/lab/models.py", "tests/lab/demo.py", "tests/lab/tutorial.py")
 def runs_on_every_model(path):
     functions = (node for node in ast.parse(path.read_text()).body if isinstance(node, ast.FunctionDef))
     return any(
-        function.name.startswith("test_") and "model" in (argument.arg for argument in function.args.args)
+        function.name.startswith("test_") and {"model", "models"} & {argument.arg for argument in function.args.args}
         for function in functions
     )
 

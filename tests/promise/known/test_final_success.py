@@ -160,6 +160,7 @@ def what_the_next_run_leaves_undone(site, tor):
 
 @pytest.mark.needs("line_by_line")
 @pytest.mark.parametrize("step", [7, pytest.param(1, marks=pytest.mark.slow)], ids=["some lines", "every line"])
+@pytest.mark.per_mechanism
 def test_the_run_after_a_dropped_session_converges_with_default_settings(model, tmp_path, step):
     sites = interrupted_sites(model, tmp_path, undeploy_ten_servers, "cut", step)
     undone = {delay: what for delay, site, tor in sites if (what := what_the_next_run_leaves_undone(site, tor))}
@@ -175,6 +176,7 @@ def start_cleaning(site):
 
 
 @pytest.mark.needs("line_by_line")
+@pytest.mark.per_mechanism
 def test_a_node_whose_move_to_cleaning_was_killed_at_any_line_is_deployed_without_a_loss(model, tmp_path):
     for delay, site, tor in interrupted_sites(model, tmp_path, start_cleaning, "kill"):
         site.settle()
@@ -185,6 +187,7 @@ def test_a_node_whose_move_to_cleaning_was_killed_at_any_line_is_deployed_withou
 
 @pytest.mark.slow
 @with_a_timer
+@pytest.mark.per_mechanism
 def test_no_success_is_undone_by_the_timer_of_a_run_that_was_killed_at_any_line(model, tmp_path):
     set_up = partial(hand_over_to_the_next_tenant, timed_commit=True)
     for _, site, tor in interrupted_sites(model, tmp_path, set_up, "kill"):

@@ -154,6 +154,7 @@ def test_a_port_that_was_changed_by_hand_after_the_kill_is_refused(plain):
 
 
 @pytest.mark.slow
+@pytest.mark.per_mechanism
 def test_whatever_a_killed_run_has_changed_is_recorded_and_is_undone_or_refused_untouched(model, tmp_path):
     def carried():
         return [replace(site.port(site.tor, number), edge=False, description="") for number in (1, 2)]

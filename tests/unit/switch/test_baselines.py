@@ -91,6 +91,7 @@ def test_a_new_value_replaces_the_old_and_a_line_taken_out_stays(rack, model):
 @pytest.mark.slow
 @takes_lines
 @pytest.mark.parametrize("kind", ["reject", "ignore"])
+@pytest.mark.per_mechanism
 def test_a_fault_at_any_line_puts_the_old_lines_back(rack, model, kind):
     lines = model.baseline()
     rack.ironic.server("web-01", model.port(1), access(100))

@@ -162,6 +162,7 @@ def test_a_network_without_segments_gets_no_gateway(model):
 
 @pytest.mark.parametrize("kind", ["reject", "ignore", "drop"])
 @pytest.mark.slow
+@pytest.mark.per_mechanism
 def test_every_fault_in_a_gateway_change_ends_as_before_or_as_intended(model, kind):
     def network(name, vlan, *cidrs):
         return {"name": name, "isolated": True, "subnets": [subnet(1, cidr, vlan) for cidr in cidrs]}

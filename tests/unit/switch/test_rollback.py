@@ -11,7 +11,7 @@ from tests.support.fleet import access, lacp, trunk
 from tests.support.rack import Rack, errors
 from tests.support.watching import watching_vlans
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.per_mechanism]
 
 # Each model as it comes, and each family again with a timed commit if that takes some set-up.
 VARIANTS = [pytest.param(model, "", id=name) for name, model in MODELS.items()]

@@ -89,6 +89,7 @@ def found(result):
 
 
 @every_source
+@pytest.mark.per_mechanism
 def test_an_adopted_port_keeps_all_that_it_inherited_and_is_later_undeployed_with_no_flag(model, source):
     rack, node = deployed(model, SOURCES[source], access(50))
     before, beside_vlans = effective(rack), effective(rack, "members")
@@ -102,6 +103,7 @@ def test_an_adopted_port_keeps_all_that_it_inherited_and_is_later_undeployed_wit
 
 
 @every_source
+@pytest.mark.per_mechanism
 def test_an_adopted_port_moves_to_other_vlans_at_once(model, source):
     rack, _ = deployed(model, SOURCES[source], trunk(100, 200))
     vlan_words = ("members", "native-vlan-id", "trunk")
@@ -112,6 +114,7 @@ def test_an_adopted_port_moves_to_other_vlans_at_once(model, source):
 
 
 @every_source
+@pytest.mark.per_mechanism
 def test_without_adoption_a_matching_port_is_marked_with_a_warning(model, source):
     rack, _ = deployed(model, SOURCES[source], access(50))
     before, written = effective(rack), rack.switch.running_config().splitlines()

@@ -1,0 +1,25 @@
+"""How long Ansible's connection helper keeps a command line's session, and with it the switch's lock."""
+
+import time
+
+from tests.lab.ironic import wait_until
+from tests.lab.models import MODELS
+from tests.support.fleet import SWITCH_ID, access
+from tests.support.killing import IDLE_SECONDS, kill_apply_switches
+
+
+def test_a_session_outlasts_a_slow_ironic_but_not_its_killed_run(site, ironic):
+    model = MODELS["eos"]
+    switch = site.add_switch("tor-1", model, SWITCH_ID)
+    ironic.add_port(ironic.add_node("web-01"), SWITCH_ID, model.port(1), access(100))
+    ironic.force_state("web-01", "active")
+
+    def keep_it_waiting():
+        wait_until(lambda: switch.logins, "the run to log in")
+        with ironic.frozen():
+            time.sleep(IDLE_SECONDS + 4)
+            assert switch.lock.holder and switch.ports()[model.port(1)].vlans == {1}
+
+    kill_apply_switches(site, switch, lambda: switch.ports()[model.port(1)].vlans == {100}, keep_it_waiting)
+    assert switch.logins == 1 and switch.lock.holder
+    wait_until(lambda: not switch.lock.holder, "the killed run's lock to end")
