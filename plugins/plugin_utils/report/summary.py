@@ -37,17 +37,17 @@ def summarise(switches: Sequence[SwitchResult], general: Iterable[Problem]) -> S
     nowhere = _unmatched_everywhere(switches)
     found = [*general, *(problem for switch in switches for problem in switch.problems), *nowhere, *_pairs(switches)]
     problems = tuple(sorted(dict.fromkeys(found), key=lambda problem: problem.severity))
-    unchanged = [switch.host for switch in switches if switch.outcome is Outcome.UNCHANGED]
+    failed_hosts = tuple(s.host for s in switches if any(problem.is_error for problem in s.problems))
     lines = [
         *(line for switch in switches if switch.outcome is not Outcome.UNCHANGED for line in _lines(switch)),
-        *([f"{_named(unchanged)}: nothing to change"] if unchanged else []),
+        *_unchanged(switches, frozenset(failed_hosts)),
         *_unmanaged(switches),
         *problem_lines(problems),
     ]
     return Summary(
         lines=tuple(lines),
         problems=problems,
-        failed_hosts=tuple(s.host for s in switches if any(problem.is_error for problem in s.problems)),
+        failed_hosts=failed_hosts,
         digests={s.host: s.digest for s in switches if s.has_plan},
     )
 
@@ -58,6 +58,14 @@ def _unmatched_everywhere(switches: Sequence[SwitchResult]) -> list[Problem]:
         unmatched = set(switch.unmatched)
         problems = [each for each in problems if each in unmatched]
     return problems
+
+
+def _unchanged(switches: Sequence[SwitchResult], failed: frozenset[str]) -> Iterator[str]:
+    hosts = [switch.host for switch in switches if switch.outcome is Outcome.UNCHANGED]
+    if sound := [host for host in hosts if host not in failed]:
+        yield f"{_named(sound)}: nothing to change"
+    if with_errors := [host for host in hosts if host in failed]:
+        yield f"{_named(with_errors)}: not changed, but see the errors"
 
 
 def _lines(switch: SwitchResult) -> Iterator[str]:

@@ -70,3 +70,10 @@ def test_the_readmes_inventory_has_a_cleaning_network():
     examples = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", README.read_text(), re.DOTALL)]
     inventory = next(example for example in examples if "switches" in example)
     assert inventory["all"]["vars"].get("rackwire_cleaning_network")
+
+
+def test_a_switch_whose_only_change_is_refused_is_not_said_to_have_nothing_to_change(site):
+    site.server("web-01", site.add_switch(), 1, access(100))
+    site.add_switch()
+    lines = site.apply(denied_vlans=100).lines
+    assert lines[:2] == ("tor-2: nothing to change", "tor-1: not changed, but see the errors")
