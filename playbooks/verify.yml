@@ -2,9 +2,10 @@
 - name: Examine the switches and the cabling
   # With no switches, localhost says so, unless --limit leaves it out: a run on no hosts would succeed.
   hosts: >-
-    {{ rackwire_switch_group | default('switches' if groups.get('switches')
+    {% set switches = rackwire_switch_group | default('switches', true) -%}
+    {{ switches if groups.get(switches) or query('ansible.builtin.inventory_hostnames', switches)
        else 'localhost' if ansible_limit is undefined
-       else undef(hint='There are no switches. Put them in the group switches, or set rackwire_switch_group.'), true) }}
+       else undef(hint='There are no switches. Put them in the group switches, or set rackwire_switch_group.') }}
   gather_facts: false
   tasks:
     - name: Examine
@@ -13,7 +14,8 @@
         rolespec_validate: false
 
 - name: Try the network from the nodes
-  hosts: "{{ rackwire_node_group | default('nodes', true) }}"
+  # An inventory need have no nodes, so Ansible is not to warn of that.
+  hosts: "{{ rackwire_node_group | default('nodes' if 'nodes' in groups else '!all', true) }}"
   gather_facts: false
   tasks:
     - name: Ping
@@ -25,7 +27,7 @@
 - name: Sum up
   hosts:
     - "{{ rackwire_switch_group | default('switches', true) }}"
-    - "{{ rackwire_node_group | default('nodes', true) }}"
+    - "{{ rackwire_node_group | default('nodes' if 'nodes' in groups else '&all', true) }}"
   gather_facts: false
   tasks:
     - name: Sum up

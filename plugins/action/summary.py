@@ -4,7 +4,6 @@ from ansible import constants
 from ansible.utils.display import Display
 
 from ..plugin_utils.controller.action import Action, Result, plain
-from ..plugin_utils.controller.internals import hide_task_source
 
 
 class ActionModule(Action):
@@ -17,5 +16,4 @@ class ActionModule(Action):
             Display().display("\n".join(lines))
         if not arguments["failure"]:
             return {"msg": lines}
-        hide_task_source(self)
         return {"failed": True, "msg": arguments["failure"]}

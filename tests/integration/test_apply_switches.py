@@ -156,5 +156,7 @@ def test_an_inventory_without_switches_is_an_error(project):
     assert run.code == 2 and "Put them in the group switches" in run.output
     run = project.run("apply_switches", "--limit", "tor-1")
     assert run.code and "Put them in the group switches" in run.output, run.output
-    run = project.run("history", "--limit", "tor-1", rackwire_switch_group="tors")
+    run = project.run("apply_switches", rackwire_switch_group="tros")
+    assert run.code == 2 and "has no switches in 'tros'" in run.output and "Origin:" not in run.output, run.output
+    run = project.run("history", "--limit", "tor-1", rackwire_switch_group="tor*")
     assert run.code == 0 and "Summary]" in run.output, run.output

@@ -39,6 +39,7 @@ def test_a_healthy_lab_passes_and_cables_are_found_across_switches(site, ironic,
     site.run("apply_switches")
     healthy = site.run("verify")
     assert healthy.code == 0 and healthy.summary == ["tor-1, tor-2: nothing to change"], healthy.output
+    assert "[WARNING]" not in healthy.output
 
     switches[1].neighbours["xe-0/0/7"] = Neighbour(web, web)
     ironic.record_inspection("db-01", {database: (OTHER_SWITCH_ID, str(switches[1].snmp_index("xe-0/0/8")))})

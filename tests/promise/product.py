@@ -185,6 +185,7 @@ class _Play:
             check_mode=self._check,
             diff=False,
             _uuid=self._id,
+            _role=None,
             get_play=lambda: self,
             get_variable_manager=lambda: self,
         )

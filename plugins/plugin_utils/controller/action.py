@@ -13,7 +13,7 @@ from ..base.variables import NAMES, misspelt
 from ..ini.ironic_conf import with_conf_networks
 from ..report.results import TaskResult, read_result
 from ..switch.result import SwitchResult
-from .internals import task_variables_of, untemplated_variables_of
+from .internals import hide_source_of_our_task, task_variables_of, untemplated_variables_of
 
 Result = dict[str, Any]
 # These have text from switches, which must never be read as a template.
@@ -49,6 +49,7 @@ class Action(ActionBase):
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Result:
         super().run(tmp, task_vars)
+        hide_source_of_our_task(self)
         self.task_vars = task_vars or {}
         self.host: str = str(self.task_vars["inventory_hostname"])
         self.notices: list[Problem] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..base.codes import Code
-from ..base.problems import Invalid, Problem, Refusal
+from ..base.problems import Invalid, Problem, Refusal, quoted
 from ..base.values import as_text, parse_names
 from ..base.variables import NAMES, Variables
 from ..intent.directory import Directory
@@ -92,8 +92,11 @@ class Fabric:
 
 
 def inventory_switches(action: Action) -> list[str]:
-    group = Variables(action.variables(names=["rackwire_switch_group"])).get("switch_group", as_text, "switches")
-    return hosts_matching(action, group)
+    return hosts_matching(action, _switch_group(action))
+
+
+def _switch_group(action: Action) -> str:
+    return Variables(action.variables(names=["rackwire_switch_group"])).get("switch_group", as_text, "switches")
 
 
 def inventory_directory(action: Action) -> Directory:
@@ -130,7 +133,7 @@ def gather(action: Action) -> Fabric:
     if not known and in_play == ["localhost"]:
         raise Refusal(
             Code.INVALID_INVENTORY,
-            "the inventory has no switches",
+            f"the inventory has no switches in {quoted(_switch_group(action))}",
             "Put them in the group switches, or set rackwire_switch_group.",
         )
     # A play on other hosts, such as localhost, is about every switch.

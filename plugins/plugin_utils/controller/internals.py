@@ -63,6 +63,7 @@ def task_id(action: Any) -> str:
     return str(action._task._uuid)
 
 
-def hide_task_source(action: Any) -> None:
-    """Keep ansible-core 2.19 and later from quoting the task's own YAML when it fails."""
-    action._task._ds = None
+def hide_source_of_our_task(action: Any) -> None:
+    """Keep ansible-core 2.19 and later from quoting one of our roles when a task fails. A user's YAML may help."""
+    if action._task._role and action._task._role._role_collection == "rackwire.fabric":
+        action._task._ds = None
