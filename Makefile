@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The system's Python 3.11 if it can make a venv: distributions optimise theirs, and it runs the tests a fifth faster.
+PYTHON ?= $(shell /usr/bin/python3.11 -c 'import ensurepip, sys; print(sys.executable)' 2>/dev/null || echo python3)
 BIN := $(CURDIR)/.venv/bin
 # Without bytecode compiled at install time, Ansible starts three times slower and Ironic takes a minute.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt

@@ -4,8 +4,8 @@
 same script in a fork of itself, with the caller's arguments, folder, environment and streams. Ansible and the
 collections are still imported by each run, so that each reads its own configuration.
 
-Two things differ from a cold start: the script is no child of its caller, and all runs share one seed for hashes. A test
-that depends on either adds COLD to its environment. Setting that variable for pytest makes every start cold.
+Two things differ from a cold start: the script is no child of its caller, and all runs share one seed for hashes. A
+test that depends on either adds COLD to its environment. Setting that variable for pytest makes every start cold.
 """
 
 import os
@@ -45,7 +45,7 @@ def _server(python, folder):
         listener.bind(str(folder / str(python.parents[1].stat().st_ino)))
         listener.listen()
         return subprocess.Popen(
-            [python, "-u", "-P", _HERE / "server.py", str(listener.fileno())],
+            [python, "-P", _HERE / "server.py", str(listener.fileno())],
             cwd=folder,
             env={"HOME": str(folder), "LC_ALL": "C.UTF-8", "PYTHONDONTWRITEBYTECODE": "1"},
             stdin=subprocess.PIPE,

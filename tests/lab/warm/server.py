@@ -25,7 +25,7 @@ _FOLDER = Path.cwd()
 
 
 def kept_for(module, function):
-    """The function, with its results kept on disk when that module of Ansible's calls it. They depend on no more."""
+    """The pure function, with its results kept on disk whenever that module of Ansible's calls it."""
 
     def keeping(*arguments, **options):
         if not sys._getframe(1).f_globals.get("__name__", "").endswith(module):
@@ -78,6 +78,9 @@ def main():
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
+    for name, number in (("stdout", 1), ("stderr", 2)):
+        stream = os.fdopen(number, "w", buffering=1, closefd=False)
+        vars(sys).update({name: stream, f"__{name}__": stream})
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
