@@ -10,11 +10,11 @@ export PATH := $(BIN):$(PATH)
 setup: .venv/installed
 
 .venv/installed: pyproject.toml $(wildcard requirements/*.txt)
-	$(PYTHON) -m venv .venv
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 	$(INSTALL) --python .venv --editable . --requirement requirements/dev.txt
 	$(INSTALL) --python .venv --no-deps --requirement requirements/pyavd.txt
-	$(PYTHON) -m venv --without-pip .venv/ironic
+	$(BIN)/python -m venv --without-pip .venv/ironic
 	$(INSTALL) --python .venv/ironic --editable '.[ironic]' --requirement requirements/ironic.txt
 	$(INSTALL) --python .venv/ironic --no-deps --target .venv/networking-baremetal --requirement requirements/networking-baremetal.txt
 	touch $@
