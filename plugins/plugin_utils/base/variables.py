@@ -15,8 +15,8 @@ _SUFFIXES = """
     ironic_cloud ironic_url ironic_files ironic_ca_cert ironic_shards ironic_timeout ironic_retries ironic_extra_keys
     idle_network inspection_network provisioning_network cleaning_network rescuing_network servicing_network
     switch_id switch_pairs segment uplinks idle_ports portchannel_range manage_vlans
-    allowed_vlans denied_vlans tenant_vlans allowed_ports denied_ports portchannels_allowed
-    nodes phase operations adopt max_resets approved_plan lock_dir lock_timeout revert_minutes
+    allowed_vlans denied_vlans tenant_vlans shared_vlans allowed_ports denied_ports portchannels_allowed
+    nodes phase operations adopt allow_loss max_resets approved_plan lock_dir lock_timeout revert_minutes
     networks networks_file subnets profiles fixed_addresses reserved_addresses readdress_nodes placeholders
     manage_gateways gateway_addresses
     node_group node_serial node_provider node_confirm_timeout allow_restart
