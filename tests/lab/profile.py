@@ -220,6 +220,10 @@ class Profile(ABC):
         raise NotImplementedError
 
     @abstractmethod
+    def unreleasable(self, name):
+        """Someone's edit of a single port, not a member, after which it is up and the collection cannot release it."""
+
+    @abstractmethod
     def shut(self, name):
         """Disable a port."""
 

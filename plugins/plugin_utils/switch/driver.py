@@ -101,6 +101,13 @@ class Dialect(Protocol):
         what it must share with them. Raises Refusal if the switch cannot do it.
         """
 
+    def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
+        """The physical port as it would read back with its link shut and this description, and all else as it is.
+
+        It never refuses, whatever someone has put on the port. Only if the switch itself would take no edit of the port
+        does it come back unchanged, since to send one would fail the whole switch's change.
+        """
+
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         """The gateway as it would read back. Raises Refusal if the switch cannot do it."""
 

@@ -107,6 +107,9 @@ class EosProfile(Profile):
         number = re.search(r"\d+", name)[0]
         return self.interface(name, "no switchport", f"ip address 198.18.{number}.1/30")
 
+    def unreleasable(self, name):
+        return self.interface(name, "switchport vlan translation 100 311")
+
     def shut(self, name):
         return self.interface(name, "shutdown")
 

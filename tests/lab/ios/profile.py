@@ -98,6 +98,9 @@ class IosProfile(Profile):
     def routed_port(self, name):
         return self.interface(name, "no switchport", f"ip address 198.18.{name.rpartition('/')[2]}.1 255.255.255.252")
 
+    def unreleasable(self, name):
+        return self.routed_port(name)
+
     def shut(self, name):
         return self.interface(name, "shutdown")
 

@@ -112,6 +112,12 @@ class JunosProfile(Profile):
     def routed_port(self, name):
         return self.interface(name, f"unit 0 family inet address 198.18.{name.rpartition('/')[2]}.1/30")
 
+    def unreleasable(self, name):
+        """It becomes a routed port, which can have neither a switching family nor a place in a spanning tree."""
+        gone = [f"interfaces {name} unit 0", f"protocols rstp interface {self._in_protocols(name)}"]
+        gone += [f"interfaces {name} native-vlan-id"] if self.els else []
+        return "".join(f"delete {each}\n" for each in gone) + self.routed_port(name)
+
     def shut(self, name):
         return self.interface(name, "disable")
 

@@ -133,6 +133,9 @@ class NxosProfile(Profile):
     def routed_port(self, name):
         return self.interface(name, "no switchport", f"ip address 198.18.{names.number(name)}.1/30", "no shutdown")
 
+    def unreleasable(self, name):
+        return self.interface(name, "switchport vlan mapping 100 311")
+
     def shut(self, name):
         return self.interface(name, "shutdown")
 

@@ -129,6 +129,9 @@ class OpenConfigProfile(Profile):
         unswitched = self.switched_vlan(name, operation="remove")
         return unswitched + self.interface(name, others=element("subinterfaces", subinterface))
 
+    def unreleasable(self, name):
+        return self.interface(name, others=element("subinterfaces", entry("subinterface", "index", 311)))
+
     def shut(self, name):
         return self.interface(name, element("enabled", "false"))
 

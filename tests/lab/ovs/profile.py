@@ -92,6 +92,9 @@ class OvsProfile(Profile):
         lines += [f"--id=@{bond} create Port name={bond} {columns}", f"add Bridge {BRIDGE} ports @{bond}"]
         return "".join(f"{line}\n" for line in lines)
 
+    def unreleasable(self, name):
+        return f"set Port {name} vlan_mode=dot1q-tunnel\n"
+
     def shut(self, name):
         """The database has no setting for this. An interface of an unknown type cannot be opened."""
         return f"set Interface {name} type=disabled\n"

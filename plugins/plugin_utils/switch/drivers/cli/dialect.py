@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from ....model.vlans import DEFAULT_VLAN
-from ...config import Gateway, Interface
+from ...config import Gateway, Interface, SwitchConfig
 from ...plan import Plan
 from .ordering import render
-from .stanza import PortTable
+from .settings import DESCRIPTION, SHUTDOWN
+from .stanza import PortTable, Stanza
 from .svi import SviGrammar, routing_lines, show_gateway
 
 
@@ -21,6 +22,10 @@ class CliDialect(ABC):
     @property
     @abstractmethod
     def table(self) -> PortTable: ...
+
+    @abstractmethod
+    def interface_of(self, name: str, stanza: Stanza, config: SwitchConfig) -> Interface:
+        """What the block means on this switch."""
 
     def shown_table(self, interface: Interface) -> PortTable:
         """The table for the diff, where the lines that a switch hides depend on the interface."""
@@ -36,6 +41,10 @@ class CliDialect(ABC):
 
     def channel_name(self, number: int) -> str:
         return f"{self.channel_prefix}{number}"
+
+    def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
+        stanza: Stanza = config.interfaces[name].syntax
+        return self.interface_of(name, stanza.having(DESCRIPTION, description).having(SHUTDOWN, True), config)
 
     def show(self, interface: Interface | Gateway) -> str:
         if isinstance(interface, Gateway):

@@ -41,6 +41,9 @@ class EosDialect(CliDialect):
     def shown_table(self, interface: Interface) -> PortTable:
         return self.platform.defaults.as_shown(TABLE, interface.syntax, is_channel=interface.is_channel)
 
+    def interface_of(self, name: str, stanza: Stanza, config: SwitchConfig) -> Interface:
+        return interface_of(name, stanza, self.platform)
+
     def ranges(self, names: list[str]) -> list[str]:
         """Ports with lanes stay single, since a range over those means different things on different models."""
         plain = ",".join(span for _, span in port_spans(name for name in names if "/" not in name))

@@ -27,8 +27,13 @@ class Platform:
 def read_platform(sections: Sections) -> Platform:
     shuts = " shutdown" in sections.get("interface defaults", ())
     groups = {heading: group for heading, body in sections.items() if (group := argument(body, "trunk group"))}
+    profiles = {
+        heading.removeprefix("interface "): [line.removeprefix("command ") for line in body]
+        for heading, body in sections.items()
+        if heading.startswith("interface profile ")
+    }
     return Platform(
-        defaults=PortDefaults("switchport default mode routed" not in sections, shuts, shuts),
+        defaults=PortDefaults("switchport default mode routed" not in sections, shuts, shuts, profiles),
         peer_link=argument(sections.get(_MLAG, ()), "peer-link"),
         trunk_groups={vlan: group for heading, group in groups.items() for vlan in declared_vlans([heading])},
         with_subinterfaces=with_subinterfaces(sections),

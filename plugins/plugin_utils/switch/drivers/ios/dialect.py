@@ -44,6 +44,9 @@ class IosDialect(CliDialect):
     def table(self) -> PortTable:
         return port_table(edge_keyword=self.platform.edge_keyword)
 
+    def interface_of(self, name: str, stanza: Stanza, config: SwitchConfig) -> Interface:
+        return interface_of(name, stanza, config.options)
+
     def ranges(self, names: list[str]) -> list[str]:
         return interface_ranges(names)
 

@@ -20,7 +20,7 @@ def commands(plan: Plan, bridge: Bridge) -> list[str]:
     for joined, ports in _range_moves(plan, leaving=False).items():
         lines += set_lines([*joined.definition(), *((*ROOT, joined.name, "member", port) for port in ports)])
     for interface in plan.interfaces.values():
-        lines += _interface_commands(interface.before, interface.after)
+        lines += _interface_commands(interface.before, interface.after, bridge)
     for gateway in plan.gateways.values():
         lines += gateway_commands(gateway.before, gateway.after)
     lines += [f"delete {option}" for option, change in plan.options.items() if not change.after]
@@ -57,12 +57,16 @@ def _switch_wide(plan: Plan, bridge: Bridge) -> list[str]:
     return [line("set", statement) for statement in statements]
 
 
-def _interface_commands(old: Interface | None, new: Interface | None) -> list[str]:
+def _interface_commands(old: Interface | None, new: Interface | None, bridge: Bridge) -> list[str]:
     before, after = (side.syntax if side else Syntax() for side in (old, new))
     sent = as_stored(after.own, before.stored)
     # We add mentions only in the place of a range's, and so take them away only on the way back into it.
     taken_back = before.mentions - after.mentions if after.ranges - before.ranges else ()
+    # A `set` would leave a deactivated `disable` or description as it is.
+    settings = {each[:3] for each in sent - before.stored if each[2:3] in (("disable",), ("description",))}
+    deactivated = settings.intersection(stem[:3] for stem in bridge.frozen)
     return [
+        *(line("delete", statement) for statement in sorted(deactivated)),
         *delete_lines(before.stored, sent, before.roots),
         *(line("delete", statement) for statement in sorted(taken_back)),
         *set_lines((sent - before.stored) | (after.mentions - before.mentions)),

@@ -121,6 +121,17 @@ class JunosDialect:
         )
         return noting_lines(edited)
 
+    def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
+        port = config.interfaces[name]
+        editor = Editor(name, port.syntax.own, {}, self.bridge)
+        editor.describe(description)
+        editor.enable(False)
+        # Junos takes no edit of what is protected, and a deactivated interface ignores its `disable`.
+        kept_by_force = port.syntax.own - editor.statements
+        if any(stem in kept_by_force or stem in (("interfaces",), ("interfaces", name)) for stem in self.bridge.frozen):
+            return port
+        return replace(port, description=description, enabled=False, syntax=replace(port.syntax, own=editor.statements))
+
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return express_gateway(claim, description, config, self.bridge)
 

@@ -40,6 +40,9 @@ class NxosDialect(CliDialect):
     def shown_table(self, interface: Interface) -> PortTable:
         return self.platform.defaults.as_shown(TABLE, interface.syntax, is_channel=interface.is_channel)
 
+    def interface_of(self, name: str, stanza: Stanza, config: SwitchConfig) -> Interface:
+        return interface_of(name, stanza, self.platform)
+
     def ranges(self, names: list[str]) -> list[str]:
         parts = [stem + span for stem, span in port_spans(names)]
         return [", ".join(parts[at : at + _RANGES_PER_LINE]) for at in range(0, len(parts), _RANGES_PER_LINE)]

@@ -1,6 +1,6 @@
 """What an NX-OS configuration says of the switch as a whole, as far as that bears on its ports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....base.codes import Code
 from ....base.problems import Refusal
@@ -39,8 +39,13 @@ def read_defaults(lines: Sections) -> PortDefaults:
 def read_platform(sections: Sections, defaults: PortDefaults) -> Platform:
     first = int((argument(sections, "system vlan") or f"{_FIRST_RESERVED_VLAN} ").partition(" ")[0])
     mapped = (heading for heading, body in sections.items() if argument(body, "vn-segment"))
+    profiles = {
+        f"inherit port-profile {heading.split()[-1]}": body
+        for heading, body in sections.items()
+        if heading.startswith("port-profile ") and "state enabled" in body
+    }
     return Platform(
-        defaults=defaults,
+        defaults=replace(defaults, profiles=profiles),
         settings=frozenset(sections),
         # The last two stay reserved when the block is moved.
         reserved_vlans=frozenset({*range(first, first + _RESERVED_VLANS), 4093, 4094}),

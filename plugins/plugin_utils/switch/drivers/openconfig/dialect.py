@@ -57,6 +57,11 @@ class OpenConfigDialect:
                 settings = replace(settings, is_edge=True, has_stp_entry=True)
         return replace(interface_of(wanted.name, settings), mtu=wanted.mtu)
 
+    def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
+        port = config.interfaces[name]
+        settings = replace(port.syntax, description=description, enabled=False)
+        return replace(port, description=description, enabled=False, syntax=settings)
+
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         raise NotImplementedError("the family's record has no gateways, so the planner asks for none")
 

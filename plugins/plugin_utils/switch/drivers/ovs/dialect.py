@@ -57,6 +57,11 @@ class OvsDialect:
         expressed = interface_of(wanted.name, settings, is_channel=wanted.is_channel, mtu=mtu)
         return expressed if wanted.parent else replace(expressed, switching=expressed.switching or current.switching)
 
+    def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
+        port = config.interfaces[name]
+        settings = replace(port.syntax.shut(True), description=description)
+        return replace(port, description=description, enabled=False, syntax=settings)
+
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         raise NotImplementedError("the family's record has no gateways, so the planner asks for none")
 
