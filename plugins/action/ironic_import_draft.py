@@ -28,7 +28,7 @@ class ActionModule(ImportAction):
         return {
             "draft": encode(replace(draft, problems=(*self.notices, *unread, *draft.problems))),
             "intents": {host: encode(intent.switches[host]) for host in sorted(hosts)},
-            "paired": [host for host in intent.paired(fabric.directory) if host in hosts],
+            "paired": [host for host in intent.surveyed(fabric.directory) if host in hosts],
             "source": encode(fabric.source),
             "sightings": encode(replace(intent.evidence, is_stale=fabric.source.is_stale())),
         }

@@ -8,10 +8,11 @@ from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result, plain
 from ..plugin_utils.controller.fabric import gather, identity_of, settings_of
 from ..plugin_utils.controller.preloading import preload_ironic_client
+from ..plugin_utils.intent.from_fleet import evidence_for_operations
 from ..plugin_utils.intent.from_operations import parse_operations
-from ..plugin_utils.intent.quarantine import nodes_to_look_up
+from ..plugin_utils.intent.quarantine import may_reach_others, nodes_to_look_up, quarantines
 from ..plugin_utils.intent.shares import share_out
-from ..plugin_utils.ironic.cables import ask_for_cables
+from ..plugin_utils.ironic.cables import ask_for_cables, ask_for_fleet
 from ..plugin_utils.ironic.source import read_source
 from ..plugin_utils.journal.undo import planned_undo
 
@@ -38,7 +39,7 @@ class ActionModule(Action):
             intent = planned_undo(Variables(fabric.variables), fabric.switches[0], intent)
         return {
             "intents": {host: encode(each) for host, each in intent.switches.items()},
-            "paired": intent.paired(fabric.directory),
+            "paired": intent.surveyed(fabric.directory),
             "source": encode(fabric.source),
             "sightings": encode(intent.evidence),
             "problems": to_plain([*self.notices, *intent.problems]),
@@ -54,5 +55,18 @@ class ActionModule(Action):
         for host in map(str, self.task_vars["ansible_play_batch"]):
             with suppress(Refusal, Invalid):
                 switches.append(identity_of(self, host))
-        cables = ask_for_cables(nodes_to_look_up(each.request for each in parsed), self.variables())
-        return {"cables": encode(cables), "shares": encode(share_out(listed, parsed, switches))}
+        requests = [each.request for each in parsed]
+        cables = ask_for_cables(nodes_to_look_up(requests), self.variables())
+        answer = {"cables": encode(cables), "shares": encode(share_out(listed, parsed, switches))}
+        changes = {"quarantines": found} if (found := quarantines(requests)) else {}
+        return answer | changes | (self._sightings() if any(map(may_reach_others, requests)) else {})
+
+    def _sightings(self) -> Result:
+        """The evidence for operations that may give or take a VLAN. Without Ironic, the gate goes by the markers."""
+        try:
+            fabric = gather(self)
+        except (Refusal, Invalid):
+            return {}
+        fleet, is_stale = ask_for_fleet(fabric.variables)
+        evidence = evidence_for_operations(fleet, fabric.directory, fabric.switches[0])
+        return {"sightings": encode(replace(evidence, is_stale=is_stale))}

@@ -4,12 +4,14 @@ from typing import Any, ClassVar
 from ..plugin_utils.base.codec import decode
 from ..plugin_utils.controller.action import Result, plain
 from ..plugin_utils.controller.fabric import inventory_directory, own_settings, settings_of
-from ..plugin_utils.controller.switch_action import DEFER_FAILURE, SwitchAction
+from ..plugin_utils.controller.surveys import read_surveys
+from ..plugin_utils.controller.switch_action import ASK_FIRST, DEFER_FAILURE, SwitchAction
 from ..plugin_utils.intent.directory import Directory
 from ..plugin_utils.intent.from_operations import Operation, from_operations, parse_operations, unmatched
 from ..plugin_utils.intent.quarantine import NodeCables, nodes_to_look_up
 from ..plugin_utils.intent.shares import Shares
 from ..plugin_utils.ironic.cables import ask_for_cables
+from ..plugin_utils.switch.converge import MustReadOthers
 from ..plugin_utils.switch.result import SwitchResult
 from ..plugin_utils.switch.transaction import Outcome
 
@@ -18,6 +20,7 @@ class ActionModule(SwitchAction):
     ARGUMENTS: ClassVar = {
         "operations": {"type": "raw", "required": True},
         "ironic": {"type": "dict", "default": {}},
+        **ASK_FIRST,
         **DEFER_FAILURE,
     }
 
@@ -30,7 +33,14 @@ class ActionModule(SwitchAction):
         directory = inventory_directory(self) if spans_switches else Directory(())
         cables = self._cables(operations, arguments["ironic"] or {})
         intent = from_operations(operations, settings, directory, cables)
-        result = self.converge(intent, settings) if intent.requests else SwitchResult(self.host, Outcome.UNCHANGED)
+        intent = replace(intent, surveys=read_surveys(self, arguments["pair_info"], ()))
+        ironic_now = self.ironic_now(arguments["ironic"]) if "sightings" in (arguments["ironic"] or {}) else None
+        result = SwitchResult(self.host, Outcome.UNCHANGED)
+        try:
+            if intent.requests:
+                result = self.converge(intent, settings, ironic_now, asks_first=arguments["ask_first"])
+        except MustReadOthers as others:
+            return {"wants": others.hosts}
         result = replace(
             result,
             problems=(*self.notices, *result.problems),

@@ -16,12 +16,14 @@ from ansible.utils.display import Display
 from ansible_collections.rackwire.fabric.plugins.action import (
     ironic_cabling,
     ironic_info,
+    ironic_quarantine,
     journal_info,
     report,
     switch_config,
     switch_info,
     switch_pair_info,
     switch_ports,
+    switch_surveys,
 )
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.transports import TRANSPORTS
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import session as ironic_session
@@ -30,6 +32,9 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport i
 from tests.lab.switch import Hangup
 
 REGISTERED = ["__rackwire_ironic", "__rackwire_switch", "__rackwire_cabling", "__rackwire_history"]
+REGISTERED += ["__rackwire_switch_later", "__rackwire_quarantine"]
+SURVEYS = ["__rackwire_gathered", "__rackwire_outside", "__rackwire_gathered_again", "__rackwire_pair"]
+QUARANTINES = {"quarantine": "disable_port", "lift_quarantine": "enable_port"}
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,10 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
     play = _Play(inventory, connections, [host for host in inventory if not limit or host in limit], check)
     with _stand_ins(cloud):
         if playbook == "change_ports":
-            operations = inventory[play.hosts[0]].get("rackwire_operations", [])
-            cables = play.once(ironic_info, "__rackwire_cables", for_operations=operations)
-            play.on_each_switch(switch_ports, operations=operations, ironic=cables)
+            _operate(play, inventory[play.hosts[0]].get("rackwire_operations", []))
+        elif playbook in QUARANTINES:
+            nodes = inventory[play.hosts[0]].get("rackwire_nodes", "")
+            _operate(play, [{"operation": QUARANTINES[playbook], "nodes": nodes}])
         elif playbook == "history":
             if (history := play.once(journal_info, "__rackwire_history")).get("failed"):
                 return _ended_by(history)
@@ -65,9 +71,9 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
             ironic = play.once(ironic_info, "__rackwire_ironic", for_switches=True, for_undo=playbook == "undo")
             if ironic.get("failed"):
                 return _ended_by(ironic)
-            play.on(ironic["paired"], switch_pair_info, "__rackwire_pair", ironic=ironic)
+            _survey(play, ironic)
             module = switch_info if playbook == "verify" else switch_config
-            play.on_each_switch(module, ironic=ironic, pair_info="__rackwire_pair")
+            play.on_each_switch(module, ironic=ironic, pair_info=SURVEYS)
         if playbook == "verify":
             play.once(ironic_cabling, "__rackwire_cabling", registered="__rackwire_switch")
         result = play.once(report, "__rackwire_report", registered=REGISTERED, verify=playbook == "verify")
@@ -75,6 +81,35 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
         return _ended_by(result)
     has_failed = any(host in result["failed_hosts"] for host in play.hosts)
     return Summary(2 if has_failed else 0, tuple(result["summary"]), _problems_in(result["summary"]))
+
+
+def _survey(play, ironic):
+    if not ironic["paired"]:
+        return
+    play.on(ironic["paired"], switch_pair_info, "__rackwire_pair", ironic=ironic)
+    gathered = _read_outside(play, ironic, "__rackwire_pair")
+    if gathered["wanted"]:
+        again = play.wanting("__rackwire_pair") if len(ironic["paired"]) > 1 else []
+        play.on(again, switch_pair_info, "__rackwire_again", ironic=ironic, pair_info=SURVEYS[:2])
+        play.once(switch_surveys, "__rackwire_gathered_again", registered="__rackwire_again")
+
+
+def _read_outside(play, ironic, asking):
+    gathered = play.once(switch_surveys, "__rackwire_gathered", registered=asking)
+    play.delegated(gathered["outside"], switch_pair_info, "__rackwire_outside", ironic=ironic)
+    return gathered
+
+
+def _operate(play, operations):
+    cables = play.once(ironic_info, "__rackwire_cables", for_operations=operations)
+    arguments = {"operations": operations, "ironic": cables, "defer_failure": True}
+    play.on(play.hosts, switch_ports, "__rackwire_switch", **arguments, ask_first=True)
+    if waiting := play.wanting("__rackwire_switch"):
+        _read_outside(play, cables, "__rackwire_switch")
+        play.on(waiting, switch_ports, "__rackwire_switch_later", **arguments, pair_info=["__rackwire_outside"])
+    if "quarantines" in cables:
+        registered = ["__rackwire_switch", "__rackwire_switch_later"]
+        play.once(ironic_quarantine, "__rackwire_quarantine", ironic=cables, registered=registered)
 
 
 def _problems_in(lines):
@@ -169,6 +204,15 @@ class _Play:
         for host in hosts:
             self._variables[host][register] = self._run(plugin, host, arguments)
 
+    def delegated(self, hosts, plugin, register, **arguments):
+        """Run once, in a loop that is delegated to each of these switches in turn."""
+        results = [self._run(plugin, self.hosts[0], arguments | {"switch": host}, host) for host in hosts]
+        for host in self.hosts:
+            self._variables[host][register] = {"results": results}
+
+    def wanting(self, registered):
+        return [host for host in self.hosts if self._variables[host].get(registered, {}).get("wants")]
+
     def get_vars(self, host, **_):
         return self._variables[host] | {
             "inventory_hostname": host,
@@ -177,8 +221,8 @@ class _Play:
             "hostvars": SimpleNamespace(raw_get=self._variables.get),
         }
 
-    def _run(self, plugin, host, arguments):
-        variables = self.get_vars(host)
+    def _run(self, plugin, host, arguments, delegate=None):
+        variables = self.get_vars(delegate or host)
         task = SimpleNamespace(
             args=arguments,
             async_val=0,
@@ -191,7 +235,7 @@ class _Play:
         )
         connection = SimpleNamespace(
             transport=variables["ansible_connection"],
-            lab_connection=self._connections[host],
+            lab_connection=self._connections[delegate or host],
             _shell=SimpleNamespace(tmpdir="unused"),
         )
         context = SimpleNamespace(
@@ -202,4 +246,4 @@ class _Play:
         templar = SimpleNamespace(template=lambda value: value)
         templar.copy_with_new_env = lambda **_: templar
         action = _without_argument_checks(plugin.ActionModule)(task, connection, context, None, templar)
-        return action.run(task_vars=variables)
+        return action.run(task_vars=self.get_vars(host))

@@ -89,6 +89,8 @@ class Rack:
             **model.variables,
             "rackwire_switch_id": self.identities[host],
             "rackwire_lock_timeout": 0,
+            # Most of its tests are about how a change is made. Those of the defaults use a Site.
+            "rackwire_max_resets": 4,
             **{f"rackwire_{name}": value for name, value in variables.items()},
         }
         self.family = family_for(self.variables)

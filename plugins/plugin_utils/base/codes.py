@@ -99,10 +99,16 @@ class Code(StrEnum):
     SHUT_BY_HAND = "shut-by-hand"
     QUARANTINED = "quarantined"
     QUARANTINE_INCOMPLETE = "quarantine-incomplete"
+    QUARANTINE_NOT_RECORDED = "quarantine-not-recorded"
     WRONG_SWITCH = "wrong-switch"
     UNKNOWN_CHASSIS = "unknown-chassis"
     LOSS = "loss"
     TOO_MANY_RESETS = "too-many-resets"
+    ANOTHER_TENANTS_VLAN = "another-tenants-vlan"
+    HELD_BACK = "held-back"
+    NOT_RELEASED = "not-released"
+    MARKER_ERASED = "marker-erased"
+    STAGED = "staged"
     PLAN_NOT_APPROVED = "plan-not-approved"
 
     # What a switch can do

@@ -1,7 +1,7 @@
 """Answers the calls that arrived together for one switch."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,13 +10,13 @@ from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, warning
 from ..intent.directory import Directory
 from ..intent.evidence import port_evidence
-from ..intent.from_fleet import from_fleet
+from ..intent.from_fleet import evidence_for_operations, from_fleet
 from ..intent.settings import Scope, Settings
 from ..ironic.recheck import IronicRecheck
 from ..ironic.source import Source
 from ..model.claims import SwitchIntent
 from ..model.evidence import Evidence
-from ..model.fleet import Link, Node, Record
+from ..model.fleet import Fleet, Link, Node, Record
 from ..model.phase import NETWORK_KEYS, Phase
 from ..switch.converge import LiveIronic
 from ..switch.result import SwitchResult
@@ -60,7 +60,7 @@ class Batch:
         for number, call in sorted(direct.items()):
             with self._failing(number):
                 intent = direct_intent(call, self.settings, self.directory)
-                self._answers[number] = Answer(number, self.converge(intent, self._hurried, None).problems)
+                self._answers[number] = Answer(number, self._carry_out_directly(intent).problems)
         return [self._answers[number] for number in sorted(self._answers)]
 
     @contextmanager
@@ -86,6 +86,17 @@ class Batch:
     def _hurried(self) -> Settings:
         safety = self.settings.safety
         return replace(self.settings, safety=replace(safety, lock_seconds=min(safety.lock_seconds, _LONGEST_LOCK_WAIT)))
+
+    def _carry_out_directly(self, intent: SwitchIntent) -> SwitchResult:
+        """The call is about that very port, and so is its own consent, unless the inventory sets a limit."""
+        settings = self._hurried
+        fleet: Fleet = ()
+        if settings.safety.max_resets is None:
+            settings = replace(settings, safety=replace(settings.safety, allow_loss=True))
+        with suppress(Refusal):
+            fleet = self._lookup.fleet
+        evidence = evidence_for_operations(fleet, self.directory, settings)
+        return self.converge(intent, settings, IronicRecheck(self.source, encode(evidence)))
 
     def _move_nodes(self, lookup: Lookup, calls: dict[int, Call]) -> dict[int, Call]:
         """Answer the calls that are about nodes, and return the rest. If Ironic stops answering, they all fail."""
@@ -116,7 +127,12 @@ class Batch:
 
     def _carry_out(self, moves: dict[str, Move], lookup: Lookup) -> dict[str, list[Problem]]:
         nodes = [move.node for move in moves.values()]
-        fleet = sorted([*nodes, *self._rivals(nodes, lookup)], key=lambda node: (node.name, node.uuid))
+        shared_phases = {Phase.IDLE, *self.settings.networks}
+        if all(node.phase in shared_phases and not node.networks for node in nodes):
+            others = self._rivals(nodes, lookup)
+        else:
+            others = [node for node in lookup.fleet if node.uuid not in moves]
+        fleet = sorted([*nodes, *others], key=lambda node: (node.name, node.uuid))
         settings = replace(self._hurried, scope=Scope(frozenset(moves)))
         # No fingerprint: the conductor holds these nodes, so there is no need to read them again.
         fabric = from_fleet(tuple(fleet), self.directory, settings.scope, [settings], lambda _: "")

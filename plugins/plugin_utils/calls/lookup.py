@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error
@@ -9,7 +10,7 @@ from ..base.variables import Variables
 from ..ironic.api import Api
 from ..ironic.fleet import build_fleet, link_of
 from ..ironic.source import Source
-from ..model.fleet import Link, Node, Record, Records
+from ..model.fleet import Fleet, Link, Node, Record, Records
 from ..model.portnames import ANY_FAMILY
 from .call import Call
 
@@ -78,7 +79,7 @@ def read_subject(api: Api, records: Records) -> Subject:
 
 
 class Lookup:
-    """Lists every port, since a reset names no node, but reads only the nodes that are asked for."""
+    """Lists every port, since a reset names no node, but reads nodes only as they are asked for."""
 
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -96,6 +97,13 @@ class Lookup:
             }
             self._subjects[uuid] = read_subject(self._api, records)
         return self._subjects[uuid]
+
+    @cached_property
+    def fleet(self) -> Fleet:
+        """Every node. Only a change that may give out a tenant's VLAN needs them, to know whose that is."""
+        return build_fleet(
+            {"nodes": list(self._api.each("nodes")), "ports": self.ports, "portgroups": self._portgroups}
+        )
 
     def lacks(self, call: Call) -> Problem | None:
         if not call.port_uuid or ports_for(call, self.ports):

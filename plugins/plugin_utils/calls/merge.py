@@ -1,6 +1,5 @@
 """Several nodes' moves as one change to a switch, in which each still succeeds or fails alone."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -44,16 +43,19 @@ class Merge:
         return {request.key: _own(result.problems, request.node or "") for request in requests}
 
     def _guarded(self, requests: Sequence[Request]) -> Settings:
-        """The settings for this attempt: rackwire_max_resets bounds each edit by itself, and no change of state."""
+        """The settings for this attempt. A call is its node's consent, but a rackwire_max_resets bounds each edit."""
         safety = self._settings.safety
-        sizes = [
-            sum(claim.action is not Action.LEAVE for claim in request.ports)
-            for request in requests
-            if self._moves[request.key].edited
-        ]
-        if any(size > safety.max_resets for size in sizes):
+
+        def consents(request: Request) -> bool:
+            size = sum(claim.action is not Action.LEAVE for claim in request.ports)
+            return not self._moves[request.key].edited or safety.max_resets is None or size <= safety.max_resets
+
+        if safety.allow_loss is True:
             return self._settings
-        return replace(self._settings, safety=replace(safety, max_resets=sys.maxsize))
+        allowed = frozenset(request.key for request in requests if consents(request)) | (
+            safety.allow_loss or frozenset()
+        )
+        return replace(self._settings, safety=replace(safety, allow_loss=allowed))
 
 
 def _narrowed(request: Request, move: Move | None) -> Request:

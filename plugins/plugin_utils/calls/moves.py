@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from ..ironic.fleet import fingerprint
 from ..ironic.phases import UNPROVEN_STATES, phase_of
+from ..ironic.usage import usage_of
 from ..model.fleet import Node, Record
 from ..model.phase import Phase
 from .call import Call
@@ -31,7 +32,7 @@ class Move:
     @property
     def node(self) -> Node:
         """The node in its new phase. It does not count as busy, since the conductor that holds it is the one asking."""
-        return replace(self.subject.node, phase=self.phase, busy=None)
+        return replace(self.subject.node, phase=self.phase, busy=None, usage=usage_of(self.subject.record, self.phase))
 
     @property
     def stamp(self) -> str:

@@ -120,10 +120,10 @@ def settings_of(action: Action, host: str, design: Design | None = None) -> Sett
     return read_settings(host, values, design, traits_for(values))
 
 
-def own_settings(action: Action) -> Settings:
-    """Read the settings of the task's own switch, without the networks: an earlier task has checked those for all."""
-    values = action.variables(names=(NAMES - DESIGN_VARIABLES) | FAMILY_VARIABLES)
-    return read_own_settings(action.host, values, traits_for(values))
+def own_settings(action: Action, host: str | None = None) -> Settings:
+    """Read a switch's settings, by default the task's own, without the networks: an earlier task has checked those."""
+    values = action.variables(host, (NAMES - DESIGN_VARIABLES) | FAMILY_VARIABLES)
+    return read_own_settings(host or action.host, values, traits_for(values))
 
 
 def gather(action: Action) -> Fabric:

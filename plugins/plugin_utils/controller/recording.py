@@ -31,7 +31,7 @@ class Recorder(ExitStack):
         names = ("rackwire_journal_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
         values = action.variables(names=names)
         variables = Variables(values)
-        self._journal = Journal.of(variables)
+        self.journal = Journal.of(variables)
         self._ticket = variables.get("ticket", _parse_ticket, None)
         variables.check()
         job, user = values.get("awx_job_id"), values.get("awx_user_name")
@@ -45,13 +45,13 @@ class Recorder(ExitStack):
     def append_interrupted(self) -> None:
         """What cannot be appended now stays where `history` and `undo` find it, so a failure needs no warning."""
         with suppress(OSError):
-            self._journal.append_interrupted()
+            self.journal.append_interrupted()
 
     def begin(self, planned: SwitchResult) -> None:
         """Called before the first line is sent. If the journal cannot be written, `recorded` says so."""
         self._begun = entry_for(planned, self.change_id, self._fabric, self._by, self._ticket, self._undoes)
         with suppress(OSError):
-            self._underway = self.enter_context(holding(self._journal.directory, self._begun))
+            self._underway = self.enter_context(holding(self.journal.directory, self._begun))
 
     def recorded(self, result: SwitchResult) -> SwitchResult:
         if not self._begun:
@@ -59,9 +59,9 @@ class Recorder(ExitStack):
         entry = self._begun.ended(result.outcome)
         result = replace(result, journal_line=entry.line)
         try:
-            self._journal.append(entry)
+            self.journal.append(entry)
         except OSError as failure:
-            message = f"the change {entry.id} is not in the journal {self._journal.directory}: {failure.strerror}"
+            message = f"the change {entry.id} is not in the journal {self.journal.directory}: {failure.strerror}"
             hint = (
                 "Check rackwire_journal_dir. rackwire_undo=last misses this change: its record is in rackwire_changes."
             )

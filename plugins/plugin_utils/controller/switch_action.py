@@ -1,6 +1,6 @@
 """The base of the actions that work on a switch."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from difflib import unified_diff
@@ -18,8 +18,8 @@ from ..base.variables import Variables
 from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
 from ..ironic.source import Source
+from ..journal.served import last_states
 from ..model.claims import SwitchIntent
-from ..model.pairs import PairSide
 from ..switch.converge import Examiner, LiveIronic, converge, not_begun
 from ..switch.driver import Driver
 from ..switch.drivers.families import FAMILY_VARIABLES, family_for
@@ -29,11 +29,14 @@ from ..verify.panel import with_panel
 from .action import Action, Result
 from .fabric import inventory_directory
 from .recording import Recorder
+from .surveys import read_surveys
 from .transports import TRANSPORTS
 from .turns import turn
 
 DEFER_FAILURE = {"defer_failure": {"type": "bool", "default": False}}
-FROM_IRONIC: dict[str, dict[str, Any]] = {"ironic": {"type": "dict", "required": True}, "pair_info": {"type": "str"}}
+PAIR_INFO: dict[str, dict[str, Any]] = {"pair_info": {"type": "list", "elements": "str", "default": []}}
+FROM_IRONIC: dict[str, dict[str, Any]] = {"ironic": {"type": "dict", "required": True}, **PAIR_INFO}
+ASK_FIRST: dict[str, dict[str, Any]] = {"ask_first": {"type": "bool", "default": False}, **PAIR_INFO}
 
 
 class SwitchAction(Action):
@@ -41,7 +44,7 @@ class SwitchAction(Action):
 
     @contextmanager
     def driver(self, settings: Settings) -> Iterator[Driver]:
-        values = self.variables(names=FAMILY_VARIABLES)
+        values = self.variables(settings.host, FAMILY_VARIABLES)
         family = family_for({**values, "ansible_network_os": self._play_context.network_os})
         connections = family.transport.value
         if self._connection.transport not in connections:
@@ -63,12 +66,15 @@ class SwitchAction(Action):
         ironic_now: LiveIronic | None = None,
         verify: Examiner | None = None,
         ironic_call: str | None = None,
+        *,
+        rehearse: Examiner | None = None,
+        asks_first: bool = False,
     ) -> SwitchResult:
+        """To `verify` or `rehearse` changes nothing. A run that `asks_first` may raise MustReadOthers."""
         recorder = Recorder(self, settings.fabric, intent.undoes, ironic_call)
         settings = replace(settings, safety=replace(settings.safety, change_id=recorder.change_id))
-        check = bool(self._task.check_mode or verify)
-        has_report = Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file")
-        examine = verify or (with_panel if has_report else None)
+        check = bool(self._task.check_mode or verify or rehearse)
+        examine = verify or rehearse or self.panel_examiner()
         inventory = partial(inventory_directory, self)
         try:
             with ExitStack() as stack:
@@ -84,7 +90,10 @@ class SwitchAction(Action):
                     ironic_now,
                     inventory=inventory,
                     check=check,
+                    is_patient=bool(rehearse and not self._task.check_mode),
+                    asks_first=asks_first,
                     examine=examine,
+                    last_states=partial(last_states, recorder.journal, settings.fabric, self.host),
                     before_write=recorder.begin,
                 )
                 # Within our turn, so that one switch's entries are in the order of its changes.
@@ -92,36 +101,39 @@ class SwitchAction(Action):
         except (SwitchError, Refusal) as failure:
             return not_begun(self.host, intent, failure)
 
-    def intent_from(self, ironic: Mapping[str, Any], pair_info: str | None = None) -> tuple[SwitchIntent, LiveIronic]:
+    def append_interrupted(self) -> None:
+        if not self._task.check_mode:
+            Recorder(self, "", None, None).append_interrupted()
+
+    def panel_examiner(self) -> Examiner | None:
+        return with_panel if Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file") else None
+
+    def intent_from(self, ironic: Mapping[str, Any], pair_info: Sequence[str] = ()) -> tuple[SwitchIntent, LiveIronic]:
         """Unpack this switch's intent from the result of ironic_info, with the means to ask Ironic again."""
         if self.host not in ironic.get("intents", {}):
             raise BadValue(
                 f"the option ironic holds no intent for {self.host}",
                 "Pass the result of ironic_info with for_switches, from the same play.",
             )
-        ironic_now = IronicRecheck(decode(Source, ironic["source"]), ironic["sightings"])
         intent = decode(SwitchIntent, ironic["intents"][self.host])
-        return replace(intent, peers=self._peers(intent, pair_info) if pair_info else {}), ironic_now
+        return replace(intent, surveys=read_surveys(self, pair_info, intent.peer_hosts())), self.ironic_now(ironic)
 
-    def _peers(self, intent: SwitchIntent, registered: str) -> dict[str, PairSide]:
-        """What switch_pair_info has read of this switch, and of the other of its pair if that is in this play."""
-        in_play = intent.peer_hosts().intersection(map(str, self.task_vars["ansible_play_hosts_all"]))
-        if "side" not in self.task_vars.get(registered, {}):
-            return {}
-        results = {host: self.stored_variable(host, registered) or {} for host in {self.host, *in_play}}
-        return {host: decode(PairSide, result["side"]) for host, result in results.items() if "side" in result}
+    def ironic_now(self, ironic: Mapping[str, Any]) -> LiveIronic:
+        return IronicRecheck(decode(Source, ironic.get("source", "{}")), ironic["sightings"])
 
     def answer(self, result: SwitchResult, *, defer_failure: bool) -> Result:
         answer = {**to_plain(result), "changed": result.changed, "digest": result.digest}
-        if self._task.diff and (result.changed or result.refused_commands):
+        if self._task.diff and (result.changed or result.refused_commands or result.held_back):
+            going_ahead = [change for change in result.changes if change not in result.held_back]
             answer["diff"] = [
                 {
                     "before_header": f"{result.host} {change.subject}",
-                    "after_header": f"{result.host} {change.subject} ({change.reason})",
+                    "after_header": f"{result.host} {change.subject} ({change.reason}){note}",
                     "before": change.before,
                     "after": change.after,
                 }
-                for change in result.changes
+                for changes, note in ((going_ahead, ""), (result.held_back, ": held back"))
+                for change in changes
             ]
             if not result.changed:
                 # Ansible prints a diff only for a task that changed something.

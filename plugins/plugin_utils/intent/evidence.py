@@ -1,24 +1,33 @@
 """Sums up the checked fleet as evidence for the gate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..base.problems import Refusal
 from ..model.claims import Action, SwitchIntent
 from ..model.evidence import Evidence, NodeEvidence, PortEvidence, Protection
 from ..model.fleet import Link
-from ..model.vlans import DEFAULT_VLAN
+from ..model.phase import Phase
+from ..model.surveys import Holding
+from ..model.vlans import DEFAULT_VLAN, format_vlans
+from ..networks.design import Design
 from .checked_nodes import CheckedNode
+from .directory import Directory
 from .permissions import check_request
 from .settings import Scope, Settings
+from .tenancy import requested_tenancies
+
+_DEPLOYED = (None, Phase.TENANT, Phase.RESCUING, Phase.SERVICING)
 
 
 def gather_evidence(
-    nodes: Iterable[CheckedNode],
+    nodes: Sequence[CheckedNode],
     fingerprints: Mapping[str, str],
     scope: Scope,
     intents: Iterable[tuple[Settings, SwitchIntent]],
+    directory: Directory,
+    design: Design,
 ) -> Evidence:
     """`intents` are those of this run's switches, since a node that one of them refuses must be spared by all."""
     with_errors: set[str | None] = set()
@@ -34,6 +43,11 @@ def gather_evidence(
         held = checked.holder.stored.addresses
         by_node[node.uuid] = NodeEvidence(
             name=node.name,
+            uuid=node.uuid,
+            usage=node.usage,
+            is_unproven=node.unproven,
+            is_quarantined=node.is_quarantined,
+            switches=frozenset(checked.hosts.values()),
             fingerprint=fingerprints[node.uuid] if checked.may_change else "",
             phase=None if node.unproven else node.phase,
             state_since=node.record.get("provision_updated_at"),
@@ -46,11 +60,35 @@ def gather_evidence(
         )
         for port in node.ports:
             by_port[port.uuid] = port_evidence(node.uuid, port.link, checked.hosts.get(port.uuid))
-    return Evidence(by_node, by_port)
+    segments = {host: switch.segment for host, switch in directory.switches.items()}
+    profile_vlans = {each or "": _profile_vlans(design, each) for each in set(segments.values())}
+    return Evidence(by_node, by_port, requested=_requested(nodes), segments=segments, profile_vlans=profile_vlans)
 
 
 def port_evidence(node: str, link: Link | None, host: str | None) -> PortEvidence:
-    return PortEvidence(node, host, link.switch if link and not host else None)
+    return PortEvidence(node, host, link.switch if link and not host else None, link.switch_id if link else None)
+
+
+def _requested(nodes: Iterable[CheckedNode]) -> tuple[Holding, ...]:
+    """What Ironic asks for tenants' running nodes, also for those that this run leaves alone."""
+    found: dict[tuple[str, str, str], Holding] = {}
+    for checked in nodes:
+        node, tenant = checked.node, checked.node.usage.tenant
+        if not tenant or node.phase not in _DEPLOYED:
+            continue
+        tenancies = requested_tenancies(node, [])
+        for port in (port for port in node.ports if port.link and port.uuid in tenancies):
+            host = checked.hosts.get(port.uuid) or (port.link.switch if port.link else "")
+            vlans = format_vlans(tenancies[port.uuid].switchport.vlans(DEFAULT_VLAN))
+            found.setdefault((tenant, host, vlans), Holding(tenant, node.name, host, vlans))
+    return tuple(found.values())
+
+
+def _profile_vlans(design: Design, segment: str | None) -> str:
+    """The VLANs that the network team's profiles give on a segment. They are no one tenant's."""
+    names = {each.network for profile in design.profiles for link in profile.links for each in link.attachments}
+    subnets = (subnet for name in names for subnet in design.networks[name].subnets)
+    return format_vlans(subnet.vlan or DEFAULT_VLAN for subnet in subnets if subnet.segment in (None, segment))
 
 
 def _protection(checked: CheckedNode, scope: Scope, *, has_error: bool) -> Protection | None:

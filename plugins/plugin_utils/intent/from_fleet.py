@@ -24,10 +24,10 @@ class FabricIntent:
     evidence: Evidence
     problems: tuple[Problem, ...]  # those that belong to no switch
 
-    def paired(self, directory: Directory) -> list[str]:
-        """The switches that are to share an MLAG or a vPC with another one of this run."""
-        with_peer_link = (host for host in self.switches if directory.switches[host].traits.has_peer_link)
-        return [host for host in with_peer_link if self.switches[host].peer_hosts() & self.switches.keys()]
+    def surveyed(self, directory: Directory) -> list[str]:
+        """The switches to read before any is changed. One that is alone in the inventory has nobody to agree with."""
+        with_work = [host for host, intent in self.switches.items() if intent.requests or not intent.undoes]
+        return with_work if len(directory.switches) > 1 else []
 
 
 def from_fleet(
@@ -35,14 +35,14 @@ def from_fleet(
 ) -> FabricIntent:
     """Work out the intents. `directory` has every switch of the inventory, and `switches` those in this run."""
     switches = list(switches)
-    design = switches[0].design.on(directory.switches.values()) if switches else None
+    design = switches[0].design.on(directory.switches.values()) if switches else Design()
     problems = [*unknown_nodes(fleet, scope), *unknown_adoptions(fleet, switches)]
-    if design and scope.nodes is None:
+    if scope.nodes is None:
         problems += unenforced_isolation(design.networks, directory.switches.values())
     fingerprints = {node.uuid: fingerprint(node) for node in fleet}
     by_switch = defaultdict(list)
     holders: dict[Address, str] = {}
-    checked_nodes, _ = check_fleet(fleet, directory, scope, design or Design())
+    checked_nodes, _ = check_fleet(fleet, directory, scope, design)
     for checked in checked_nodes:
         holders.update(dict.fromkeys(checked.holder.stored, checked.node.name))
         for host in set(checked.hosts.values()):
@@ -55,8 +55,19 @@ def from_fleet(
     if any(each.phase and port.uuid not in each.hosts for each in checked_nodes for port, _ in each.cabled()):
         for host in (each.host for each in switches if each.identity.traits.has_chassis_id_per_port):
             intents[host] = replace(intents[host], may_have_unplaced_ports=True)
-    evidence = gather_evidence(checked_nodes, fingerprints, scope, ((each, intents[each.host]) for each in switches))
+    in_run = ((each, intents[each.host]) for each in switches)
+    evidence = gather_evidence(checked_nodes, fingerprints, scope, in_run, directory, design)
     return FabricIntent(intents, evidence, tuple(problems))
+
+
+def evidence_for_operations(fleet: Fleet, directory: Directory, settings: Settings) -> Evidence:
+    """The evidence without its protections: an operation is how a person changes a port that runs leave alone."""
+    evidence = from_fleet(fleet, directory, Scope(), [replace(settings, scope=Scope())], lambda _: "").evidence
+    nodes = {
+        uuid: replace(node, protection=None, refused_on=frozenset(), has_uncabled_port=False)
+        for uuid, node in evidence.nodes.items()
+    }
+    return replace(evidence, nodes=nodes)
 
 
 def _switch_intent(

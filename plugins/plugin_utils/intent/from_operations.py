@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import BadValue, Invalid, Problem, Refusal, about, collecting, error, quoted
-from ..base.values import as_choice, as_list, as_mapping, as_text, is_blank, required
+from ..base.values import as_choice, as_list, as_mapping, as_text, is_blank, parse_names, required
 from ..model.claims import Action, ChannelClaim, PortClaim, Request, SwitchIntent
 from ..model.marker import Kind, parse_label
 from ..model.phase import Phase
@@ -38,13 +38,25 @@ def parse_operations(value: object, settings: Settings, only: Collection[int] | 
         if not as_list(value):
             hint = "List operations, each as {operation: update_port, ...}."
             raise Refusal(Code.INVALID_OPERATION, "rackwire_operations is empty", hint)
-        for number, item in enumerate(as_list(value), start=1):
+        for number, item in enumerate(_one_for_each_node(as_list(value)), start=1):
             if only is None or number in only:
                 with collecting(problems), about(f"operation {number}", Code.INVALID_OPERATION):
                     operations.append(parse_operation(f"operation {number}", item, settings))
     if problems:
         raise Invalid(problems)
     return operations
+
+
+def _one_for_each_node(items: list[object]) -> Iterator[object]:
+    """Write out each operation that has `nodes`, as those of the playbooks quarantine and lift_quarantine do."""
+    for item in items:
+        if not (isinstance(item, Mapping) and "nodes" in item):
+            yield item
+            continue
+        with about("rackwire_nodes", Code.INVALID_VARIABLE):
+            if not (nodes := sorted(parse_names(item["nodes"]))):
+                raise BadValue("it names no node", "Give their names or UUIDs: -e rackwire_nodes=web-01,web-02")
+        yield from ({key: value for key, value in item.items() if key != "nodes"} | {"node": node} for node in nodes)
 
 
 def from_operations(

@@ -1,18 +1,16 @@
 """Widens a quarantine by node name to every port that Ironic cables to the node, whether it is marked or not."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error, quoted, warning
 from ..model.claims import Action, PortClaim, Request
+from ..model.deployment import Usage
 from ..model.fleet import Link
 from ..model.identity import Identity
 from ..model.marker import label_for
 from .directory import Directory
-
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -30,25 +28,39 @@ class NodeCables:
     cables: tuple[Cable, ...] = ()
     ports: frozenset[str] | None = None  # the UUIDs of all, also of those without a known cable
     failure: str | None = None
+    uuid: str | None = None  # None if Ironic did not show the node
+    usage: Usage | None = None
+    is_quarantined: bool = False
 
 
 def nodes_to_look_up(requests: Iterable[Request]) -> list[str]:
-    """The nodes to quarantine, and any other that is given by UUID, since markers have only its name."""
-    named = (request for request in requests if _is_hold(request) or _UUID.fullmatch(request.node or ""))
-    return list(dict.fromkeys(request.node for request in named if request.node))
+    """The nodes that operations name. Ironic knows their ports by UUID, while a marker's label may be out of date."""
+    return list(dict.fromkeys(request.node for request in requests if request.node))
+
+
+def quarantines(requests: Iterable[Request]) -> dict[str, bool]:
+    """For each node that is quarantined or brought back, whether it ends up quarantined."""
+    named = ((request.node or "", request.ports[0].action) for request in requests if request.is_by_node_name)
+    return {node: action is Action.HOLD for node, action in named if action is not Action.DISOWN}
+
+
+def may_reach_others(request: Request) -> bool:
+    """Whether an operation may give a port a VLAN or take one away, which the gate needs evidence to judge."""
+    return bool(request.channels) or any(claim.action in (Action.CONFIGURE, Action.ENABLE) for claim in request.ports)
 
 
 def widened(request: Request, known: Mapping[str, NodeCables], switch: Identity) -> Iterator[Request]:
     """The request and, for a quarantine, one for each cable to this switch. Each is granted or refused alone."""
     node = known.get(request.node or "")
-    if not node or not _is_hold(request):
-        yield replace(request, node=node.name) if node else request
+    if not node:
+        yield request
         return
     here = [cable for cable in node.cables if Directory([switch]).find(cable.link)]
     ports = None if node.ports is None else dict.fromkeys(node.ports) | {each.port: each.link.port_id for each in here}
     request = replace(request, node=node.name, macs=frozenset(each.mac for each in node.cables))
-    yield replace(request, ironic_ports=ports)
-    for cable in here:
+    request = replace(request, ironic_ports=ports, usage=node.usage)
+    yield request
+    for cable in here if _is_hold(request) else ():
         claim = PortClaim(cable.link.port_id, Action.HOLD, label=label_for(node.name), uuid=cable.port)
         yield replace(request, key=f"{request.key}, port {cable.mac}", ports=(claim,))
 
@@ -73,7 +85,8 @@ def cables_elsewhere(request: Request, known: Mapping[str, NodeCables], switch: 
 
 
 def has_cables(request: Request, known: Mapping[str, NodeCables]) -> bool:
-    return bool((node := _node_of(request, known)) and node.cables)
+    node = known.get(request.node or "")
+    return bool(node and (node.cables if _is_hold(request) else node.is_quarantined))
 
 
 def _is_hold(request: Request) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..base.codes import Code
-from ..base.problems import Problem, Refusal, about, quoted, warning
+from ..base.problems import Problem, Refusal, about, error, quoted, warning
 from ..model.claims import Action, ChannelClaim, PortClaim, Request
 from ..model.fleet import Link, Port, Portgroup
 from ..model.marker import Kind, label_for
@@ -14,6 +14,7 @@ from ..model.vlans import DEFAULT_VLAN, format_vlans
 from .checked_nodes import CheckedNode
 from .directory import Directory
 from .settings import Settings
+from .tenancy import Tenancy
 
 SPANNING_HINT = (
     "Use an active-backup bond on single ports. For a stack, list every member in rackwire_switch_id; "
@@ -33,6 +34,7 @@ class RequestBuilder:
 
     def build(self, fingerprint: str) -> Request:
         phase = self._checked.phase
+        here = {port.uuid: link.port_id for port, link in self._here}
         request = Request(
             key=self._node.uuid,
             node=self._node.name,
@@ -44,6 +46,10 @@ class RequestBuilder:
             phase=phase,
             own_networks=tuple(self._checked.networks.values()),
             macs=frozenset(port.address for port in self._node.ports),
+            ironic_ports=dict.fromkeys(port.uuid for port in self._node.ports) | here,
+            usage=self._node.usage,
+            is_quarantined=self._node.is_quarantined,
+            is_staged=self._settings.scope.phase not in (None, self._node.phase),
             fingerprint=fingerprint,
             state_since=self._node.record.get("provision_updated_at"),
             shared_bonds=tuple(filter(None, map(self._shared_bond, self._node.portgroups))),
@@ -71,6 +77,8 @@ class RequestBuilder:
             )
             with about(f"portgroup {portgroup.name}"):
                 multihomed = any(bond.portgroup == portgroup.uuid for bond in request.shared_bonds)
+                if bundled:
+                    self._require_every_cable(portgroup)
                 if bundled and not multihomed:
                     self._require_one_switch(portgroup)
             spans_pair |= multihomed
@@ -93,8 +101,11 @@ class RequestBuilder:
             return self._released(claim, Action.CONFIGURE)
         if not tenancy:
             return self._released(claim, Action.RELEASE_IF_OURS)
+        if phase is Phase.CLEANING and self._refuses_cleaning_on(tenancy):
+            return self._released(claim, Action.CONFIGURE)
         if phase is not Phase.TENANT:
             self._warn_of_missing_network(phase)
+            claim = replace(claim, phase=phase)
         if tenancy.requested:
             self._warn_of_phase_vlans(port, tenancy.switchport)
         return replace(claim, switchport=tenancy.switchport, requested=tenancy.requested)
@@ -105,6 +116,15 @@ class RequestBuilder:
 
     def _is_own(self, phase: Phase) -> bool:
         return self._networks.get(phase) != self._settings.networks.get(phase)
+
+    def _refuses_cleaning_on(self, tenancy: Tenancy) -> bool:
+        """Whether to keep the node off its lessee's VLANs, which it has left for good by the time it is cleaned."""
+        own = tenancy.switchport.vlans(DEFAULT_VLAN) - self._settings.shared_vlans(DEFAULT_VLAN)
+        if not (self._node.record["lessee"] and tenancy.requested and own):
+            return False
+        message = "there is no cleaning network, and it stays idle rather than be cleaned on its lessee's VLANs"
+        self.problems.append(error(Code.NO_PHASE_NETWORK, self._node.name, message, "Set rackwire_cleaning_network."))
+        return True
 
     def _warn_of_missing_network(self, phase: Phase) -> None:
         message = f"there is no {phase} network, so it is on its tenant's VLANs during {phase}"
@@ -135,8 +155,19 @@ class RequestBuilder:
             if here and elsewhere and is_on_peer:
                 first = here if pair.first in identity.names else [link for _, link in elsewhere]
                 derived = derived_id((link.port_id for link in first), identity.naming)
-                return SharedBond(portgroup.uuid, elsewhere[0][0], derived, self._checked.pair_ids.get(portgroup.uuid))
+                stored, there = self._checked.pair_ids.get(portgroup.uuid), tuple(link.port_id for _, link in elsewhere)
+                return SharedBond(portgroup.uuid, elsewhere[0][0], derived, stored, there)
         return None
+
+    def _require_every_cable(self, portgroup: Portgroup) -> None:
+        """A bond is never planned from a part of its members: the rest would be left behind on other settings."""
+        members = (port for port in self._node.members(portgroup) if not port.link and not port.record["is_smartnic"])
+        if unknown := [
+            port.address for port in members if not port.record["local_link_connection"].get("network_type")
+        ]:
+            message = f"Ironic does not know where its member {', '.join(unknown)} is cabled"
+            hint = "Set that port's local_link_connection, or take it out of the portgroup."
+            raise Refusal(Code.CABLE_UNKNOWN, message, hint)
 
     def _require_one_switch(self, portgroup: Portgroup) -> None:
         if others := {host or link.switch for host, link in self._members_elsewhere(portgroup)}:

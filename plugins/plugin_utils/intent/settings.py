@@ -2,12 +2,13 @@
 
 import re
 import secrets
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ..base.codes import Code
-from ..base.problems import BadValue, Invalid, Refusal, about, collecting, error, quoted
+from ..base.problems import BadValue, Invalid, about, collecting, error, quoted
 from ..base.values import as_bool, as_choice, as_int, as_list, as_text, parse_names, unpacked
 from ..base.variables import PREFIX, Variables
 from ..model.baseline import LineRules, require_allowed, split_lines
@@ -19,13 +20,14 @@ from ..model.pairs import Pair
 from ..model.phase import NETWORK_KEYS, Phase
 from ..model.policy import Policy
 from ..model.portsets import PortSet, parse_ports
-from ..model.switchport import Switchport, parse_phase_network
-from ..model.vlans import parse_ranges, parse_vlans
+from ..model.switchport import SWITCH_DEFAULTS, Switchport, parse_phase_network
+from ..model.vlans import Vlans, parse_ranges, parse_vlans
 from ..networks.addresses import parse_addresses
 from ..networks.design import Design, read_design
 from ..networks.segments import placed
 from ..networks.subnets import Networks
 
+_ALL_OR_NONE = ("true", "yes", "false", "no")
 IDENTITY_VARIABLES = [
     PREFIX + name for name in ("switch_id", "segment", "subnets", "manage_gateways", "gateway_addresses")
 ]
@@ -52,12 +54,18 @@ class Scope:
 @dataclass(frozen=True)
 class Safety:
     adopt: bool | frozenset[str] = False  # every node's foreign ports, or the named nodes'
-    max_resets: int = 4
+    allow_loss: bool | frozenset[str] = False  # to every node, or to the named nodes
+    max_resets: int | None = None  # unset, it allows no loss, except by an edit through Ironic's driver
     approved_plans: frozenset[str] | None = None
     lock_seconds: int = 120
     revert_minutes: int = 5
     # For the switch's own log, and the journal. It is new in each run, and no setting.
     change_id: str = field(default_factory=lambda: secrets.token_hex(6), compare=False)
+    now: int = field(default_factory=lambda: int(time.time()), compare=False)  # likewise; in seconds since 1970
+
+    def allows_loss(self, *names: str | None) -> bool:
+        """Whether the node with this name or UUID may suffer any loss."""
+        return self.allow_loss if isinstance(self.allow_loss, bool) else not self.allow_loss.isdisjoint(names)
 
     def may_adopt(self, *names: str | None) -> bool:
         """Whether the node with this name or UUID may take ports that are not ours."""
@@ -80,6 +88,14 @@ class Settings:
     @property
     def host(self) -> str:
         return self.identity.host
+
+    def phase_vlans(self, default_vlan: int) -> Vlans:
+        """The VLANs on which nodes wait or are worked on. Without an idle network, they wait on the default VLAN."""
+        networks = {Phase.IDLE: SWITCH_DEFAULTS, **self.networks}.values()
+        return frozenset(vlan for network in networks for vlan in network.vlans(default_vlan))
+
+    def shared_vlans(self, default_vlan: int) -> Vlans:
+        return self.policy.shared_vlans | self.phase_vlans(default_vlan)
 
 
 def read_identity(host: str, variables: Variables, traits: Traits = UNKNOWN_TRAITS) -> Identity:
@@ -168,6 +184,12 @@ def _read_without_design(host: str, variables: Variables, traits: Traits) -> Set
     )
 
 
+def flag_value(name: str | None, uuid: str | None) -> str:
+    """The narrowest value that picks a node in a flag: its name, if a shell and a list take that as it is."""
+    is_plain = name and re.fullmatch(r"[A-Za-z0-9][\w.~-]*", name, re.ASCII) and name.lower() not in _ALL_OR_NONE
+    return name if name and is_plain else uuid or "true"
+
+
 def parse_switch_name(value: object) -> str:
     """Read an inventory name in lower case, or a chassis ID in its canonical spelling."""
     text = as_text(value) if isinstance(value, str) else parse_switch_id(value)
@@ -186,6 +208,7 @@ def _read_policy(variables: Variables, traits: Traits) -> Policy:
         allowed_vlans=variables.get("allowed_vlans", parse_vlans, None, blank_counts=True),
         denied_vlans=variables.get("denied_vlans", parse_vlans, frozenset()),
         tenant_vlans=variables.get("tenant_vlans", parse_vlans, None, blank_counts=True),
+        shared_vlans=variables.get("shared_vlans", parse_vlans, frozenset()),
         allowed_ports=variables.get("allowed_ports", ports, None, blank_counts=True),
         denied_ports=variables.get("denied_ports", ports, PortSet()),
         portchannels_allowed=variables.get("portchannels_allowed", as_bool, Policy.portchannels_allowed),
@@ -210,9 +233,10 @@ def _read_lines(variables: Variables, name: str, rules: LineRules | None, *, is_
 
 def _read_safety(variables: Variables) -> Safety:
     return Safety(
-        adopt=variables.get("adopt", _parse_adopt, Safety.adopt),
+        adopt=variables.get("adopt", _parse_nodes_or_all, Safety.adopt),
+        allow_loss=variables.get("allow_loss", _parse_nodes_or_all, Safety.allow_loss),
         max_resets=variables.get("max_resets", lambda value: as_int(value, 0, 100_000), Safety.max_resets),
-        approved_plans=variables.get("approved_plan", _parse_digests, None),
+        approved_plans=variables.get("approved_plan", _parse_digests, None, blank_counts=True),
         lock_seconds=variables.get("lock_timeout", lambda value: as_int(value, 0, 3600), Safety.lock_seconds),
         revert_minutes=variables.get("revert_minutes", lambda value: as_int(value, 1, 120), Safety.revert_minutes),
     )
@@ -225,11 +249,9 @@ def _parse_fabric(value: object) -> str:
     return name
 
 
-def _parse_adopt(value: object) -> bool | frozenset[str]:
-    try:
-        return as_bool(value)
-    except Refusal:
-        return parse_names(value)
+def _parse_nodes_or_all(value: object) -> bool | frozenset[str]:
+    """Read true, false or nodes' names. A node may be named 1 or on, and must not stand for all of them."""
+    return as_bool(value) if str(value).strip().lower() in _ALL_OR_NONE else parse_names(value)
 
 
 def _parse_pairs(value: object) -> tuple[Pair, ...]:

@@ -1,4 +1,4 @@
-"""Asks Ironic where nodes are cabled, for a quarantine. That must not wait for Ironic, nor fail without it."""
+"""Asks Ironic on behalf of single operations. A quarantine must not wait for Ironic, nor fail without it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from ..base.problems import Invalid, Refusal
 from ..intent.quarantine import Cable, NodeCables
-from ..model.fleet import Node
+from ..model.fleet import Fleet, Node
 from .fleet import build_fleet
 from .source import Source, read_source
 
@@ -18,8 +18,7 @@ def ask_for_cables(names: Collection[str], variables: Mapping[str, object]) -> d
     if not names:
         return {}
     try:
-        source = read_source(variables)
-        source = replace(source, timeout=min(source.timeout, _MOST_SECONDS), retries=min(source.retries, 1))
+        source = hurried_source(variables)
         return {name: _cables_of(name, _find(source, name)) for name in names}
     except Refusal as refusal:
         failure = refusal.message
@@ -28,6 +27,20 @@ def ask_for_cables(names: Collection[str], variables: Mapping[str, object]) -> d
     except ModuleNotFoundError:
         failure = "openstacksdk is not installed, so Ironic cannot be asked"
     return {name: NodeCables(name, failure=failure) for name in names}
+
+
+def ask_for_fleet(variables: Mapping[str, object]) -> tuple[Fleet, bool]:
+    """Read the fleet, and whether that is an old export. It is empty if Ironic cannot be asked."""
+    try:
+        source = hurried_source(variables)
+        return build_fleet(source.read()), source.is_stale()
+    except (Refusal, Invalid, ModuleNotFoundError):
+        return (), False
+
+
+def hurried_source(variables: Mapping[str, object]) -> Source:
+    source = read_source(variables)
+    return replace(source, timeout=min(source.timeout, _MOST_SECONDS), retries=min(source.retries, 1))
 
 
 def _find(source: Source, name: str) -> Node | None:
@@ -46,4 +59,12 @@ def _cables_of(name: str, node: Node | None) -> NodeCables:
     cables = tuple(Cable(port.uuid, port.address, port.link) for port in node.ports if port.link)
     unknown = [port.address for port in node.ports if not port.link]
     failure = f"Ironic does not know where {', '.join(unknown)} is cabled" if unknown else None
-    return NodeCables(node.name, cables, frozenset(port.uuid for port in node.ports), failure)
+    return NodeCables(
+        node.name,
+        cables,
+        frozenset(port.uuid for port in node.ports),
+        failure,
+        node.uuid,
+        node.usage,
+        node.is_quarantined,
+    )

@@ -12,6 +12,7 @@ from ..model.mac import canonical_mac, parse_switch_id
 from ..model.phase import NETWORK_KEYS
 from .phases import NOT_EXPORTED, UNPROVEN_STATES, phase_of
 from .placeholders import without_placeholder
+from .usage import usage_of
 
 # Of a node's record, what a profile may sensibly select by.
 _SELECTED_BY = ("resource_class", "traits", "conductor_group", "owner", "lessee", "properties")
@@ -37,6 +38,7 @@ def fingerprint(node: Node) -> str:
         node.phase,
         node.unproven,
         node.busy,
+        node.record["instance_uuid"],
         node.networks,
         [(port.uuid, repr(port.link), port.portgroup, port.extra.get("switchport")) for port in node.ports],
         [(group.uuid, group.mode, group.standalone_ports_supported, group.extra) for group in node.portgroups],
@@ -76,6 +78,7 @@ def _node(record: Record, ports: list[Port], portgroups: list[Portgroup]) -> Nod
         portgroups=tuple(portgroups),
         extra=record["extra"],
         record=record,
+        usage=usage_of(record, phase_of(record)),
     )
 
 

@@ -30,6 +30,8 @@ class IronicRecheck:
 
     def whereabouts(self, port: str) -> Whereabouts:
         if as_read := self.evidence.ports.get(port):
+            if not (as_read.host or as_read.outside_switch):
+                return Whereabouts.UNCABLED
             node = self.evidence.nodes.get(as_read.node)
             has_moved = (
                 as_read.host and node and node.fingerprint and not self.changed({as_read.node: node.fingerprint})

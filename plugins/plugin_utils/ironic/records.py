@@ -8,7 +8,7 @@ from ..base.codes import Code
 from ..base.files import DEEPEST_NESTING
 from ..base.problems import BadValue, Refusal, about, quoted
 from ..base.values import as_bool, as_list, as_mapping, is_blank, unpacked
-from ..model.fleet import Record, Records
+from ..model.fleet import QUARANTINE_KEY, Record, Records
 from ..model.misplaced import misplaced_settings
 from ..model.phase import NETWORK_KEYS
 
@@ -78,6 +78,7 @@ FIELDS: dict[str, dict[str, Callable[[object], object] | _Keys]] = {
         "name": _text,
         "provision_state": _word,
         "provision_updated_at": _text,
+        "created_at": _text,
         "maintenance": _flag(False),
         "reservation": _text,
         "driver": _text,
@@ -92,7 +93,7 @@ FIELDS: dict[str, dict[str, Callable[[object], object] | _Keys]] = {
         "driver_info": _Keys(list(NETWORK_KEYS.values())),
         "driver_internal_info": _Keys(["service_disable_ramdisk"]),
         "properties": _Keys(["capabilities", "cpu_arch", "cpus", "local_gb", "memory_mb", "vendor"], on_request=True),
-        "extra": _Keys(["rackwire"], on_request=True),
+        "extra": _Keys(["rackwire", QUARANTINE_KEY], on_request=True),
     },
     "ports": {
         "uuid": _uuid,

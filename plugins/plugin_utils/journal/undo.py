@@ -9,8 +9,9 @@ from ..base.variables import Variables
 from ..intent.from_fleet import FabricIntent
 from ..intent.settings import Settings
 from ..model.claims import Request, SwitchIntent
+from ..model.deployment import Standing, Usage
 from ..model.evidence import Evidence, NodeEvidence
-from ..model.marker import label_for, read_marker
+from ..model.marker import Marker, read_marker
 from ..model.phase import Phase
 from ..model.states import Restoration, differences
 from .entries import UNFINISHED_OUTCOMES, Entry, InterfaceChange
@@ -89,19 +90,19 @@ def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evide
         problems.append(
             warning(Code.UNDO_REFUSED, None, message, "A gateway follows the inventory: revert that.", switch=host)
         )
-    nodes = evidence.nodes_by_label
-    macs = {label_for(each.node or ""): each.macs for each in asked.requests}
+    macs = {each.key: each.macs for each in asked.requests}
     for group in _groups([each for each in ports if each not in gateways]):
-        labels = {label for each in group for label in _labels(each)}
+        markers = [marker for each in group for marker in _markers(each)]
+        nodes = list(filter(None, (evidence.node_of(each) or evidence.namesake_of(each) for each in markers)))
         name = next((each.node for each in group if each.node), None)
-        if why := _why_too_late(group, change, evidence, [nodes[label] for label in sorted(labels & nodes.keys())]):
+        if why := _why_too_late(group, change, evidence, nodes):
             message = f"{host} {', '.join(each.name for each in group)} is not restored: {why}"
             hint = "A former tenant's settings are never put back. Use change_ports if it must change."
             problems.append(error(Code.UNDO_REFUSED, name, message, hint, switch=host, port=group[0].name))
         else:
             restorations = tuple(_restorations(group, change, host))
             problems += _side_effects(restorations, name, host)
-            own_macs = frozenset(mac for label in labels for mac in macs.get(label, ()))
+            own_macs = frozenset(mac for node in nodes for mac in macs.get(node.uuid, ()))
             requests.append(Request(group[0].name, name, f"undo {change.id}", macs=own_macs, restorations=restorations))
     return SwitchIntent(tuple(requests), by_operations=True, undoes=change.id, problems=tuple(problems))
 
@@ -137,10 +138,10 @@ def _side_effects(restorations: Sequence[Restoration], node: str | None, host: s
         yield warning(Code.UNDO_EFFECT, node, f"{host} {each.name}: {message}", hint, switch=host, port=each.name)
 
 
-def _labels(change: InterfaceChange) -> set[str]:
-    """The nodes that had the interface before and after."""
+def _markers(change: InterfaceChange) -> list[Marker]:
+    """The markers of the nodes that had the interface before and after."""
     markers = (read_marker(state.description) for state in (change.before, change.after) if state)
-    return {marker.label for marker in markers if marker and marker.uuid}
+    return [marker for marker in markers if marker and marker.uuid]
 
 
 def _groups(changes: Sequence[InterfaceChange]) -> list[list[InterfaceChange]]:
@@ -148,7 +149,7 @@ def _groups(changes: Sequence[InterfaceChange]) -> list[list[InterfaceChange]]:
     groups: list[tuple[set[str], list[InterfaceChange]]] = []
     for change in changes:
         channels = (state.channel for state in (change.before, change.after) if state and state.channel)
-        ties = {change.name, *channels, *(f"node {label}" for label in _labels(change))}
+        ties = {change.name, *channels, *(f"node {marker.label}" for marker in _markers(change))}
         tied = [group for group in groups if group[0] & ties]
         groups = [group for group in groups if not group[0] & ties]
         groups.append((ties.union(*(keys for keys, _ in tied)), [*(each for _, old in tied for each in old), change]))
@@ -160,9 +161,9 @@ def _why_too_late(
 ) -> str | None:
     if evidence.is_stale:
         return "the export is over an hour old, so it does not show that its node is still deployed"
-    states = (state for each in group for state in (each.before, each.after) if state)
-    by_uuid = (evidence.node_of(marker.uuid) for state in states if (marker := read_marker(state.description)))
-    for node in (*nodes, *filter(None, by_uuid)):
+    if any(_is_a_redeploy(*markers) for each in group if len(markers := _markers(each)) == 2):
+        return "its settings before were those of an earlier deployment"
+    for node in nodes:
         if node.phase is not Phase.TENANT:
             return f"{node.name} is not deployed now"
         if node.name in change.undeployed or any(_is_release(each, node) for each in group):
@@ -170,6 +171,14 @@ def _why_too_late(
         if change.as_undone.is_before(node.state_since):
             return f"the provision state of {node.name} has changed since, so it may have another tenant"
     return None
+
+
+def _is_a_redeploy(before: Marker, after: Marker) -> bool:
+    """Whether the change took a port from one deployment of its node straight to the next."""
+    if not (before.serves_a_tenant and before.uuid == after.uuid and after.deployment):
+        return False
+    then = Usage(after.deployment.node, after.tenant, after.deployment)
+    return then.standing(before.deployment, before.tenant) is Standing.REDEPLOYED
 
 
 def _is_release(change: InterfaceChange, node: NodeEvidence) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ..base.problems import Problem
+from .deployment import Usage
 from .gateways import GatewayClaim
 from .marker import Kind
-from .pairs import IdUse, PairSide, SharedBond
+from .pairs import IdUse, SharedBond
 from .phase import Phase
 from .states import Restoration
+from .surveys import Surveys
 from .switchport import SWITCH_DEFAULTS, Aggregation, Switchport
 
 
@@ -34,7 +36,7 @@ class PortClaim:
     portgroup: str | None = None  # also while the port is not bundled
     channel: str | None = None  # the port-channel to join: a portgroup's UUID, or an interface name
     requested: bool = False  # its VLANs come from Ironic's data, not from the network team
-    phase: Phase | None = None  # where the settings are a phase network other than the idle one
+    phase: Phase | None = None  # its node's, unless that is the idle or the tenant phase
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,11 @@ class Request:
     phase: Phase | None = None
     own_networks: tuple[Switchport, ...] = ()  # the node's own phase networks
     macs: frozenset[str] = frozenset()
-    # For a quarantine by name, where Ironic answered: the node's ports by UUID, each with its port ID on this switch.
+    # Where Ironic has the node: all of its ports by UUID, each with its port ID if it is on this switch.
     ironic_ports: Mapping[str, str | None] | None = None
+    usage: Usage | None = None  # likewise
+    is_quarantined: bool = False  # by its record in Ironic
+    is_staged: bool = False  # rackwire_phase puts it in another phase than its state does
     fingerprint: str | None = None  # of the node as it was read from Ironic
     state_since: str | None = None  # when the node's provision state last changed, as Ironic writes that
     spans_pair: bool = False
@@ -91,7 +96,8 @@ class SwitchIntent:
     undoes: str | None = None  # the ID of the change that its restorations take back
     gateways: tuple[GatewayClaim, ...] | None = None  # None leaves them all as they are
     problems: tuple[Problem, ...] = ()
-    peers: Mapping[str, PairSide] = field(default_factory=dict)  # the other switch of its pair, if this run read it
+    outdated: frozenset[str] = frozenset()  # UUIDs of nodes that have changed in Ironic since it was read
+    surveys: Surveys = field(default_factory=Surveys)
     # Where each port has a chassis ID of its own, only the switch can tell which IDs are its own.
     doubted_ids: Mapping[str, Problem] = field(default_factory=dict)  # each with the warning for if it is not
     may_have_unplaced_ports: bool = False  # some of Ironic's ports have an ID by which no switch was found
@@ -117,4 +123,5 @@ class Whereabouts(StrEnum):
     DELETED = "deleted"  # the API answered 404, to credentials that see every node
     UNSEEN = "unseen"  # it answered 404, to credentials that may not
     UNLISTED = "unlisted"  # an export lacks it, which proves nothing
+    UNCABLED = "uncabled"  # it exists, but has no link
     STAYS = "stays"  # it exists, and its node is stopped, left alone, out of scope or on an unknown switch

@@ -5,9 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from .marker import label_for
+from .deployment import Standing, Usage
+from .marker import Marker
 from .phase import Phase
+from .surveys import Holding
 from .vlans import Vlans
+
+# A node is in these only between two deployments. It is provisioned for a rebuild too.
+_BETWEEN_DEPLOYMENTS = (Phase.IDLE, Phase.INSPECTION, Phase.CLEANING)
 
 
 class Protection(StrEnum):
@@ -24,6 +29,11 @@ class Protection(StrEnum):
 @dataclass(frozen=True)
 class NodeEvidence:
     name: str
+    uuid: str = ""
+    usage: Usage = field(default_factory=Usage)
+    is_unproven: bool = False  # it is in a state in which live servers wait to be adopted
+    is_quarantined: bool = False
+    switches: frozenset[str] = frozenset()  # those of the inventory that it is cabled to
     fingerprint: str = ""  # shows whether it has changed since; empty if this run may not change it
     phase: Phase | None = None  # the one that its provision state proves, whatever rackwire_phase says
     state_since: str | None = None  # when its provision state last changed, as Ironic writes that
@@ -40,21 +50,68 @@ class PortEvidence:
     node: str  # a UUID
     host: str | None = None  # the inventory switch that it is cabled to
     outside_switch: str | None = None  # or else the switch as Ironic names it
+    switch_id: str | None = None  # the chassis ID in its link
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Single operations read no Ironic, so theirs is empty."""
+    """It is empty for single operations that cannot ask Ironic."""
 
     nodes: Mapping[str, NodeEvidence] = field(default_factory=dict)  # by UUID
     ports: Mapping[str, PortEvidence] = field(default_factory=dict)  # by UUID; some may be of nodes that were not read
     is_stale: bool = False  # it is an old export, so no state in it proves anything
+    requested: tuple[Holding, ...] = ()  # the VLANs that Ironic asks for tenants' running nodes
+    segments: Mapping[str, str | None] = field(default_factory=dict)  # of every switch of the inventory
+    profile_vlans: Mapping[str, str] = field(default_factory=dict)  # those that profiles give, by segment or ""
 
     @cached_property
-    def nodes_by_label(self) -> Mapping[str, NodeEvidence]:
-        """The nodes, by the label that a marker has for each."""
-        return {label_for(node.name): node for node in self.nodes.values()}
+    def nodes_by_name(self) -> Mapping[str, NodeEvidence]:
+        return {node.name: node for node in self.nodes.values()}
 
-    def node_of(self, port: str | None) -> NodeEvidence | None:
-        """The node of the Ironic port with this UUID."""
-        return self.nodes.get(self.ports[port].node) if port and port in self.ports else None
+    def namesake_of(self, marker: Marker) -> NodeEvidence | None:
+        """The node whose name is the marker's label. That may be a reason for caution, but never proves anything."""
+        shortened = (node for node in self.nodes.values() if "~" in marker.label and marker.is_labelled(node.name))
+        return self.nodes_by_name.get(marker.label) or next(shortened, None)
+
+    def node_of(self, marker: Marker | None) -> NodeEvidence | None:
+        """The node of the marker's Ironic port or, if that is gone, of its deployment."""
+        if marker and marker.uuid and marker.uuid in self.ports:
+            return self.nodes.get(self.ports[marker.uuid].node)
+        if not (marker and marker.deployment):
+            return None
+        alike = [node for node in self.nodes.values() if node.usage.node == marker.deployment.node]
+        return alike[0] if len(alike) == 1 else None
+
+    def standing(self, marker: Marker | None) -> Standing:
+        node = self.node_of(marker)
+        return node.usage.standing(marker.deployment, marker.tenant) if marker and node else Standing.UNRECORDED
+
+    def proven_phase(self, marker: Marker | None) -> Phase | None:
+        """The phase of the marker's node, if Ironic's word for it is about the deployment that the marker records."""
+        node, standing = self.node_of(marker), self.standing(marker)
+        if not node or self.is_stale or standing.proves_nothing:
+            return None
+        # The same record cannot have got there from `active` without a tear-down.
+        has_come_back = node.is_unproven and node.usage.created and standing in (Standing.LATER, Standing.REDEPLOYED)
+        return Phase.IDLE if has_come_back else node.phase
+
+    def shows_redeployed(self, marker: Marker | None) -> bool:
+        return not self.is_stale and self.standing(marker) is Standing.REDEPLOYED
+
+    def shows_torn_down(self, marker: Marker | None) -> bool:
+        return self.proven_phase(marker) in _BETWEEN_DEPLOYMENTS
+
+    def tenant_of(self, marker: Marker) -> str | None:
+        """Whose server is on the port now. A tenant that Ironic merely lacks is still the marker's."""
+        node = self.node_of(marker)
+        if not node or self.standing(marker) is Standing.OLDER:
+            return marker.tenant
+        has_ended = self.shows_redeployed(marker) or self.shows_torn_down(marker)
+        return node.usage.tenant if has_ended else node.usage.tenant or marker.tenant
+
+    def neighbours_of(self, host: str) -> list[str]:
+        """The other switches on which a VLAN ID means the same. One without a segment may be on any."""
+        own = self.segments.get(host)
+        return [
+            other for other, segment in self.segments.items() if other != host and (segment or own) == (own or segment)
+        ]

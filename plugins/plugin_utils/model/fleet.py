@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from .deployment import Usage
 from .phase import Phase
 
 Record = dict[str, Any]
 # Allow-listed records under "nodes", "ports" and "portgroups", with the API's field names.
 Records = dict[str, list[Record]]
+# The key of a node's `extra` that records its quarantine.
+QUARANTINE_KEY = "rackwire_quarantine"
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,12 @@ class Node:
     portgroups: tuple[Portgroup, ...] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)
     record: Record = field(default_factory=dict, compare=False, repr=False)  # for selectors
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def is_quarantined(self) -> bool:
+        """Any record counts, also a damaged one or a later release's: in doubt, a quarantine holds."""
+        return bool(self.extra.get(QUARANTINE_KEY))
 
     def members(self, portgroup: Portgroup) -> list[Port]:
         return [port for port in self.ports if port.portgroup == portgroup.uuid]

@@ -1,14 +1,21 @@
 """The ownership marker in an interface's description. docs/formats.md defines it; later releases must read it."""
 
-import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import lru_cache
 
-from ..base.problems import BadValue, quoted
+from ..base.problems import BadValue, Refusal, quoted
 from ..base.values import as_text
+from .deployment import (
+    DEPLOYMENT_WORD,
+    FORMER_TENANT_WORD,
+    TENANT_WORD,
+    Deployment,
+    FormerTenant,
+    checksum,
+)
 from .phase import Phase
 from .switchport import Aggregation
 
@@ -19,6 +26,7 @@ CHANGE_ID = "[0-9a-f]{12}"
 
 _UNDONE = f"{CHANGE_ID}/[0-9]{{1,12}}"
 _SIGN = "[rackwire:"
+_CHECKSUM = re.compile(r"~[0-9a-f]{6}$")
 _NOT_IN_LABEL = re.compile(r"[^A-Za-z0-9 ._~:/@+=,()-]")
 
 
@@ -30,17 +38,25 @@ class Kind(StrEnum):
     GATEWAY = "gateway"
 
 
-_PHASES = "|".join(Phase)
-# A later release may add these anywhere after the fabric. Keys that this one knows are read strictly instead.
-_UNKNOWN_WORD = re.compile(rf" (?!mtu=|undo={_UNDONE}(?!\S)|phase=(?:{_PHASES})(?!\S))([A-Za-z][\w.-]*=[^\s\]]*)")
+# The `key=value` words that this release knows. They may stand anywhere after the fabric, as may a later release's.
+_VALUES = {
+    "mtu": "[0-9]{1,5}",
+    "phase": "|".join(Phase),
+    "undo": _UNDONE,
+    "hold": "node",
+    "staged": "[0-9a-f]{1,9}",
+    "tenant": TENANT_WORD,
+    "deploy": DEPLOYMENT_WORD,
+    "was": FORMER_TENANT_WORD,
+}
+_KEYED_WORD = re.compile(r" ([A-Za-z][\w.-]*)=([^\s\]]*)")
 _MARKER = re.compile(
     rf"(?P<label>.*?) ?\[rackwire:{VERSION} (?P<fabric>{FABRIC_NAME.pattern})"
     r"(?P<words>(?: [^\s\]]+)*)\] ?(?P<remark>.*)"
 )
-_KNOWN_WORDS = re.compile(
+_PLAIN_WORDS = re.compile(
     rf"(?P<held> hold)?(?: (?P<kind>{'|'.join(Kind)}))?(?: (?P<uuid>[0-9a-f]{{8}}[0-9a-f-]{{28}}))?"
-    rf"(?: (?P<aggregation>{'|'.join(Aggregation)}))?(?P<off> off)?(?P<found> found)?(?: mtu=(?P<mtu>[0-9]{{1,5}}))?"
-    rf"(?: phase=(?P<phase>{_PHASES}))?(?: undo=(?P<undone>{_UNDONE}))?"
+    rf"(?: (?P<aggregation>{'|'.join(Aggregation)}))?(?P<off> off)?(?P<found> found)?"
 )
 
 
@@ -81,12 +97,44 @@ class Marker:
     off: bool = False  # shut by us, because its network is `disabled`
     found: bool = False  # adopted as it was, so not made an edge port until its VLANs change
     former_mtu: int | None = None  # what to restore once nobody asks for an MTU; 0 is the default
-    phase: Phase | None = None  # whose network the port is on, which shows that no tenant is using it
+    phase: Phase | None = None  # that its node was in, unless that was the idle or the tenant phase
     undone: UndoneChange | None = None
+    holds_node: bool = False  # the quarantine is for the whole node, and not for this port alone
+    staged_at: int | None = None  # when rackwire_phase put it here, in seconds since 1970
+    tenant: str | None = None
+    deployment: Deployment | None = None
+    former: FormerTenant | None = None
     unknown_words: tuple[str, ...] = ()  # a later release's `key=value` words, which are kept and passed over
 
+    @property
+    def serves_a_tenant(self) -> bool:
+        """Whether a deployed server was on the port when the marker was written."""
+        return self.kind is Kind.PORT and self.phase in (None, Phase.RESCUING, Phase.SERVICING)
+
+    def is_labelled(self, name: str) -> bool:
+        """Whether the label is this node's name, also where it was cut short."""
+        return self.label == label_for(name) or self.label.endswith(f"~{checksum(name, 6)}")
+
     def description(self, longest: int) -> str:
-        """Spell it as an interface's description. Only the remark is ever cut to fit."""
+        """Spell it as an interface's description. To fit, the remark is cut first, and then the label."""
+        words = self._words()
+        room = longest - len(words) - 1
+        if self.former and room < min(len(self.label), len("~checks")):
+            return replace(self, former=None).description(longest)
+        head = f"{_shortened(self.label, room)} {words}".lstrip()
+        return f"{head} {self.remark}"[: max(longest, len(head))].rstrip()
+
+    def _words(self) -> str:
+        values = {
+            "mtu": self.former_mtu,
+            "phase": self.phase,
+            "undo": self.undone and f"{self.undone.id}/{self.undone.made_at}",
+            "hold": "node" if self.held and self.holds_node else None,
+            "staged": self.staged_at and f"{self.staged_at:x}",
+            "tenant": self.tenant,
+            "deploy": self.deployment,
+            "was": self.former,
+        }
         words = [
             f"{_SIGN}{VERSION}",
             self.fabric,
@@ -96,13 +144,10 @@ class Marker:
             self.aggregation,
             "off" if self.off else None,
             "found" if self.found else None,
-            None if self.former_mtu is None else f"mtu={self.former_mtu}",
-            f"phase={self.phase}" if self.phase else None,
-            f"undo={self.undone.id}/{self.undone.made_at}" if self.undone else None,
+            *(f"{key}={value}" for key, value in values.items() if value is not None),
             *self.unknown_words,
         ]
-        head = f"{self.label} {' '.join(filter(None, words))}]".lstrip()
-        return f"{head} {self.remark}"[: max(longest, len(head))].rstrip()
+        return f"{' '.join(filter(None, words))}]"
 
     def removed(self) -> str:
         """The description without the marker."""
@@ -118,8 +163,16 @@ def is_marked(description: str) -> bool:
 def read_marker(description: str) -> Marker | None:
     """The marker in a description, or None if it has none that this release can read."""
     parts = _MARKER.fullmatch(description)
-    words = _KNOWN_WORDS.fullmatch(_UNKNOWN_WORD.sub("", parts["words"])) if parts else None
+    words = _PLAIN_WORDS.fullmatch(_KEYED_WORD.sub("", parts["words"])) if parts else None
     if not (parts and words):
+        return None
+    keyed = _KEYED_WORD.findall(parts["words"])
+    known = {key: value for key, value in keyed if re.fullmatch(_VALUES.get(key, "(?!)"), value)}
+    if any(key == "mtu" and key not in known for key, _ in keyed):
+        return None
+    try:
+        former = FormerTenant.parse(known["was"]) if "was" in known else None
+    except Refusal:
         return None
     return Marker(
         fabric=parts["fabric"],
@@ -131,10 +184,15 @@ def read_marker(description: str) -> Marker | None:
         aggregation=Aggregation(words["aggregation"]) if words["aggregation"] else None,
         off=bool(words["off"]),
         found=bool(words["found"]),
-        former_mtu=int(words["mtu"]) if words["mtu"] else None,
-        phase=Phase(words["phase"]) if words["phase"] else None,
-        undone=UndoneChange.parse(words["undone"]) if words["undone"] else None,
-        unknown_words=tuple(_UNKNOWN_WORD.findall(parts["words"])),
+        former_mtu=int(known["mtu"]) if "mtu" in known else None,
+        phase=Phase(known["phase"]) if "phase" in known else None,
+        undone=UndoneChange.parse(known["undo"]) if "undo" in known else None,
+        holds_node=bool(words["held"]) and "hold" in known,
+        staged_at=int(known["staged"], 16) if "staged" in known else None,
+        tenant=known.get("tenant"),
+        deployment=Deployment.parse(known["deploy"]) if "deploy" in known else None,
+        former=former,
+        unknown_words=tuple(f"{key}={value}" for key, value in keyed if key not in known),
     )
 
 
@@ -143,8 +201,15 @@ def label_for(name: str) -> str:
     label = " ".join(_NOT_IN_LABEL.sub("_", name).split())
     if label == name and len(label) <= LONGEST_LABEL:
         return label
-    checksum = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
-    return f"{label[: LONGEST_LABEL - 7]}~{checksum}"
+    return f"{label[: LONGEST_LABEL - 7]}~{checksum(name, 6)}"
+
+
+def _shortened(label: str, room: int) -> str:
+    """Cut a label to fit. It ends in the checksum of the whole name, by which a quarantine can still find it."""
+    if len(label) <= room:
+        return label
+    ending = found[0] if (found := _CHECKSUM.search(label)) else f"~{checksum(label, 6)}"
+    return label[: room - len(ending)] + ending if room >= len(ending) else ""
 
 
 def parse_label(value: object) -> str:

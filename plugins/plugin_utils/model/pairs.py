@@ -42,6 +42,7 @@ class SharedBond:
     peer: str | None  # the other switch, if the inventory has it
     derived_id: int | None  # None if its cabling gives none
     stored_id: int | None
+    peer_ports: tuple[str, ...] = ()  # its members on the other switch, as Ironic spells them
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class IdUse:
     portgroup: str | None  # None if it is no portgroup's that we know
     place: str  # for people, as in "on tor-1 Port-Channel5"
     half: Half | None = None  # None if Ironic keeps it
+    channel: str | None = None  # likewise
+    members: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class PairSide:
     family: str = ""
     fixed_vlans: str | None = None  # those that it has and its peer link carries, where we may add none
     identity: str | None = None  # the same on two switches that are connected as a pair, and on no others
+    channels: frozenset[str] = frozenset()  # all of its port-channels
 
 
 def derived_id(port_ids: Iterable[str], naming: PortNaming) -> int | None:

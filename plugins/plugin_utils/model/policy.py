@@ -11,6 +11,7 @@ class Policy:
     allowed_vlans: Vlans | None = None  # when given, it wins over denied_vlans
     denied_vlans: Vlans = frozenset()
     tenant_vlans: Vlans | None = None  # a further bound on the VLANs that Ironic's data names
+    shared_vlans: Vlans = frozenset()  # those that several tenants may have
     allowed_ports: PortSet | None = None  # when given, it wins over denied_ports
     denied_ports: PortSet = field(default_factory=PortSet)
     portchannels_allowed: bool = True

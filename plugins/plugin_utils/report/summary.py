@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ..base.codes import Code
 from ..base.problems import Problem, error, warning
 from ..journal.entries import parse_entry
 from ..model.phase import Phase
+from ..switch.consent import flag_for
 from ..switch.result import Diff, PairHalf, SwitchResult
 from ..switch.states import DESCRIPTION_ONLY
 from ..switch.transaction import Outcome
@@ -43,6 +44,7 @@ def summarise(switches: Sequence[SwitchResult], general: Iterable[Problem]) -> S
         *_unchanged(switches, frozenset(failed_hosts)),
         *_unmanaged(switches),
         *problem_lines(problems),
+        *_consents(switches),
     ]
     return Summary(
         lines=tuple(lines),
@@ -83,6 +85,8 @@ def _lines(switch: SwitchResult) -> Iterator[str]:
         yield f"{switch.host}: changed {what}{recorded}"
     if switch.succeeded:
         yield from _change_lines(switch.host, interfaces)
+    held_back = (replace(each, purpose="held back") for each in switch.held_back if each.is_interface)
+    yield from _change_lines(switch.host, list(held_back))
 
 
 def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
@@ -99,6 +103,12 @@ def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
         else:
             names = list(dict.fromkeys(each.node or each.subject for each in group))
             yield f"  {host} {len(group)} ports: {what}, for {_named(names)}"
+
+
+def _consents(switches: Sequence[SwitchResult]) -> Iterator[str]:
+    """One flag for all the nodes that wait for consent, since each error has only its own."""
+    if len(values := {value for switch in switches for value in switch.consents}) > 1:
+        yield f"If all of these losses are meant, add {flag_for(list(values))}"
 
 
 def _unmanaged(switches: Sequence[SwitchResult]) -> Iterator[str]:

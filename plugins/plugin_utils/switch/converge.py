@@ -1,6 +1,6 @@
 """The one path that every entry point takes on a switch: read, propose, guard, push, read back."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -12,20 +12,24 @@ from ..intent.settings import Settings
 from ..model.claims import SwitchIntent, Whereabouts
 from ..model.evidence import Evidence
 from ..model.fleet import Link
+from ..model.states import State
+from ..model.surveys import Surveys
 from .approval import refusals
 from .config import SwitchConfig
+from .consent import consent_for, loss_warning
 from .driver import Driver
+from .erased import erased_markers
 from .errors import ChangePending, Rejected, SwitchError, patiently
-from .gate.gate import loss_warning
 from .halves import pair_halves
 from .identity import identity_problem, port_id_problems
 from .proposal import Proposal, propose
+from .rehearsal import switches_to_read
 from .resolve.facts import SwitchFacts
 from .resolve.ports import unmanaged_ports
 from .resolve.sweep import strays
 from .result import PairHalf, SwitchResult, diffs_of
 from .transaction import Ending, Outcome, Transaction
-from .unsaved import has_unsaved_work, unsaved_markers, unsaved_moves
+from .unsaved import has_unsaved_work, unsaved_markers
 
 _ENDINGS = {
     Outcome.FAILED: ("was not changed", SwitchError.hint),
@@ -59,6 +63,14 @@ class LiveIronic(Protocol):
         """Those of the nodes, by UUID, that no longer have these fingerprints."""
 
 
+class MustReadOthers(Exception):
+    """A tentative plan depends on switches that have not been read, so nothing was changed."""
+
+    def __init__(self, hosts: Sequence[str]) -> None:
+        super().__init__(hosts)
+        self.hosts = hosts
+
+
 # Adds to a result, while the session is still open.
 Examiner = Callable[[Driver, Proposal, SwitchResult], SwitchResult]
 
@@ -71,16 +83,23 @@ def converge(
     *,
     inventory: Callable[[], Directory],
     check: bool,
+    is_patient: bool = False,
+    asks_first: bool = False,
     examine: Examiner | None = None,
     before_write: Callable[[SwitchResult], None] = lambda _planned: None,
+    last_states: Callable[[], Mapping[str, State]] = dict,
 ) -> SwitchResult:
     """Make one switch match its intent or, with `check`, say what that would change. Failures are in the result.
 
     `inventory` gives every switch's identity. It is called only if this one may not be the one that was meant.
     `before_write` is told of a change that has passed every guard, before any of it is sent.
+    A check that `is_patient` waits out a pending timer, as the run that it rehearses will.
+    A run that `asks_first` raises MustReadOthers if its plan depends on other switches.
+    `last_states` gives the interfaces as the journal has them.
     """
     try:
-        return _Run(driver, settings, ironic_now, inventory, check, before_write).run(intent, examine)
+        run = _Run(driver, settings, ironic_now, inventory, check, is_patient or not check, before_write, last_states)
+        return run.run(intent, examine, asks_first=asks_first)
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
     finally:
@@ -113,6 +132,11 @@ def _problem(host: str, ending: Ending) -> Problem:
     return error(ending.code, None, f"{host} {state}: {ending.cause}", hint, switch=host)
 
 
+def _as_read(proposal: Proposal) -> SwitchFacts:
+    """The facts, without what planning has added to them."""
+    return replace(proposal.facts, kept={}, held_back={})
+
+
 @dataclass
 class _Run:
     driver: Driver
@@ -120,19 +144,27 @@ class _Run:
     ironic_now: LiveIronic | None
     inventory: Callable[[], Directory]
     check: bool
+    is_patient: bool
     before_write: Callable[[SwitchResult], None]
+    last_states: Callable[[], Mapping[str, State]]
 
-    def run(self, intent: SwitchIntent, examine: Examiner | None) -> SwitchResult:
+    def run(self, intent: SwitchIntent, examine: Examiner | None, *, asks_first: bool) -> SwitchResult:
         # A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again.
         self._await_final_state()
-        proposal = self._read_and_plan(intent)
+        proposal = self._read_and_plan(replace(intent, surveys=Surveys(is_tentative=True)) if asks_first else intent)
+        if asks_first and (hosts := switches_to_read(proposal)):
+            raise MustReadOthers(hosts)
+        if asks_first and proposal.wanted.plan:
+            proposal = propose(intent, _as_read(proposal))
         if proposal.plan:
             proposal = self._lock_and_plan_again(proposal)
-        if proposal.plan:
+        if proposal.wanted.plan or proposal.facts.kept:
             proposal = self._double_check(proposal)
         result = self._describe(proposal)
         if not proposal.plan:
             result = self._with_bare_save(proposal, result)
+        if intent.sweep:
+            result = result.with_problems(*erased_markers(proposal, self.last_states))
         has_work = result.outcome is not Outcome.UNCHANGED
         if (has_work or proposal.resolution.problems or examine) and (doubt := self._doubt_of_identity(proposal)):
             if doubt.is_error:
@@ -144,6 +176,9 @@ class _Run:
             result = result.with_problems(*port_id_problems(proposal.facts, intent, ids, self._evidence))
         if has_work:
             result = self._guard_and_write(proposal, result)
+        elif result.held_back:
+            commands = tuple(proposal.facts.dialect.render(proposal.wanted.plan))
+            result = replace(result, outcome=Outcome.REFUSED, changes=result.held_back, refused_commands=commands)
         result = replace(result, pair_halves=pair_halves(proposal, result))
         return examine(self.driver, proposal, result) if examine else result
 
@@ -154,21 +189,14 @@ class _Run:
             if self.driver.has_pending_change():
                 raise ChangePending("a timer will undo its last change, unless whoever made that confirms it")
 
-        if self.check:
-            require_none()
-        else:
+        if self.is_patient:
             patiently(require_none, self.settings.safety.lock_seconds)
+        else:
+            require_none()
 
     def _read_and_plan(self, intent: SwitchIntent) -> Proposal:
-        state = self.driver.read()
-        facts = SwitchFacts(self.settings, self.driver.family, state.config, state.dialect, unread=state.unread)
-        facts = self._with_aliases(intent, self._with_whereabouts(intent, facts))
-        proposal = propose(intent, facts, self._evidence)
-        # Only the saved configuration tells release 0.1.0's port from one whose run was cut off before its marker.
-        saved = self._saved_config() if proposal.leaves_a_phase_unmarked else None
-        if saved and (moves := unsaved_moves(facts, saved)):
-            return propose(intent, replace(facts, unsaved_moves=moves), self._evidence)
-        return proposal
+        facts = SwitchFacts.of(self.settings, self.driver.family, self.driver.read(), self._evidence)
+        return propose(intent, self._with_aliases(intent, self._with_whereabouts(intent, facts)))
 
     def _saved_config(self) -> SwitchConfig | None:
         """The saved configuration, if the switch shows one. Without it more counts as a loss, which is safe."""
@@ -183,7 +211,7 @@ class _Run:
 
     def _with_whereabouts(self, intent: SwitchIntent, facts: SwitchFacts) -> SwitchFacts:
         """Ask Ironic what became of the ports that our markers name, and that the intent does not."""
-        if not self.ironic_now or intent.undoes:
+        if not self.ironic_now or intent.by_operations:
             return facts
         whereabouts = {uuid: self.ironic_now.whereabouts(uuid) for uuid in sorted(strays(facts, intent))}
         claimed = []
@@ -207,18 +235,40 @@ class _Run:
         return self._read_and_plan(proposal.intent) if not self.check and self.driver.lock() else proposal
 
     def _double_check(self, proposal: Proposal) -> Proposal:
-        """Plan once more, with the LLDP neighbours of the ports about to change, and without nodes that have moved."""
-        facts = replace(proposal.facts, neighbours=self.driver.neighbours(proposal.plan.interfaces))
-        if proposal.losses and (saved := self._saved_config()):
+        """Plan once more, with what is heard on the ports about to change, and without nodes that have moved."""
+        wanted, facts = proposal.wanted, _as_read(proposal)
+        changing = [name for name in facts.config.interfaces if name in {*wanted.plan.interfaces, *proposal.facts.kept}]
+        changing += (
+            name for name in proposal.plan.interfaces if name not in changing and name in facts.config.interfaces
+        )
+        facts = replace(facts, neighbours=self.driver.neighbours(changing), heard=self._heard(facts, changing))
+        if (wanted.judgement.losses or facts.heard) and (saved := self._saved_config()):
             facts = replace(facts, unsaved_markers=unsaved_markers(facts, saved))
-        return propose(self._without_moved_nodes(proposal), facts, self._evidence)
+        return propose(self._without_moved_nodes(proposal), facts)
+
+    def _heard(self, facts: SwitchFacts, names: Collection[str]) -> frozenset[str]:
+        """Those of the ports that look free, and on which a server has spoken. Without a MAC table, any may have."""
+        ports = (facts.config.interfaces[name] for name in names)
+        unclaimed = (port for port in ports if not ((marker := facts.marker(port)) and marker.kind))
+        free = {
+            port.name for port in unclaimed if port.switching and port.enabled and not (port.is_channel or port.parent)
+        }
+        if not free:
+            return frozenset()
+        status = self.driver.status(facts.config)
+        if status.unread and not status.macs:
+            return frozenset(free if status.up is None else free & status.up)
+        return frozenset(free.intersection(status.macs.values()))
 
     def _without_moved_nodes(self, proposal: Proposal) -> SwitchIntent:
         """Leave alone the nodes that have changed in Ironic: a run that knew better may just have configured them."""
         intent, host = proposal.intent, self.settings.host
         if self.check or not self.ironic_now:
             return intent
-        changing = {proposal.resolution.reasons[name].node for name in proposal.plan.interfaces}
+        changing = {
+            each.resolution.reasons[name].node for each in (proposal, proposal.wanted) for name in each.plan.interfaces
+        }
+        changing.update(objection.node for objection in proposal.facts.kept.values())
         as_read = {each.key: each.fingerprint for each in intent.requests if each.fingerprint and each.node in changing}
         moved = self.ironic_now.changed(as_read) if as_read else ()
         message = f"skipped on {host}, because it changed in Ironic during this run"
@@ -228,17 +278,17 @@ class _Run:
             if each.key in moved
         )
         requests = tuple(each.left_alone() if each.key in moved else each for each in intent.requests)
-        return replace(intent, requests=requests, problems=(*intent.problems, *skipped))
+        return replace(intent, requests=requests, problems=(*intent.problems, *skipped), outdated=frozenset(moved))
 
     def _describe(self, proposal: Proposal) -> SwitchResult:
         """The result as it will be if nothing stops the plan."""
         dialect, resolution, host = proposal.facts.dialect, proposal.resolution, self.settings.host
-        losses = (loss_warning(host, loss) for loss in proposal.losses)
+        losses = (loss_warning(host, loss, self.settings.safety) for loss in proposal.judgement.losses)
         guesses = (
             warning(each.code, None, f"{host} may refuse this plan: {each}", each.hint, switch=host)
             for each in (proposal.facts.unread if proposal.plan else ())
         )
-        return SwitchResult(
+        result = SwitchResult(
             host=host,
             outcome=Outcome.PLANNED if self.check else Outcome.APPLIED,
             commands=tuple(dialect.render(proposal.plan)),
@@ -247,6 +297,13 @@ class _Run:
             handled=resolution.refused | {request.key for request in resolution.granted},
             unmanaged=tuple(unmanaged_ports(proposal.facts, proposal.intent)),
         )
+        if not proposal.with_consent:
+            return result
+        wanted = self._describe(proposal.with_consent)
+        going_ahead = {diff.subject for diff in result.changes if diff.is_interface or diff in wanted.changes}
+        held_back = tuple(diff for diff in wanted.changes if diff.subject not in going_ahead)
+        consents = tuple(dict.fromkeys(map(consent_for, proposal.unconsented)))
+        return replace(result, held_back=held_back, consents=consents, wanted_digest=wanted.digest)
 
     def _with_bare_save(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
         """With nothing to change, plan to save if a reboot would lose any of our work."""
@@ -265,7 +322,7 @@ class _Run:
 
     def _guard_and_write(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
         """The only way to a write, be it a push or a bare save."""
-        if problems := refusals(result, proposal.losses, self.settings.safety):
+        if problems := refusals(result, proposal.objections, self.settings.safety):
             refused = replace(result, outcome=Outcome.REFUSED, commands=(), refused_commands=result.commands)
             return refused.with_problems(*problems)
         if self.check:

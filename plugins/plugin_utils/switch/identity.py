@@ -39,7 +39,7 @@ def identity_problem(
         )
         return error(Code.WRONG_SWITCH, None, message, _CHECK_ADDRESS, switch=host)
     if not expected:
-        return None
+        return None if cabled_to else _contradiction(host, chassis_ids, evidence())
     said = (
         f"gives its chassis ID as {' and '.join(id_ranges(chassis_ids))}"
         if chassis_ids
@@ -49,6 +49,21 @@ def identity_problem(
     message = f"{host} {said}, so nothing confirms that it is the switch with the ID {meant}"
     hint = "Check its ansible_host. If that is right, add its own ID to rackwire_switch_id."
     return warning(Code.UNKNOWN_CHASSIS, None, message, hint, switch=host)
+
+
+def _contradiction(host: str, chassis_ids: frozenset[str], evidence: Evidence) -> Problem | None:
+    """An error if Ironic's links, which find the switch by its name, all give it IDs that it does not have."""
+    # Ironic insists on an ID, so people who go by name give it zeros.
+    given = {port.switch_id for port in evidence.ports.values() if port.host == host and port.switch_id}
+    meant = {switch_id for switch_id in given if switch_id.strip("0:")}
+    if not (meant and chassis_ids) or meant & chassis_ids:
+        return None
+    message = (
+        f"{host} was not changed: the switch at its address has the ID {' and '.join(id_ranges(chassis_ids)[:2])}, "
+        f"but Ironic knows {host} as {' or '.join(id_ranges(meant)[:2])}"
+    )
+    hint = "Check its ansible_host. If that is right, set rackwire_switch_id to the switch's own ID."
+    return error(Code.WRONG_SWITCH, None, message, hint, switch=host)
 
 
 def port_id_problems(

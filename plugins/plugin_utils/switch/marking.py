@@ -24,6 +24,9 @@ def first_description(before: str, after: str, longest: int, *, opens: bool) -> 
         new if is_taken_over or gains_hold(before, after) else old,
         held=old.held or new.held,
         off=old.off or new.off,
+        holds_node=old.holds_node or new.holds_node,
+        # Once its VLANs are gone, the next run could no longer tell what they were.
+        former=new.former or old.former,
         former_mtu=new.former_mtu if old.former_mtu is None else old.former_mtu,
     )
     if interim == new:

@@ -1,16 +1,22 @@
 """Resolves an intent, plans the change, and takes the plan through the gate. It does no I/O."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..model.claims import SwitchIntent, Whereabouts
-from ..model.evidence import Evidence
+from ..model.vlans import ALL_VLANS, Vlans
 from .baseline_warnings import baseline_warnings
-from .gate.gate import losses
-from .gate.grounds import Grounds, Loss
+from .consent import objections, without_consent
+from .gate.gate import Judgement, judge
+from .gate.grounds import Grounds
+from .gate.verdicts import Loss, Objection
 from .plan import Plan, plan
 from .resolve.facts import SwitchFacts
+from .resolve.guards import is_listed_uplink
 from .resolve.resolve import Resolution, resolve
+from .surveying import survey_of
+from .wholeness import changing_nodes, held_back, stopped_nodes
 
 
 @dataclass(frozen=True)
@@ -21,47 +27,98 @@ class Proposal:
     facts: SwitchFacts
     resolution: Resolution
     plan: Plan
-    losses: tuple[Loss, ...]
+    # Against the plan itself, by interface. The planner found no way round these, so the plan must not be pushed.
+    objections: Mapping[str, Objection] = field(default_factory=dict)
+    unconsented: tuple[Loss, ...] = ()  # the losses that it avoids for want of consent
+    with_consent: "Proposal | None" = None  # what it would be if every loss were allowed, where that differs
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return _grounds(self.intent, self.facts, self.resolution)
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.plan.before, self.plan.after, self.grounds) if self.plan else Judgement()
+
+    @cached_property
+    def changing(self) -> frozenset[str]:
+        return changing_nodes(self.facts, self.resolution, self.plan)
+
+    @cached_property
+    def stopped(self) -> frozenset[str]:
+        return stopped_nodes(self.intent, self.resolution)
 
     @property
-    def leaves_a_phase_unmarked(self) -> bool:
-        """Whether a port stays on a phase network with a marker that does not say so."""
-        claims = (claim for request in self.resolution.granted for claim in request.ports if claim.phase)
-        names = filter(None, (self.facts.find(claim.port_id) for claim in claims))
-        markers = (self.facts.marker(self.resolution.config.interfaces[name]) for name in names)
-        return any(marker and not marker.phase for marker in markers)
+    def wanted(self) -> "Proposal":
+        return self.with_consent or self
 
 
-def propose(intent: SwitchIntent, facts: SwitchFacts, evidence: Callable[[], Evidence]) -> Proposal:
-    """Plan, and plan again without touching what the gate forbids, so that a fault stops only its node.
+def propose(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
+    """Plan as if every loss had consent, which is the plan to review. Then hold back the nodes whose losses lack it."""
+    wanted = _settled(_planned(intent, facts), heed_consent=False)
+    possible = _settled(wanted, heed_consent=True)
+    return possible if possible.resolution is wanted.resolution else replace(possible, with_consent=wanted)
 
-    If a forbidden loss is still in the proposal, the planner found no way round it, and it must not be pushed.
-    `evidence` is of the whole fleet, so it is asked for only if there is a change to judge.
-    """
-    kept: dict[str, Loss] = {}
+
+def _settled(proposal: Proposal, *, heed_consent: bool) -> Proposal:
+    """Plan again without whatever is objected to, until nothing is, so that a fault stops only its node."""
+    intent, safety = proposal.intent, proposal.facts.settings.safety
+    unconsented: list[Loss] = []
     while True:
-        resolution = resolve(intent, replace(facts, kept=kept))
-        change = plan(facts.config, resolution.config, with_lines=facts.has_baseline)
-        found = losses(change.before, change.after, _grounds(intent, facts, resolution, evidence())) if change else ()
-        forbidden = {loss.interface: loss for loss in reversed(found) if loss.is_forbidden}
-        if forbidden.keys() <= kept.keys():
-            problems = (*resolution.problems, *baseline_warnings(facts, resolution, change))
-            resolution = replace(resolution, problems=problems)
-            return Proposal(intent, facts, resolution, change, found)
-        kept = forbidden | kept
+        facts, against = proposal.facts, dict(proposal.judgement.forbidden)
+        if heed_consent and not against:
+            unconsented += (lacking := without_consent(proposal.judgement.losses, safety))
+            against = objections(lacking, safety)
+        nodes = {}
+        if against.keys() <= facts.kept.keys() and proposal.plan:
+            nodes = held_back(intent, facts, proposal.changing, proposal.stopped, heed_consent=heed_consent)
+            if nodes.keys() - facts.held_back.keys():
+                against = {}
+        if against.keys() <= facts.kept.keys() and nodes.keys() <= facts.held_back.keys():
+            return (
+                replace(proposal, objections=against, unconsented=tuple(unconsented))
+                if against or unconsented
+                else proposal
+            )
+        proposal = _planned(
+            intent, replace(facts, kept={**against, **facts.kept}, held_back={**nodes, **facts.held_back})
+        )
 
 
-def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution, evidence: Evidence) -> Grounds:
-    default_vlan = facts.dialect.default_vlan
-    phase_vlans = (vlan for network in facts.settings.networks.values() for vlan in network.vlans(default_vlan))
+def _planned(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
+    resolution = resolve(intent, facts)
+    change = plan(facts.config, resolution.config, with_lines=facts.has_baseline)
+    problems = (*resolution.problems, *baseline_warnings(facts, resolution, change))
+    return Proposal(intent, facts, replace(resolution, problems=problems), change)
+
+
+def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -> Grounds:
+    default_vlan, surveys = facts.dialect.default_vlan, intent.surveys
     errors = [problem for problem in (*intent.problems, *resolution.problems) if problem.is_error]
+    with_errors = {name for each in errors for name in (each.node, each.other_node) if name}
     return Grounds(
         host=facts.host,
         fabric=facts.settings.fabric,
+        default_vlan=default_vlan,
         default_mtu=facts.dialect.default_mtu,
-        unused_vlans=frozenset({default_vlan, *phase_vlans}),
-        evidence=evidence,
-        nodes_with_errors=frozenset(name for each in errors for name in (each.node, each.other_node) if name),
+        phase_vlans=facts.settings.phase_vlans(default_vlan),
+        shared_vlans=facts.shared_vlans,
+        evidence=facts.evidence(),
+        surveys=replace(surveys, by_host={**surveys.by_host, facts.host: survey_of(facts)}),
+        uplink_vlans=_uplink_vlans(facts),
+        heard=facts.heard,
+        nodes_with_errors=frozenset(with_errors.union(*(each.refused for _, each in surveys.rehearsals(facts.host)))),
         unseen_ports=frozenset(uuid for uuid, where in facts.whereabouts.items() if where is Whereabouts.UNSEEN),
         unsaved_markers=facts.unsaved_markers,
     )
+
+
+def _uplink_vlans(facts: SwitchFacts) -> Vlans:
+    """The VLANs that may leave the switch. Where no uplink is listed, any trunk that is not ours may be one."""
+    config = facts.config
+    others = [each for each in config.interfaces.values() if each.enabled and not each.parent and not each.is_peer_link]
+    listed = [each for each in others if is_listed_uplink(facts, config, each)]
+    trunks = [each for each in others if each.switching and len(each.switching.vlans) > 1 and not facts.marker(each)]
+    if not (listed or trunks):
+        return ALL_VLANS if any(each.forwards for heard in facts.neighbours.values() for each in heard) else frozenset()
+    return frozenset().union(*(each.switching.vlans for each in listed or trunks if each.switching))

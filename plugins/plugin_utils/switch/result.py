@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,6 +19,8 @@ from .states import other_differences, state_of
 from .transaction import Outcome
 
 _REST = "global"
+# The time of a staging differs between the review and the run.
+_STAGING_TIME = re.compile(r"(?<= staged=)[0-9a-f]+")
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,9 @@ class SwitchResult:
     commands: tuple[str, ...] = ()
     refused_commands: tuple[str, ...] = ()  # those of a plan that a guard stopped
     changes: tuple[Diff, ...] = ()
+    held_back: tuple[Diff, ...] = ()  # what would change too, if the losses had consent
+    consents: tuple[str, ...] = ()  # the values of rackwire_allow_loss that those need
+    wanted_digest: str | None = None  # of the plan with them
     problems: tuple[Problem, ...] = ()
     handled: frozenset[str] = frozenset()  # keys of the requests that were granted, refused or failed here
     pair_halves: tuple[PairHalf, ...] = ()
@@ -124,10 +130,14 @@ class SwitchResult:
 
     @property
     def digest(self) -> str:
-        """A name for the plan. It covers both what a reviewer saw and what would be sent."""
+        """A name for the plan. It covers both what a reviewer saw and what would be sent.
+
+        It is the same with consent and without, so that one review serves for both.
+        """
         commands = self.commands or self.refused_commands
         seen = [self.host, commands, [(diff.subject, diff.before, diff.after) for diff in self.changes]]
-        return "plan-" + hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16]
+        text = _STAGING_TIME.sub("", json.dumps(seen))
+        return self.wanted_digest or "plan-" + hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff, ...]:

@@ -36,15 +36,6 @@ def unsaved_markers(facts: SwitchFacts, saved: SwitchConfig) -> frozenset[str]:
     )
 
 
-def unsaved_moves(facts: SwitchFacts, saved: SwitchConfig) -> frozenset[str]:
-    """The ports whose VLANs are not those that were last saved."""
-    return frozenset(
-        name
-        for name, port in facts.config.interfaces.items()
-        if name in saved.interfaces and port.switching != saved.interfaces[name].switching
-    )
-
-
 def _both_versions(running: Mapping[_Key, _T], saved: Mapping[_Key, _T]) -> list[tuple[_T | None, _T | None]]:
     return [(running.get(key), saved.get(key)) for key in {*running, *saved}]
 

@@ -1,4 +1,4 @@
-"""The MLAG and vPC IDs that Ironic must store, because a switch could not work them out from the cabling."""
+"""The MLAG and vPC IDs that Ironic must store: one switch alone could not work them out, or know them to be free."""
 
 from collections.abc import Iterator, Mapping
 
@@ -18,7 +18,7 @@ def id_writes(fleet: Fleet, sides: Mapping[str, PairSide], scope: Scope) -> Iter
 
 
 def _ids_to_store(sides: Mapping[str, PairSide]) -> dict[str, int]:
-    """By portgroup: the ID that it was adopted with, or a spare one where its cabling gives none that is free."""
+    """By portgroup: the ID that it was adopted with, or for one that has none yet, one that both switches have free."""
     chosen: dict[str, int] = {}
     for side in sides.values():
         for bond in side.bonds:
@@ -32,6 +32,7 @@ def _ids_to_store(sides: Mapping[str, PairSide]) -> dict[str, int]:
             # Halves that differ, or share an ID with another server, are for a person to mend.
             if len(own) == 1 and not own & {bond.derived_id, *taken}:
                 chosen[bond.portgroup] = own.pop()
-            elif not own and peer and bond.derived_id in (None, *taken):
-                chosen[bond.portgroup] = next(number for number in SPARE_IDS if number not in taken)
+            elif not own and peer:
+                choices = filter(None, (bond.derived_id, *SPARE_IDS))
+                chosen[bond.portgroup] = next(number for number in choices if number not in taken)
     return chosen

@@ -4,7 +4,13 @@
   run_once: true
   when: rackwire_calls is not defined
 
-- name: Answer the calls
+- name: Answer the calls, unless they depend on other switches
   rackwire.fabric.switch_calls:
     calls: "{{ rackwire_calls }}"
+    ask_first: true
   when: rackwire_calls is defined
+  register: __rackwire_calls
+
+- name: Read those switches, and answer
+  ansible.builtin.include_tasks: later.yml
+  when: __rackwire_calls.wants is defined

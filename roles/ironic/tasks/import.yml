@@ -18,18 +18,19 @@
   run_once: true
   register: __rackwire_draft
 
-- name: Read the IDs of an MLAG or vPC pair, as apply_switches would
-  rackwire.fabric.switch_pair_info:
-    ironic: "{{ __rackwire_draft }}"
-  when: inventory_hostname in __rackwire_draft.paired
-  register: __rackwire_pair
-  ignore_errors: true
-  ignore_unreachable: true
+- name: Let the switches learn of each other, as apply_switches would
+  ansible.builtin.include_role:
+    name: rackwire.fabric.switches
+    tasks_from: survey
+    rolespec_validate: false
+  vars:
+    __rackwire_surveyed: "{{ __rackwire_draft }}"
+  when: __rackwire_draft.paired | length > 0
 
 - name: Plan the next apply_switches, as if Ironic had the settings
   rackwire.fabric.switch_import_info:
     ironic: "{{ __rackwire_draft }}"
-    pair_info: __rackwire_pair
+    pair_info: [__rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair]
     trial: true
   when: inventory_hostname in __rackwire_draft.intents
   register: __rackwire_trial

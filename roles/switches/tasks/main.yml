@@ -20,18 +20,16 @@
       rackwire.fabric.summary:
         failure: No switch was changed, because of the error above.
 
-- name: Read the IDs of an MLAG or vPC pair before either switch changes
-  rackwire.fabric.switch_pair_info:
-    ironic: "{{ __rackwire_ironic }}"
-  when: inventory_hostname in __rackwire_ironic.paired
-  register: __rackwire_pair
-  ignore_errors: true
-  ignore_unreachable: true
+- name: Let the switches learn of each other
+  ansible.builtin.include_tasks: survey.yml
+  vars:
+    __rackwire_surveyed: "{{ __rackwire_ironic }}"
+  when: __rackwire_ironic.paired | length > 0
 
 - name: Make the switch match Ironic
   rackwire.fabric.switch_config:
     ironic: "{{ __rackwire_ironic }}"
-    pair_info: __rackwire_pair
+    pair_info: [__rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair]
     defer_failure: true
   register: __rackwire_switch
   ignore_errors: true

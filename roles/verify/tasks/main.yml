@@ -19,18 +19,19 @@
       rackwire.fabric.summary:
         failure: Nothing was verified, because of the error above.
 
-- name: Read the IDs of an MLAG or vPC pair before either switch is examined
-  rackwire.fabric.switch_pair_info:
-    ironic: "{{ __rackwire_ironic }}"
-  when: inventory_hostname in __rackwire_ironic.paired
-  register: __rackwire_pair
-  ignore_errors: true
-  ignore_unreachable: true
+- name: Let the switches learn of each other
+  ansible.builtin.include_role:
+    name: rackwire.fabric.switches
+    tasks_from: survey
+    rolespec_validate: false
+  vars:
+    __rackwire_surveyed: "{{ __rackwire_ironic }}"
+  when: __rackwire_ironic.paired | length > 0
 
 - name: Examine the switch
   rackwire.fabric.switch_info:
     ironic: "{{ __rackwire_ironic }}"
-    pair_info: __rackwire_pair
+    pair_info: [__rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair]
     defer_failure: true
   register: __rackwire_switch
   ignore_errors: true

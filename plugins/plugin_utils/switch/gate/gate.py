@@ -3,22 +3,28 @@
 So whatever a new feature changes is judged, without anyone remembering to guard it.
 """
 
-from ...base.codes import Code
-from ...base.problems import Problem, warning
+from dataclasses import dataclass, field
+
 from ..config import SwitchConfig
+from .gains import Gain, contested, forbidden_gains, port_gains
 from .gateways import gateway_losses
-from .grounds import Grounds, Loss
+from .grounds import Grounds
 from .ports import port_losses
+from .verdicts import Loss, Objection
 
 
-def losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> tuple[Loss, ...]:
-    """List all that servers which may be running would lose. Each loss is either counted or forbidden."""
-    return (*port_losses(before, after, grounds), *gateway_losses(before, after, grounds))
+@dataclass(frozen=True)
+class Judgement:
+    losses: tuple[Loss, ...] = ()  # each is forbidden, or needs consent
+    gains: tuple[Gain, ...] = ()  # of VLANs that are not shared
+    forbidden: dict[str, Objection] = field(default_factory=dict)  # by interface
 
 
-def loss_warning(host: str, loss: Loss) -> Problem:
-    message = (
-        f"{host} {loss.interface} loses {loss.what} (before: {loss.before}; after: {loss.after}), "
-        f"and {loss.verdict.reason}"
-    )
-    return warning(Code.LOSS, loss.node, message, loss.verdict.hint, switch=host, port=loss.interface)
+def judge(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Judgement:
+    """List what servers would lose and gain, and which of that nobody can consent to."""
+    losses = (*port_losses(before, after, grounds), *gateway_losses(before, after, grounds))
+    gains = tuple(port_gains(before, after, grounds))
+    forbidden = {loss.interface: loss.objection for loss in reversed(losses) if loss.is_forbidden}
+    forbidden |= forbidden_gains(gains, grounds)
+    # A node that is stopped anyway must not stop another by wanting the same VLAN.
+    return Judgement(losses, gains, forbidden or contested(gains, grounds))

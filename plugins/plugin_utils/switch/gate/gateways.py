@@ -6,16 +6,17 @@ from ipaddress import ip_address, ip_interface
 
 from ...model.evidence import NodeEvidence
 from ...model.marker import Kind, Marker
+from ...model.phase import Phase
 from ..config import Gateway, SwitchConfig
-from .grounds import ALLOWED, Grounds, Loss, Ruling, Verdict, protected
-
-_HINT = "It counts against rackwire_max_resets."
+from .grounds import Grounds
+from .verdicts import ALLOWED, Loss, Ruling, Verdict, protected
 
 
 @dataclass(frozen=True)
 class LostGateway:
     node: NodeEvidence
     address: str
+    before: SwitchConfig
     after: SwitchConfig
 
 
@@ -31,16 +32,18 @@ def gateway_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) 
             continue
         sides = _describe(vlan, old), _describe(vlan, new)
         losses = [
-            Loss(node.name, old.name, f"the gateway of {address}", *sides, verdict)
+            Loss(node.name, old.name, f"the gateway of {address}", *sides, verdict, node.uuid)
             for node in grounds.evidence.nodes.values()
             for address in node.addresses
             if _routers_for(old, address) - _routers_for(new, address)
-            and (verdict := _judge(LostGateway(node, address, after), grounds)).ruling is not Ruling.ALLOWED
+            and (verdict := _judge(LostGateway(node, address, before, after), grounds)).ruling is not Ruling.ALLOWED
         ]
         for marker in _users_without_address(before, vlan, gone, grounds):
-            verdict = grounds.protecting(marker) or Verdict(Ruling.COUNTED, "its server is on that VLAN", _HINT)
-            losses.append(Loss(marker.label, old.name, f"the gateway {' and '.join(sorted(gone))}", *sides, verdict))
-        unknown_users = Verdict(Ruling.COUNTED, "hosts that Ironic does not show may be using it", _HINT)
+            verdict = grounds.protecting(marker) or Verdict(Ruling.NEEDS_CONSENT, "its server is on that VLAN")
+            user = grounds.evidence.node_of(marker)
+            name, uuid = (user.name, user.uuid) if user else (marker.label, None)
+            losses.append(Loss(name, old.name, f"the gateway {' and '.join(sorted(gone))}", *sides, verdict, uuid))
+        unknown_users = Verdict(Ruling.NEEDS_CONSENT, "hosts that Ironic does not show may be using it")
         yield from losses or [Loss(None, old.name, " and ".join(sorted(gone)), *sides, unknown_users)]
 
 
@@ -55,9 +58,9 @@ def _users_without_address(before: SwitchConfig, vlan: int, gone: list[str], gro
         marker, switching = grounds.marker(port), before.switching_of(name)
         if not (marker and marker.kind is Kind.PORT and switching and vlan in switching.vlans):
             continue
-        node = grounds.evidence.node_of(marker.uuid)
+        node = grounds.evidence.node_of(marker)
         known = (each for each in (node.addresses if node else ()) if _routers_for(before.gateways[vlan], each))
-        if grounds.may_be_running(node) and versions - {ip_address(address).version for address in known}:
+        if grounds.may_be_running(marker) and versions - {ip_address(address).version for address in known}:
             users[marker.label] = marker
     return list(users.values())
 
@@ -81,7 +84,10 @@ def _describe(vlan: int, gateway: Gateway | None) -> str:
 
 def _holder_shown_torn_down(lost: LostGateway, grounds: Grounds) -> Verdict | None:
     """Ironic shows that no tenant is using the address."""
-    return None if grounds.may_be_running(lost.node) else ALLOWED
+    markers = filter(None, map(grounds.marker, lost.before.interfaces.values()))
+    own = (marker for marker in markers if marker.kind is Kind.PORT and grounds.evidence.node_of(marker) is lost.node)
+    is_shown = lost.node.phase not in (None, Phase.TENANT) and not grounds.evidence.is_stale
+    return ALLOWED if is_shown and not any(map(grounds.may_be_running, own)) else None
 
 
 def _holder_is_protected(lost: LostGateway, grounds: Grounds) -> Verdict | None:
@@ -98,7 +104,7 @@ def _left_without_any(lost: LostGateway, _grounds: Grounds) -> Verdict | None:
     return Verdict(Ruling.FORBIDDEN, f"{lost.node.name} still holds that address", hint)
 
 
-# The first that gives a verdict decides. A loss that none of them judges is counted.
+# The first that gives a verdict decides. A loss that none of them judges needs consent.
 RULES: list[Callable[[LostGateway, Grounds], Verdict | None]] = [
     _holder_shown_torn_down,
     _holder_is_protected,
@@ -107,5 +113,5 @@ RULES: list[Callable[[LostGateway, Grounds], Verdict | None]] = [
 
 
 def _judge(lost: LostGateway, grounds: Grounds) -> Verdict:
-    counted = Verdict(Ruling.COUNTED, "its server may be running", _HINT)
-    return next(filter(None, (rule(lost, grounds) for rule in RULES)), counted)
+    doubt = Verdict(Ruling.NEEDS_CONSENT, "its server may be running")
+    return next(filter(None, (rule(lost, grounds) for rule in RULES)), doubt)

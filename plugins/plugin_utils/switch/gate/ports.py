@@ -1,16 +1,18 @@
 """What each physical port loses, and the rules that judge it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
+from ...model.deployment import Standing
 from ...model.evidence import NodeEvidence
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
 from ...model.vlans import Vlans
 from ..config import SwitchConfig
 from .gateways import vlans_routing
-from .grounds import ALLOWED, Grounds, Loss, Ruling, Verdict
+from .grounds import Grounds
 from .service import Service, lost, service_of
+from .verdicts import ALLOWED, Loss, Ruling, Verdict
 
 # A node cannot go from these to its tenant without passing through another phase.
 _FAR_FROM_TENANT = (Phase.INSPECTION, Phase.CLEANING)
@@ -37,11 +39,12 @@ def port_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> 
     for change in _changes(before, after, grounds):
         if not (what := lost(change.before, change.after)):
             continue
-        verdict = next(filter(None, (rule(change, grounds) for rule in RULES)), None) or _counted(change, grounds)
+        verdict = next(filter(None, (rule(change, grounds) for rule in RULES)), None) or _doubt(change, grounds)
         if verdict.ruling is not Ruling.ALLOWED:
             with_mtu = change.before.mtu != change.after.mtu
             old, new = (service.describe(with_mtu=with_mtu) for service in (change.before, change.after))
-            yield Loss(_server_name(change), change.name, " and ".join(what), old, new, verdict)
+            name, uuid = _server(change)
+            yield Loss(name, change.name, " and ".join(what), old, new, verdict, uuid)
 
 
 def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Iterator[PortChange]:
@@ -51,10 +54,12 @@ def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Ite
     held_at = {marker.uuid: name for name, marker in markers.items() if marker and marker.held and marker.uuid}
     for name, port in before.interfaces.items():
         marker = grounds.marker(port)
+        if port.is_channel or _is_untouched(before, after, name, gone):
+            continue
         is_disabled = marker and marker.off
         # To count this would keep a quarantine from following its cable, for a link that is down anyway.
         hold_moves_on = marker and marker.held and held_at.get(marker.uuid or "", name) != name
-        if port.is_channel or (not port.enabled and (is_disabled or hold_moves_on)):
+        if not port.enabled and (is_disabled or hold_moves_on):
             continue
         new_marker = markers[name]
         # To take a link is what a quarantine is for.
@@ -66,10 +71,15 @@ def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Ite
             service_of(before, name, grounds.default_mtu, has_link=True),
             service_of(after, name, grounds.default_mtu, has_link=keeps_link, gone=gone),
             marker,
-            grounds.evidence.node_of(marker.uuid if marker else None),
+            grounds.evidence.node_of(marker),
             new_marker,
-            grounds.evidence.node_of(new_marker.uuid if new_marker else None),
+            grounds.evidence.node_of(new_marker),
         )
+
+
+def _is_untouched(before: SwitchConfig, after: SwitchConfig, name: str, gone: Collection[int]) -> bool:
+    parent = before.interfaces[name].parent or name
+    return not gone and all(before.interfaces.get(each) is after.interfaces.get(each) for each in (name, parent))
 
 
 def _is_up(config: SwitchConfig, name: str) -> bool:
@@ -79,20 +89,43 @@ def _is_up(config: SwitchConfig, name: str) -> bool:
 
 def _shown_torn_down(change: PortChange, grounds: Grounds) -> Verdict | None:
     """Ironic shows that the port's node is being torn down, or is in another phase."""
-    return None if grounds.may_be_running(change.node) else ALLOWED
+    return None if grounds.may_be_running(change.marker) else ALLOWED
 
 
-def _never_a_tenants(change: PortChange, grounds: Grounds) -> Verdict | None:
-    """The port was not given to a tenant, and leaves only VLANs on which nodes wait or are worked on."""
+def _shown_redeployed(change: PortChange, grounds: Grounds) -> Verdict | None:
+    """Ironic shows that the deployment which had these settings has ended, though no run saw its tear-down."""
+    return ALLOWED if change.is_a_nodes and grounds.evidence.shows_redeployed(change.marker) else None
+
+
+def _never_in_use(change: PortChange, grounds: Grounds) -> Verdict | None:
+    """No run has had the port for a node, it is on a VLAN where ports wait, and no server is using it there."""
+    if change.marker and change.marker.kind in (Kind.PORT, Kind.IDLE):
+        return None
+    node, vlans = change.node or change.new_node, change.before.vlans
+    if change.before.bond or not vlans <= grounds.unused_vlans | (node.own_vlans if node else frozenset()):
+        return None
+    config = change.configs[0]
+    has_gateway = (gateway := config.gateways.get(grounds.default_vlan)) and gateway.routers
+    leads_nowhere = vlans == {grounds.default_vlan} and not has_gateway and vlans.isdisjoint(grounds.uplink_vlans)
+    is_in_use = change.name in grounds.heard and not leads_nowhere and grounds.may_be_running(change.new_marker)
+    return None if is_in_use else ALLOWED
+
+
+def _not_yet_a_tenants(change: PortChange, grounds: Grounds) -> Verdict | None:
+    """A run put the port where it is, while no tenant was using it."""
     marker, node = change.marker, change.node or change.new_node
-    unused = grounds.unused_vlans | node.own_vlans if node else grounds.unused_vlans
-    if not marker or marker.kind not in (Kind.PORT, Kind.IDLE):
-        return ALLOWED if change.before.vlans <= unused and not change.before.bond else None
+    standing = grounds.evidence.standing(marker)
+    if not marker or marker.kind not in (Kind.PORT, Kind.IDLE) or standing is Standing.OLDER:
+        return None
+    is_shown = grounds.evidence.proven_phase(marker) is not None
+    if marker.phase in _FAR_FROM_TENANT and is_shown and standing is not Standing.SAME:
+        return ALLOWED
     if marker.kind is Kind.PORT and marker.phase not in _FAR_FROM_TENANT:
         # A node may have gone to work on the very VLAN that it was provisioned on, so Ironic must say where it is.
         is_between_phases = marker.phase or (change.name in grounds.unsaved_markers and not marker.found)
-        if not (is_between_phases and grounds.proven_phase(change.node)):
+        if not (is_between_phases and is_shown):
             return None
+    unused = grounds.unused_vlans | node.own_vlans if node else grounds.unused_vlans
     return ALLOWED if change.before.vlans <= unused or _is_only_completed(change.before, change.after, unused) else None
 
 
@@ -127,28 +160,41 @@ def _moved_away_from_gateway(change: PortChange, grounds: Grounds) -> Verdict | 
     return None
 
 
-# The first that gives a verdict decides. A loss that none of them judges is counted.
+# The first that gives a verdict decides. A loss that none of them judges needs consent.
 RULES: list[Callable[[PortChange, Grounds], Verdict | None]] = [
     _shown_torn_down,
-    _never_a_tenants,
+    _shown_redeployed,
+    _never_in_use,
+    _not_yet_a_tenants,
     _node_is_protected,
     _moved_away_from_gateway,
 ]
 
 
-def _counted(change: PortChange, grounds: Grounds) -> Verdict:
-    if change.node and change.node.phase not in (None, Phase.TENANT):
-        hint = "Export again, or use the API."
-        return Verdict(Ruling.COUNTED, "the export is over an hour old, so it shows no tear-down", hint)
-    is_tenants = change.is_a_nodes and change.node and change.node.phase is Phase.TENANT
-    reason = "its server is running" if is_tenants else "a server may be running there"
-    return Verdict(Ruling.COUNTED, reason, "It counts against rackwire_max_resets.")
+def _doubt(change: PortChange, grounds: Grounds) -> Verdict:
+    """Say why nothing shows that the port's deployment has ended."""
+    node, standing, again = change.node, grounds.evidence.standing(change.marker), "Export again, or use the API."
+    if not (node and change.is_a_nodes):
+        is_heard = change.name in grounds.heard and not change.marker
+        reason, hint = "the switch has heard a server there" if is_heard else "a server may be running there", ""
+    elif standing is Standing.OLDER:
+        reason, hint = "the record of its node is older than its deployment, or has no provision_updated_at", again
+    elif standing is Standing.MADE_ANEW:
+        reason, hint = "its node was made anew in Ironic, which does not show that its server has stopped", ""
+    elif node.phase not in (None, Phase.TENANT):
+        reason, hint = "the export is over an hour old, so it shows no tear-down", again
+    elif standing is Standing.LATER:
+        reason = "its server is running: its state has changed, but no new instance_uuid or tenant shows a redeploy"
+        hint = ""
+    else:
+        reason, hint = "its server is running" if node.phase else "a server may be running there", ""
+    return Verdict(Ruling.NEEDS_CONSENT, reason, hint)
 
 
-def _server_name(change: PortChange) -> str | None:
-    """The name of the server that has been on the port or, if we knew of none, of the one that claims it."""
-    if change.node:
-        return change.node.name
-    if change.marker and change.marker.label and (change.marker.uuid or change.marker.kind is Kind.MANUAL):
-        return change.marker.label
-    return change.new_node.name if change.new_node else None
+def _server(change: PortChange) -> tuple[str | None, str | None]:
+    """The name and UUID of the server that has been on the port or, if we knew of none, of the one that claims it."""
+    marker = change.marker
+    if not change.node and marker and marker.label and (marker.uuid or marker.kind is Kind.MANUAL):
+        return marker.label, None
+    node = change.node or change.new_node
+    return (node.name, node.uuid) if node else (None, None)

@@ -12,19 +12,25 @@ from ...model.vlans import format_vlans
 from ..config import Interface, Switching, WantedInterface
 from .guards import guard
 from .ownership import RequestWriter
-from .pairs import as_half, likely_id, other_half, require_no_unknown_half
+from .pairs import as_half, channel_choice, likely_id, other_half, require_no_unknown_half
 
 
 def new_channel(writer: RequestWriter, claim: ChannelClaim) -> Interface:
-    """A port-channel that is numbered as its MLAG or vPC if possible, and otherwise has the lowest free number.
+    """A port-channel that is numbered as its other half, or as its MLAG or vPC, or else has the lowest free number.
 
     One that this run frees is not reused, to keep the diff plain.
     """
     facts, policy = writer.facts, writer.facts.settings.policy
     taken = {*writer.draft.interfaces, *facts.config.interfaces}
     taken.update(interface.parent for interface in facts.config.interfaces.values() if interface.parent)
+    other_half_name, on_peer = channel_choice(writer, claim)
+    taken |= on_peer
     preferred = likely_id(writer, claim)
-    for number in sorted(policy.portchannel_range, key=lambda number: (number != preferred, number)):
+
+    def rank(number: int) -> tuple[bool, bool, int]:
+        return facts.dialect.channel_name(number) != other_half_name, number != preferred, number
+
+    for number in sorted(policy.portchannel_range, key=rank):
         name = facts.dialect.channel_name(number)
         if number in facts.dialect.channel_numbers and name not in taken and name not in policy.uplinks:
             return Interface(name, is_channel=True)

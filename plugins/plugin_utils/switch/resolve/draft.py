@@ -17,6 +17,7 @@ class Reason:
     node: str | None
     purpose: str
     is_uplink: bool = False
+    is_forced: bool = False  # it goes ahead even where its node is held back
 
 
 @dataclass
@@ -57,6 +58,12 @@ class Draft:
     def put(self, wanted: WantedInterface, reason: Reason, joining: Sequence[Interface] = ()) -> None:
         self.interfaces[wanted.name] = self.express(wanted, joining)
         self.reasons[wanted.name] = reason
+
+    def shut(self, name: str, description: str, reason: Reason) -> None:
+        if (port := self.dialect.shut(name, description, self.config)).enabled:
+            raise Refusal(Code.CONFLICTING_CONFIG, "the switch takes no change of it", "Shut it by hand.")
+        self.interfaces[name] = port
+        self.reasons[name] = reason
 
     def remove(self, name: str, reason: Reason) -> None:
         del self.interfaces[name]

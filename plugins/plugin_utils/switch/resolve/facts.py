@@ -1,6 +1,6 @@
 """Everything that is known of one switch before any claim is granted. The planner asks the switch nothing more."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,13 +9,15 @@ from ...base.codes import Code
 from ...base.problems import Problem, Refusal, about_port, quoted, warning
 from ...intent.settings import Settings
 from ...model.claims import SwitchIntent, Whereabouts
+from ...model.evidence import Evidence
 from ...model.marker import Marker, read_marker
 from ...model.pairs import IdUse, PairSide
 from ...model.portnames import NameIndex
+from ...model.vlans import Vlans, parse_vlans
 from ..config import Gateway, Interface, Neighbour, SwitchConfig
-from ..driver import Dialect, Family
+from ..driver import Dialect, Family, SwitchState
 from ..errors import Unreadable
-from ..gate.grounds import Loss
+from ..gate.verdicts import Objection
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,28 @@ class SwitchFacts:
     config: SwitchConfig  # as it was read
     dialect: Dialect
     unread: tuple[Unreadable, ...] = ()  # answers that the dialect had to do without
+    # It is of the whole fleet, so it is asked for only where there is something to judge.
+    evidence: Callable[[], Evidence] = Evidence
+    pair_identity: Callable[[], str | None] = lambda: None  # asks the switch, and so is not for the planner
     aliases: Mapping[str, str] = field(default_factory=dict)  # port IDs that are no names, each with its interface
     neighbours: Mapping[str, Sequence[Neighbour]] = field(default_factory=dict)
     whereabouts: Mapping[str, Whereabouts] = field(default_factory=dict)  # by Ironic port UUID
     claimed_elsewhere: Collection[str] = ()  # port IDs that any Ironic port names on this switch, as of now
     cabled_elsewhere: frozenset[str] = frozenset()  # UUIDs in our markers that Ironic cables to another switch
-    kept: Mapping[str, Loss] = field(default_factory=dict)  # interfaces to leave alone, with what the gate forbade
+    kept: Mapping[str, Objection] = field(default_factory=dict)  # interfaces that the gate keeps as they are
+    held_back: Mapping[str, Problem] = field(default_factory=dict)  # nodes that cannot change as a whole, by name
+    heard: frozenset[str] = frozenset()  # ports on which it has learned a MAC, or may have
     unsaved_markers: frozenset[str] = frozenset()  # ports that an interrupted run marked for the first time
-    unsaved_moves: frozenset[str] = frozenset()  # ports whose VLANs have changed since the last save
     peers: Mapping[str, PairSide] = field(default_factory=dict)  # both of its pair, as far as this run read them
+    will_read_peer: bool = False  # the plan is tentative, and is made again with the other switch of its pair
     stored_ids: tuple[IdUse, ...] = ()  # the MLAG and vPC IDs that Ironic keeps for this switch's nodes
     portgroups: frozenset[str] = frozenset()  # those that Ironic cables to this switch
+
+    @classmethod
+    def of(
+        cls, settings: Settings, family: Family, state: SwitchState, evidence: Callable[[], Evidence]
+    ) -> "SwitchFacts":
+        return cls(settings, family, state.config, state.dialect, state.unread, evidence, state.pair_identity)
 
     @property
     def host(self) -> str:
@@ -47,6 +60,12 @@ class SwitchFacts:
         policy = self.settings.policy
         return bool(self.family.line_rules and (policy.port_lines or policy.portchannel_lines))
 
+    @cached_property
+    def shared_vlans(self) -> Vlans:
+        """The VLANs that are no one tenant's: by the inventory, or as those of phase networks and profiles."""
+        of_profiles = self.evidence().profile_vlans.get(self.settings.identity.segment or "")
+        return self.settings.shared_vlans(self.dialect.default_vlan) | parse_vlans(of_profiles)
+
     def marker(self, interface: Interface | Gateway) -> Marker | None:
         """The interface's marker, if it is this fabric's."""
         marker = read_marker(interface.description)
@@ -54,9 +73,10 @@ class SwitchFacts:
 
     def description_for(self, interface: Interface | Gateway | None, marker: Marker) -> str:
         """Spell a marker for the interface. One that it already has stays as it is written, whoever wrote it."""
-        if interface and self.marker(interface) == marker:
+        description = marker.description(self.family.longest_description)
+        if interface and self.marker(interface) in (marker, read_marker(description) or marker):
             return interface.description
-        return marker.description(self.family.longest_description)
+        return description
 
     def find(self, port_id: str | None) -> str | None:
         """The switch's own name for a long name, a short name or an alias."""
@@ -93,7 +113,9 @@ class SwitchFacts:
     def knowing(self, intent: SwitchIntent) -> "SwitchFacts":
         """With what the intent says of the run as a whole."""
         portgroups = frozenset(claim.portgroup for each in intent.requests for claim in each.ports if claim.portgroup)
-        return replace(self, peers=intent.peers, stored_ids=intent.stored_ids(), portgroups=portgroups)
+        surveys = intent.surveys
+        known = replace(self, stored_ids=intent.stored_ids(), portgroups=portgroups)
+        return replace(known, peers=surveys.pair_sides, will_read_peer=surveys.is_tentative)
 
     def own_mtu(self, interface: Interface) -> int | None:
         """The MTU that it has when nobody asks for one."""
@@ -110,8 +132,7 @@ class SwitchFacts:
 
     def why_kept(self, name: str) -> str:
         """The end of a sentence about an interface that the gate keeps as it is."""
-        loss = self.kept[name]
-        return f"stays as it is: it would lose {loss.what}, and {loss.verdict.reason}"
+        return f"stays as it is: {self.kept[name].why}"
 
     @cached_property
     def _names(self) -> NameIndex:

@@ -38,9 +38,11 @@ def _remove_unclaimed(facts: SwitchFacts, draft: Draft, claimed: set[int]) -> It
         if vlan in claimed or not marker:
             continue
         ours = (each for each in draft.interfaces.values() if facts.marker(each) and each.switching)
-        if gateway.name in facts.kept:
+        if objection := facts.kept.get(gateway.name):
             predicate = f"is no network's gateway, but {facts.why_kept(gateway.name)}"
-            yield facts.warning(Code.GATEWAY_KEPT, None, gateway.name, predicate, facts.kept[gateway.name].verdict.hint)
+            problem = facts.warning(Code.GATEWAY_KEPT, None, gateway.name, predicate, objection.hint)
+            lacks_consent = objection.code is Code.TOO_MANY_RESETS
+            yield replace(problem, severity="error", code=objection.code) if lacks_consent else problem
         elif user := next((each for each in ours if each.switching and vlan in each.switching.vlans), None):
             predicate = f"is no network's gateway, but stays: {user.name} is on its VLAN"
             hint = "Restore the subnet, or move the ports off the VLAN."
@@ -59,9 +61,9 @@ def _configure(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Pr
         hint = "To have it managed, delete it on the switch, and run again."
         return [warning(Code.NOT_OURS, None, message, hint, switch=host, port=current.name)]
 
-    if current and current.name in facts.kept:
-        message = f"{current.name} {facts.why_kept(current.name)}"
-        raise Refusal(Code.GATEWAY_KEPT, message, facts.kept[current.name].verdict.hint, port=current.name)
+    if current and (objection := facts.kept.get(current.name)):
+        code = objection.code if objection.code is Code.TOO_MANY_RESETS else Code.GATEWAY_KEPT
+        raise Refusal(code, f"{current.name} {facts.why_kept(current.name)}", objection.hint, port=current.name)
     check_vlans(facts.settings.policy, vlans)
     _refuse_overlaps(facts, draft, claim, current.name if current else None)
     marker = replace(marker or Marker(facts.settings.fabric, Kind.GATEWAY), label=label_for(claim.network))

@@ -8,7 +8,7 @@ from ...model.claims import Action, PortClaim, Request
 from ..config import Interface, WantedInterface
 from .channels import configure_channel, new_channel
 from .guards import guard
-from .holds import hold
+from .holds import LIFTING, hold
 from .ownership import RequestWriter
 from .pairs import other_half
 from .ports import configure_port, guard_port, should_release
@@ -49,7 +49,7 @@ def _follow_quarantine(writer: RequestWriter, portgroup: str | None, claims: Seq
             port = writer.draft.interfaces[claim.port_id or ""]
             hold(writer, port, claim)
             predicate = "is to be shut, because the other half of its bond is quarantined"
-            writer.warn(Code.QUARANTINED, port, predicate, "To lift the quarantine, use enable_port.")
+            writer.warn(Code.QUARANTINED, port, predicate, LIFTING)
 
 
 def _by_portgroup(

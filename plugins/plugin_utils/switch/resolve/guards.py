@@ -18,7 +18,7 @@ _SERVER_SYSTEM = re.compile(
 )
 
 
-def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = (), *, heed_lldp: bool = True) -> None:
+def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = ()) -> None:
     """Refuse an interface that is another fabric's, or no server's. `macs` are those of the node that claims it."""
     if is_marked(interface.description) and not facts.marker(interface):
         if other := read_marker(interface.description):
@@ -31,19 +31,23 @@ def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = (), 
         )
     if interface.barred:
         raise Refusal(Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK)
-    if _is_of_peer_link(facts.config, interface):
-        raise Refusal(Code.PORT_IS_UPLINK, "it is the peer link of the switch's pair", _RECHECK)
-    if is_listed_uplink(facts, facts.config, interface):
-        raise Refusal(Code.PORT_IS_UPLINK, "it is an uplink, by rackwire_uplinks", _RECHECK)
+    guard_uplinks(facts, interface)
     for neighbour in facts.neighbours.get(interface.name, ()):
-        if heed_lldp and neighbour.macs_behind:
+        if neighbour.macs_behind:
             message = f"it has {neighbour.macs_behind} MACs behind it, as an uplink would"
             raise Refusal(
                 Code.PORT_IS_UPLINK, message, "If it is a server's all the same, give it a VLAN by hand first."
             )
-        if heed_lldp and is_switch(neighbour, macs):
+        if is_switch(neighbour, macs):
             message = f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} is a switch"
             raise Refusal(Code.PORT_IS_UPLINK, message, _RECHECK)
+
+
+def guard_uplinks(facts: SwitchFacts, interface: Interface) -> None:
+    if _is_of_peer_link(facts.config, interface):
+        raise Refusal(Code.PORT_IS_UPLINK, "it is the peer link of the switch's pair", _RECHECK)
+    if is_listed_uplink(facts, facts.config, interface):
+        raise Refusal(Code.PORT_IS_UPLINK, "it is an uplink, by rackwire_uplinks", _RECHECK)
 
 
 def is_uplink(facts: SwitchFacts, config: SwitchConfig, interface: Interface) -> bool:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal, about, quoted
 from ...model.claims import Action, ChannelClaim, PortClaim, Request
-from ...model.marker import Kind, is_marked, label_for
+from ...model.marker import Kind, Marker, is_marked
 from ...model.portnames import split_name
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
 from ..config import Interface, Switching, WantedInterface
 from .baseline import with_baseline
 from .channels import configure_channel
 from .guards import guard
-from .holds import hold, lift
+from .holds import belongs_to, guard_hold, hold, lift
 from .ownership import RequestWriter
 from .ports import configure_port, guard_port, release_claim
 
@@ -48,7 +48,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             if claim.action is Action.CONFIGURE:
                 configure_port(writer, interface, claim, _join(writer, interface, claim.channel))
             elif claim.action is Action.HOLD:
-                hold(writer, interface, claim)
+                hold(writer, interface, claim, for_node=bool(located.node))
             elif claim.action is Action.ENABLE:
                 _enable(writer, interface)
             else:
@@ -71,8 +71,7 @@ def _located_ports(writer: RequestWriter, claim: PortClaim) -> Iterator[PortClai
             yield replace(located, port_id=interface.name)
         else:
             for port in writer.draft.config.members(interface.name) if interface.is_channel else [interface]:
-                # What a node says over LLDP must not let it escape its quarantine.
-                guard_port(writer, port, heed_lldp=not writer.marker_for(port).uuid)
+                guard_hold(writer, port)
                 yield replace(claim, port_id=port.name)
 
 
@@ -81,20 +80,27 @@ def _named_interfaces(writer: RequestWriter, claim: PortClaim) -> list[Interface
     interfaces = writer.draft.interfaces
     if claim.port_id is not None:
         return [interfaces[writer.facts.must_find(claim.port_id)]]
-    label = label_for(writer.request.node or "")
-    marked = [each for each in interfaces.values() if (marker := writer.facts.marker(each)) and marker.label == label]
+    marked = [each for each in interfaces.values() if _may_be_the_nodes(writer.facts.marker(each), writer.request)]
     if claim.action is Action.DISOWN:
         return marked
     return [each for each in marked if not each.is_channel and not _is_a_namesakes(writer, each)]
 
 
+def _may_be_the_nodes(marker: Marker | None, request: Request) -> bool:
+    """An idle port and a gateway have labels too, and those name no node."""
+    if not marker or not (marker.uuid or marker.kind is Kind.MANUAL):
+        return False
+    return belongs_to(marker, request) or marker.is_labelled(request.node or "")
+
+
 def _is_a_namesakes(writer: RequestWriter, port: Interface) -> bool:
     """Whether Ironic shows that the port is not this node's, as after a renaming. That is an error, to be safe."""
-    own, uuid = writer.request.ironic_ports, writer.marker_for(port).uuid
-    if own is None or not uuid or uuid in own or port.name in map(writer.facts.find, own.values()):
+    own, marker = writer.request.ironic_ports, writer.marker_for(port)
+    is_cabled = port.name in map(writer.facts.find, (own or {}).values())
+    if own is None or not marker.uuid or belongs_to(marker, writer.request) or is_cabled:
         return False
     predicate = "is left as it is: it has the node's name, but is for an Ironic port that the node does not have"
-    hint = "If it is this node's all the same, disable it by its name."
+    hint = "If it is this node's all the same, give the port by its name."
     problem = writer.facts.warning(Code.QUARANTINE_INCOMPLETE, writer.request.node, port.name, predicate, hint)
     writer.draft.problems.append(replace(problem, severity="error"))
     return True
@@ -173,6 +179,11 @@ def _enable(writer: RequestWriter, port: Interface) -> None:
             hint = "Bring it up on the switch, or take it with update_port."
             raise Refusal(Code.NOT_OURS, "it is shut, but it is not ours", hint)
         return
+    if marker.holds_node and not writer.request.node and marker.uuid in writer.facts.evidence().ports:
+        port_in_ironic = writer.facts.evidence().ports[marker.uuid or ""]
+        if port_in_ironic.host == writer.facts.host and marker.kind is Kind.PORT:
+            message = f"the whole of {marker.label} is quarantined, so the next run would shut it again"
+            raise Refusal(Code.QUARANTINED, message, "Use lift_quarantine.")
     lift(writer.facts, writer.draft, port, marker, writer.reason)
 
 

@@ -1,11 +1,11 @@
 """Whose an interface is, and how one becomes or stays ours."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Refusal
+from ...intent.settings import flag_value
 from ...model.claims import Request
 from ...model.marker import Kind, Marker
 from ...model.states import differences
@@ -16,6 +16,7 @@ from ..states import other_differences, state_of
 from .baseline import with_baseline
 from .draft import Draft, Reason
 from .facts import SwitchFacts
+from .tenants import with_tenant
 
 MANAGED_KINDS = (Kind.PORT, Kind.PORTGROUP, Kind.IDLE)
 
@@ -38,16 +39,16 @@ def is_free(facts: SwitchFacts, port: Interface, own_networks: Iterable[Switchpo
 class RequestWriter:
     """Writes one request's settings and markers into a draft."""
 
-    def __init__(self, facts: SwitchFacts, draft: Draft, request: Request) -> None:
+    def __init__(self, facts: SwitchFacts, draft: Draft, request: Request, *, is_forced: bool = False) -> None:
         self.facts = facts
         self.draft = draft
         self.request = request
-        self.reason = Reason(request.node, request.purpose)
+        self.reason = Reason(request.node, request.purpose, is_forced=is_forced)
 
     def is_ours(self, interface: Interface) -> bool:
         """Whether this request may change it freely. Ironic's data does not simply overrule a single operation."""
         marker = self.facts.marker(interface)
-        by_hand = self.request.phase is None
+        by_hand = self.request.phase is None or self.reason.is_forced
         return bool(marker and (marker.kind in MANAGED_KINDS or (marker.kind is Kind.MANUAL and by_hand)))
 
     def marker_for(self, interface: Interface) -> Marker:
@@ -98,10 +99,9 @@ class RequestWriter:
         original_mtu = self.original_mtu(current)
         former_mtu = None if self.draft.express(wanted, joining).mtu == original_mtu else original_mtu or 0
         marker = replace(marker, found=as_found, former_mtu=former_mtu, undone=None)
-        # Release 0.1.0 wrote no phase, and a port that it marked does not change only to gain one.
-        has_settled = matches and current.name not in self.facts.unsaved_moves
-        if has_settled and self.facts.marker(current) == replace(marker, phase=None):
-            marker = replace(marker, phase=None)
+        if not current.is_channel:
+            vlans = wanted.switching.vlans if wanted.switching and not marker.off else frozenset()
+            marker = with_tenant(self.facts, self.request, current.name, marker, vlans, is_same=matches)
         description = self.facts.description_for(current, marker)
         self.draft.put(replace(wanted, description=description), self.reason, joining)
         if not ours and (template := self.draft.interfaces[current.name].bound_by):
@@ -115,11 +115,7 @@ class RequestWriter:
 
     @property
     def _narrowest_adoption(self) -> str:
-        """The node's name, or its UUID where a shell or a list would not take the name as it is."""
-        if not self.request.node:
-            return "true"
-        is_plain = re.fullmatch(r"[A-Za-z][\w.-]*", self.request.node)
-        return self.request.node if is_plain or not self.request.phase else self.request.key
+        return flag_value(self.request.node, self.request.key if self.request.phase else None)
 
     def _difference(self, current: Interface, changed: Interface) -> str:
         config, show = self.draft.config, self.draft.dialect.show
@@ -145,7 +141,7 @@ class RequestWriter:
             hint = "To bring it up, use enable_port."
             self.warn(Code.SHUT_BY_HAND, current, "was shut by someone, and stays shut", hint)
         if marker.held:
-            hint = "To lift the quarantine, use enable_port."
+            hint = f"To lift the quarantine, use {'lift_quarantine' if marker.holds_node else 'enable_port'}."
             self.warn(Code.QUARANTINED, current, "is quarantined, and stays shut", hint)
         enabled = wanted.enabled and not marker.held and not shut_by_someone
         return replace(wanted, enabled=enabled), replace(marker, off=not wanted.enabled and not shut_by_someone)

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...model.claims import ChannelClaim, SwitchIntent
 from ...model.pairs import SECOND_CHOICE, Half, IdUse, PairSide, SharedBond
-from ...model.portnames import split_name
+from ...model.portnames import PortNaming, split_name
 from ...model.vlans import ALL_VLANS, Vlans, format_vlans, parse_vlans
 from ..config import Interface, Multihoming, PairSetup, WantedInterface
 from ..driver import Capability
@@ -71,9 +72,15 @@ def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
             markers = [facts.marker(member) for member in facts.config.members(channel.name)]
             is_held = bool(markers) and all(marker and marker.held for marker in markers)
             half = Half(facts.own_mtu(channel), channel.style, is_held)
-            uses.append(IdUse(channel.pair_id, owners.get(channel.name), f"on {facts.host} {channel.name}", half))
+            members = tuple(member.name for member in facts.config.members(channel.name))
+            own = facts.marker(channel)
+            portgroup = owners.get(channel.name, own.uuid if own and not intent.requests else None)
+            uses.append(
+                IdUse(channel.pair_id, portgroup, f"on {facts.host} {channel.name}", half, channel.name, members)
+            )
     bonds = (bond for request in intent.requests for bond in request.shared_bonds)
-    return PairSide(setup.domain, setup.missing, tuple(uses), tuple(bonds), facts.family.name, _fixed_vlans(facts))
+    side = PairSide(setup.domain, setup.missing, tuple(uses), tuple(bonds), facts.family.name, _fixed_vlans(facts))
+    return replace(side, channels=frozenset(name for name, each in facts.config.interfaces.items() if each.is_channel))
 
 
 def _fixed_vlans(facts: SwitchFacts) -> str | None:
@@ -116,6 +123,12 @@ def _pair_id(writer: RequestWriter, current: Interface, claim: ChannelClaim) -> 
         message = "its port on the pair's first switch gives no ID for the port-channel that they share"
         raise Refusal(Code.PAIR_ID_CONFLICT, message, f"To store one in Ironic, {_STORE}.")
     _require_unambiguous(writer, current, claim, number)
+    is_unseen = bond and bond.peer not in writer.facts.peers and not writer.facts.will_read_peer
+    if bond and is_unseen and not (current.pair_id or bond.stored_id):
+        peer = bond.peer or "the other switch of its pair"
+        message = f"{peer} was not read, and may use the ID {number} for another server"
+        hint = f"Run where both switches can be read. Or store an ID that is free in Ironic: {_STORE}."
+        raise Refusal(Code.PAIR_ID_CONFLICT, message, hint)
     if bond and not bond.stored_id and number != bond.derived_id:
         predicate = f"has the ID {number}, which its cabling does not give, so a replacement switch would not know it"
         writer.warn(Code.PAIR_ID_NOT_STORED, current, predicate, f"To store it in Ironic, {_STORE}.")
@@ -183,4 +196,27 @@ def _bond_of(writer: RequestWriter, claim: ChannelClaim) -> SharedBond | None:
 def _known_uses(writer: RequestWriter, bond: SharedBond | None) -> tuple[IdUse, ...]:
     """The IDs that Ironic stores, and then those of the other switch, if this run has read it."""
     peer = writer.facts.peers.get(bond.peer or "") if bond else None
-    return (*writer.facts.stored_ids, *(peer.uses if peer else ()))
+    naming = writer.facts.family.naming
+    theirs = [_recognised(use, bond, writer.facts.portgroups, naming) for use in peer.uses] if peer and bond else []
+    return (*writer.facts.stored_ids, *theirs)
+
+
+def _recognised(use: IdUse, bond: SharedBond, portgroups: Collection[str], naming: PortNaming) -> IdUse:
+    """Tell the bond's own other half by its members, which a switch that was read without an intent could not do."""
+    has_its_ports = len(use.members) == len(bond.peer_ports) and all(
+        any(naming.may_be_same(member, port_id) for member in use.members) for port_id in bond.peer_ports
+    )
+    return replace(use, portgroup=bond.portgroup) if has_its_ports and use.portgroup not in portgroups else use
+
+
+def channel_choice(writer: RequestWriter, claim: ChannelClaim) -> tuple[str | None, frozenset[str]]:
+    """The name of a new half's other half, and the port-channels that the other switch has for anything else.
+
+    Whoever restores one of those on this switch would find a server in it, and join the two.
+    """
+    bond = _bond_of(writer, claim)
+    peer = writer.facts.peers.get(bond.peer or "") if bond else None
+    if not (bond and peer):
+        return None, frozenset()
+    own = next((use.channel for use in _known_uses(writer, bond) if use.portgroup == claim.key and use.channel), None)
+    return own, peer.channels - {own or ""}

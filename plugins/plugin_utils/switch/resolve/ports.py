@@ -21,15 +21,13 @@ def release_claim(facts: SwitchFacts, name: str) -> PortClaim:
     return PortClaim(name, Action.CONFIGURE, idle, Kind.IDLE, label="idle")
 
 
-def guard_port(
-    writer: RequestWriter, port: Interface, own_channel: Interface | None = None, *, heed_lldp: bool = True
-) -> None:
+def guard_port(writer: RequestWriter, port: Interface, own_channel: Interface | None = None) -> None:
     """Refuse what is not a physical port that a server may have. `own_channel` is its portgroup's port-channel."""
     with writer.facts.about(port.name):
         if port.is_channel:
             message = "it is a port-channel, not a physical port"
             raise Refusal(Code.NOT_A_SERVER_PORT, message, "Name the port that the cable is in.")
-        guard(writer.facts, port, writer.request.macs, heed_lldp=heed_lldp)
+        guard(writer.facts, port, writer.request.macs)
         parent = writer.draft.interfaces.get(port.parent or "")
         if port.parent and not (parent and (writer.is_ours(parent) or parent == own_channel)):
             raise Refusal(
@@ -72,7 +70,7 @@ def configure_port(writer: RequestWriter, port: Interface, claim: PortClaim, cha
     """Give the port the claim's settings or, as a member of `channel`, that port-channel's."""
     facts, draft = writer.facts, writer.draft
     marker = writer.marker_for(port)
-    if _former_claimant(facts, marker, claim) is Whereabouts.STAYS:
+    if _former_claimant(facts, marker, claim) in (Whereabouts.STAYS, Whereabouts.UNCABLED):
         raise Refusal(
             Code.PORT_IN_USE,
             f"it is configured for {marker.label} (Ironic port {marker.uuid}), which this run may not change",
@@ -99,7 +97,10 @@ def _former_claimant(facts: SwitchFacts, marker: Marker, claim: PortClaim) -> Wh
     """What became of the other Ironic port that the interface serves, if there is one."""
     if not (marker.kind is Kind.PORT or marker.held) or not marker.uuid or claim.uuid in (None, marker.uuid):
         return None
-    return facts.whereabouts.get(marker.uuid, Whereabouts.STAYS)
+    whereabouts = facts.whereabouts.get(marker.uuid, Whereabouts.STAYS)
+    # A port that has lost its link serves nobody once its deployment has ended.
+    is_over = whereabouts is Whereabouts.UNCABLED and not marker.held and facts.evidence().shows_torn_down(marker)
+    return Whereabouts.MOVED if is_over else whereabouts
 
 
 def unmanaged_ports(facts: SwitchFacts, intent: SwitchIntent) -> dict[str, Request]:

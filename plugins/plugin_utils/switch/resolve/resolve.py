@@ -14,11 +14,13 @@ from ..config import Interface, SwitchConfig
 from . import grant, operations, restore
 from .chains import stopped_in_turn
 from .draft import Draft, Reason
+from .ended import release_ended
 from .facts import SwitchFacts
 from .gateways import resolve_gateways
-from .holds import escape_error, escaped_holds, move_holds
+from .holds import escape_problem, escaped_holds, follow_holds
 from .ownership import RequestWriter
 from .sweep import sweep
+from .tenants import STAGING_SECONDS, is_staged
 from .uplinks import extend_uplinks, vni_warnings
 
 
@@ -29,6 +31,7 @@ class Resolution:
     needed_vlans: Vlans
     granted: tuple[Request, ...]
     refused: frozenset[str]  # request keys
+    stopped_nodes: frozenset[str]  # the names of those requests' nodes
     problems: tuple[Problem, ...]
 
 
@@ -73,6 +76,7 @@ class _Attempt:
         self.intent = intent
         self.stopped = dict(stopped)
         self.granted: list[Request] = []
+        self._asked: list[Request] = []  # the intent's requests, and the sweep's
         self.draft = Draft.of(facts.config, facts.dialect, may_create_vlans=facts.settings.policy.manage_vlans)
         cabled_here = {
             claim.uuid: Whereabouts.STAYS
@@ -82,7 +86,7 @@ class _Attempt:
             for claim in request.ports
             if claim.uuid
         }
-        self._escaped = escaped_holds(facts)
+        self._escaped = escaped_holds(facts, intent)
         staying = {marker.uuid or "": Whereabouts.STAYS for marker in self._escaped.values()}
         whereabouts = {**facts.whereabouts, **staying, **cabled_here}
         self.facts = replace(facts.knowing(intent), whereabouts=whereabouts)
@@ -94,8 +98,9 @@ class _Attempt:
         if not self.intent.by_operations:
             self._sweep()
             self._check_members()
-            move_holds(self.facts, self.draft, self.intent, self.granted)
-            self.draft.problems += (escape_error(self.facts.host, *each) for each in self._escaped.items())
+            self.draft = release_ended(self.facts, self.draft, self.intent)
+            follow_holds(self.facts, self.draft, self.intent, self.granted)
+            self.draft.problems += (escape_problem(self.facts, self.intent, *each) for each in self._escaped.items())
         self._remove_empty_channels()
         if self.intent.gateways is not None:
             self.draft.problems += resolve_gateways(self.facts, self.draft, self.intent.gateways)
@@ -111,12 +116,17 @@ class _Attempt:
             needed_vlans=self.draft.needed_vlans,
             granted=tuple(self.granted),
             refused=frozenset(self.stopped),
+            stopped_nodes=frozenset(each.node for each in self._asked if each.node and each.key in self.stopped),
             problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.problems, *general])),
         )
 
     def _grant(self, request: Request) -> None:
         """Try the request on a copy of the draft, and keep the copy only if all of it worked."""
+        self._asked.append(request)
         if request.key in self.stopped or request.is_left_alone:
+            return
+        if problem := self.facts.held_back.get(request.node or "") or self._staged(request):
+            self.stopped[request.key] = problem
             return
         writer = RequestWriter(self.facts, self.draft.copy(), request)
         granter = restore if request.restorations else operations if self.intent.by_operations else grant
@@ -151,12 +161,28 @@ class _Attempt:
         name, *others = [claim.port_id for claim in located.ports if claim.port_id in facts.kept] or [None]
         if not name:
             return None
-        loss = facts.kept[name]
+        # The others' objections may differ, and are given once this one is met.
+        objection = facts.kept[name]
         predicate = facts.why_kept(name) + (f". So does {', '.join(map(str, others))}" if others else "")
-        problem = facts.warning(Code.PORT_KEPT, located.node, name, predicate, loss.verdict.hint)
+        problem = facts.warning(objection.code, located.node or objection.node, name, predicate, objection.hint)
         # Not to release a port is caution, but a node that is denied its settings has failed.
-        is_denied = located.node != loss.node and any(claim.kind is not Kind.IDLE for claim in located.ports)
-        return replace(problem, severity="error") if loss.verdict.is_error or is_denied else problem
+        is_denied = located.node != objection.node and any(claim.kind is not Kind.IDLE for claim in located.ports)
+        is_error = (objection.is_error or is_denied) and not located.is_optional
+        return replace(problem, severity="error") if is_error else problem
+
+    def _staged(self, request: Request) -> Problem | None:
+        """The warning for a node that rackwire_phase has made ready for what Ironic is about to do."""
+        facts = self.facts
+        if facts.settings.scope.phase or not request.usage:
+            return None
+        for name in filter(None, (facts.find(claim.port_id) for claim in request.ports)):
+            if is_staged(facts, facts.marker(facts.config.interfaces[name]), request):
+                predicate = (
+                    f"is staged, and stays so until the node's state changes, or for {STAGING_SECONDS // 60} minutes"
+                )
+                hint = f"To end that now, run with rackwire_nodes and rackwire_phase={request.phase}."
+                return facts.warning(Code.STAGED, request.node, name, predicate, hint)
+        return None
 
     def _sweep(self) -> None:
         claimed = {self.facts.find(claim.port_id) for request in self.intent.requests for claim in request.ports}

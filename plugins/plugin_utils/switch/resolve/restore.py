@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal
 from ...model.claims import Action, PortClaim, Request
-from ...model.marker import Marker, read_marker
+from ...model.marker import Kind, Marker, read_marker
 from ...model.phase import Phase
 from ...model.states import Restoration, State, differences
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
@@ -16,6 +16,7 @@ from .baseline import with_baseline
 from .draft import Draft
 from .facts import SwitchFacts
 from .guards import guard
+from .holds import belongs_to
 from .ownership import RequestWriter
 
 
@@ -93,7 +94,7 @@ def kept_as_restored(facts: SwitchFacts, request: Request, before: Draft, after:
     hint = "Correct Ironic or the inventory. To make that change after all, undo the undo, whose ID is in history."
     problem = facts.warning(Code.PORT_RESTORED, request.node, name, predicate, hint)
     # A node that waits for a port which was restored for another has no network.
-    is_anothers = request.phase and marker.kind and marker.uuid and marker.label != next(_labels(request), None)
+    is_anothers = request.phase and marker.kind and marker.uuid and not belongs_to(marker, request)
     return replace(problem, severity="error") if is_anothers else problem
 
 
@@ -101,11 +102,7 @@ def _is_kept_from(marker: Marker | None, request: Request) -> bool:
     """Whether an undo keeps the interface. It keeps nothing for the node's next tenant."""
     if not marker or not marker.undone:
         return False
-    return marker.label not in _labels(request) or not marker.undone.is_before(request.state_since)
-
-
-def _labels(request: Request) -> Iterator[str | None]:
-    return (claim.label for claim in request.ports if claim.label)
+    return not belongs_to(marker, request) or not marker.undone.is_before(request.state_since)
 
 
 def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None]]:
@@ -148,11 +145,16 @@ def _description(facts: SwitchFacts, restoration: Restoration, state: State) -> 
     """The old one, with the word that keeps Ironic's data from being applied again. To undo an undo takes that away."""
     old = read_marker(state.description)
     new = read_marker(restoration.left_as.description) if restoration.left_as else None
+    longest = facts.family.longest_description
+    if old and new and old.uuid and old.uuid == new.uuid and old.kind is new.kind is Kind.PORT:
+        # Whose server is on the port is no setting, and does not go back.
+        present = replace(old, tenant=new.tenant, deployment=new.deployment, staged_at=None)
+        state, old = replace(state, description=present.description(longest)) if present != old else state, present
     owner = next((each for each in (old, new) if each and each.uuid), None)
     if (new and new.undone) or not owner or not restoration.kept_from:
         return state.description
     marker = old or Marker(owner.fabric, None, owner.uuid, owner.label, remark=state.description)
-    return replace(marker, undone=restoration.kept_from).description(facts.family.longest_description)
+    return replace(marker, undone=restoration.kept_from).description(longest)
 
 
 def _require_free_id(draft: Draft, name: str, state: State) -> None:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Problem
 from ...model.claims import Request, SwitchIntent, Whereabouts
+from ...model.deployment import Standing
 from ...model.evidence import Protection
 from ...model.marker import Kind, Marker
 from ..config import Interface
-from ..gate.grounds import protected
+from ..gate.verdicts import protected
 from .facts import SwitchFacts
 from .ports import is_spare, may_be_idled, release_claim
 
@@ -35,7 +36,7 @@ def sweep(facts: SwitchFacts, claimed: Collection[str | None], *, everything: bo
                 yield _not_idled(facts, port)
         elif marker.kind in (Kind.PORT, Kind.IDLE):
             if facts.whereabouts.get(marker.uuid or "") is Whereabouts.MOVED:
-                yield _release(facts, port, marker.label, "released: recabled")
+                yield _release(facts, port, _name(facts, marker), "released: recabled")
             elif everything:
                 yield from _abandoned(facts, port, marker, is_claimed=name in claimed_now)
 
@@ -45,9 +46,11 @@ def _abandoned(facts: SwitchFacts, port: Interface, marker: Marker, *, is_claime
     if marker.kind is Kind.IDLE and not marker.uuid:
         yield _release(facts, port, None, "idle")
     elif whereabouts is Whereabouts.DELETED and not is_claimed:
-        yield _release(facts, port, marker.label, "released: deleted from Ironic")
+        yield _release(facts, port, _name(facts, marker), "released: deleted from Ironic")
     elif whereabouts is Whereabouts.DELETED:
         yield _kept(facts, port, marker, "its Ironic port is gone, but one outside this run claims it")
+    elif whereabouts is Whereabouts.UNCABLED and marker.kind is Kind.PORT:
+        yield from _uncabled(facts, port, marker)
     elif whereabouts is Whereabouts.UNSEEN and marker.kind is Kind.PORT:
         verdict = protected(marker.label, Protection.UNSEEN)
         predicate = f"stays as it is: Ironic answers 404 for its port, but {verdict.reason}"
@@ -57,11 +60,31 @@ def _abandoned(facts: SwitchFacts, port: Interface, marker: Marker, *, is_claime
         yield _kept(facts, port, marker, why)
 
 
+def _uncabled(facts: SwitchFacts, port: Interface, marker: Marker) -> Iterator[Request | Problem]:
+    """A port whose link was cleared keeps its server, until that may have changed. Then the gate has to decide."""
+    evidence = facts.evidence()
+    node = evidence.node_of(marker)
+    if not node or node.protection is Protection.OUTSIDE_RUN or evidence.shows_torn_down(marker):
+        return
+    has_moved_on = evidence.standing(marker) in (Standing.LATER, Standing.REDEPLOYED) or not marker.serves_a_tenant
+    if has_moved_on and not node.protection:
+        yield _release(facts, port, node.name, "released: Ironic no longer has its cable")
+    else:
+        predicate = "stays as it is: its port in Ironic no longer has a link"
+        hint = "Set its local_link_connection. To free the port, use reset_port."
+        yield facts.warning(Code.PORT_KEPT, node.name, port.name, predicate, hint)
+
+
+def _name(facts: SwitchFacts, marker: Marker) -> str:
+    node = facts.evidence().node_of(marker)
+    return node.name if node else marker.label
+
+
 def _release(facts: SwitchFacts, port: Interface, node: str | None, purpose: str) -> Request:
     claim, marker = release_claim(facts, port.name), facts.marker(port)
     if marker and marker.held:
         # It stays shut, and goes on saying whose quarantine that is, so that enable_port can find it.
-        claim, node = replace(claim, label=marker.label, uuid=marker.uuid), marker.label if marker.uuid else node
+        claim = replace(claim, label=marker.label, uuid=marker.uuid)
     return Request(port.name, node, purpose, (claim,))
 
 

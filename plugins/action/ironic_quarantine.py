@@ -1,0 +1,48 @@
+from typing import Any, ClassVar
+
+from ..plugin_utils.base.codec import decode, to_plain
+from ..plugin_utils.base.codes import Code
+from ..plugin_utils.base.values import as_text
+from ..plugin_utils.base.variables import Variables
+from ..plugin_utils.controller.action import Action, Result
+from ..plugin_utils.controller.fabric import inventory_directory
+from ..plugin_utils.intent.quarantine import NodeCables
+from ..plugin_utils.ironic.quarantine import QuarantineRecorder
+from ..plugin_utils.report.files import json_text
+from ..plugin_utils.switch.result import SwitchResult
+
+
+class ActionModule(Action):
+    ARGUMENTS: ClassVar = {
+        "ironic": {"type": "dict", "required": True},
+        "registered": {"type": "list", "elements": "str", "required": True},
+    }
+
+    def act(self, arguments: dict[str, Any]) -> Result:
+        switches = [each for _, each in self.registered(arguments["registered"]) if isinstance(each, SwitchResult)]
+        if any(problem.code is Code.PLAN_NOT_APPROVED for switch in switches for problem in switch.problems):
+            return {}
+        variables, check = self.variables(), bool(self._task.check_mode)
+        recorder = QuarantineRecorder(variables, Variables(variables).get("fabric", as_text, ""), check)
+        known = decode(dict[str, NodeCables], arguments["ironic"]["cables"])
+        directory, reached = inventory_directory(self), {switch.host for switch in switches if switch.succeeded}
+        for name, is_held in arguments["ironic"]["quarantines"].items():
+            if is_held:
+                recorder.record(known[name])
+            else:
+                recorder.remove(known[name], directory, reached)
+        diff = [
+            {
+                "before_header": f"{write.node} {write.subject}",
+                "after_header": f"{write.node} {write.subject}",
+                "before": json_text(write.before) if write.before else "",
+                "after": json_text(write.after) if write.after else "",
+            }
+            for write in recorder.writes
+        ]
+        return {
+            "changed": bool(diff),
+            "diff": diff if self._task.diff else [],
+            "summary": recorder.summary,
+            "problems": to_plain(recorder.problems),
+        }

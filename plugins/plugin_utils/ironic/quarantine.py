@@ -1,0 +1,76 @@
+"""A quarantine's record in Ironic, as docs/formats.md defines it. The markers keep a quarantine without it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from ..base.codes import Code
+from ..base.problems import Problem, Refusal, error, warning
+from ..intent.directory import Directory
+from ..intent.quarantine import NodeCables
+from ..model.fleet import QUARANTINE_KEY
+from .cables import hurried_source
+from .writer import Write, carry_out
+
+VERSION = 1
+
+
+@dataclass
+class QuarantineRecorder:
+    variables: Mapping[str, object]
+    fabric: str
+    check: bool
+    writes: list[Write] = field(default_factory=list)  # those made, or in check mode those planned
+    summary: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def record(self, node: NodeCables) -> None:
+        if node.is_quarantined:
+            return
+        record = {"version": VERSION, "fabric": self.fabric, "time": datetime.now(UTC).isoformat(timespec="seconds")}
+        if failure := self._write(node, record):
+            message = f"its quarantine is recorded only on the switches, and not in Ironic: {failure}"
+            hint = "A switch that is replaced or reset would bring it back. Quarantine it again once Ironic takes that."
+            self.problems.append(warning(Code.QUARANTINE_NOT_RECORDED, node.name, message, hint))
+        else:
+            self.summary.append(f"Ironic: {'would record' if self.check else 'recorded'} the quarantine of {node.name}")
+
+    def remove(self, node: NodeCables, directory: Directory, reached: Collection[str]) -> None:
+        """`reached` are the switches on which the quarantine was lifted."""
+        hosts = {switch.host for cable in node.cables if (switch := directory.find(cable.link))}
+        if missed := sorted(hosts.difference(reached)):
+            message = (
+                f"its quarantine was not lifted on {' and '.join(missed)}, so the next run shuts all its ports again"
+            )
+            self.problems.append(error(Code.QUARANTINE_INCOMPLETE, node.name, message, "Lift it on all its switches."))
+        elif not node.uuid:
+            message = f"if Ironic has a record of its quarantine, that stays, and shuts it again: {node.failure}"
+            hint = "Lift it again once Ironic can be asked."
+            self.problems.append(warning(Code.QUARANTINE_NOT_RECORDED, node.name, message, hint))
+        elif node.is_quarantined and (failure := self._write(node, None)):
+            message = f"Ironic still records its quarantine, so the next run shuts it again: {failure}"
+            hint = f"Lift it again once Ironic takes that, or unset the node's extra.{QUARANTINE_KEY}."
+            self.problems.append(error(Code.QUARANTINE_NOT_RECORDED, node.name, message, hint))
+        elif node.is_quarantined:
+            self.summary.append(f"Ironic: {'would remove' if self.check else 'removed'} the quarantine of {node.name}")
+
+    def _write(self, node: NodeCables, record: Mapping[str, object] | None) -> str | None:
+        """Set or remove the record. Returns why that could not be done, if it could not."""
+        if not node.uuid:
+            return node.failure
+        source = hurried_source(self.variables)
+        if source.files:
+            return "rackwire_ironic_files is an export, which cannot be written to"
+        try:
+            extra = (source.api.find("nodes", node.uuid) or {}).get("extra", {})
+            before = {key: value for key, value in extra.items() if key == QUARANTINE_KEY}
+            write = Write("nodes", node.uuid, node.name, f"extra.{QUARANTINE_KEY}", before, [(QUARANTINE_KEY, record)])
+            if not self.check:
+                carry_out(source.api, write)
+                # Of two simultaneous writes to one node, Ironic accepts both and keeps one.
+                if (source.api.find("nodes", node.uuid) or {}).get("extra", {}).get(QUARANTINE_KEY) != record:
+                    return "it did not read back as written"
+        except Refusal as refusal:
+            return refusal.message
+        self.writes.append(write)
+        return None

@@ -1,0 +1,45 @@
+"""Finds ports that still carry a deployment's VLANs, but whose marker another tool has erased."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from ..base.codes import Code
+from ..base.problems import Problem, Refusal, error
+from ..intent.permissions import check_port
+from ..model.marker import Kind, is_marked, read_marker
+from ..model.states import State
+from ..model.vlans import format_vlans
+from .config import Interface
+from .proposal import Proposal
+from .resolve.facts import SwitchFacts
+from .resolve.guards import is_uplink
+from .resolve.ownership import is_free
+
+
+def erased_markers(proposal: Proposal, last_states: Callable[[], Mapping[str, State]]) -> Iterator[Problem]:
+    """An error for each such port that this run does not mark again. No tear-down would ever release it."""
+    facts, config = proposal.facts, proposal.wanted.resolution.config
+    ports = [port for port in config.interfaces.values() if _may_have_been_ours(facts, port)]
+    states = last_states() if ports else {}
+    for port in (port for port in ports if port.name in states):
+        state, switching = states[port.name], config.switching_of(port.name)
+        marker, given = read_marker(state.description), states.get(state.channel or "", state).vlans
+        if marker and marker.kind is Kind.PORT and switching and (vlans := switching.vlans & given):
+            message = (
+                f"{facts.host} {port.name} has lost its marker, and still has VLAN {format_vlans(vlans)} "
+                f"from when it served {marker.label}"
+            )
+            hint = (
+                "To free it, use reset_port with rackwire_adopt. "
+                "If it is now meant for something else, add it to rackwire_denied_ports."
+            )
+            yield error(Code.MARKER_ERASED, None, message, hint, switch=facts.host, port=port.name)
+
+
+def _may_have_been_ours(facts: SwitchFacts, port: Interface) -> bool:
+    if port.is_channel or is_marked(port.description) or port.barred or is_free(facts, port) or not port.enabled:
+        return False
+    try:
+        check_port(facts.settings.policy, port.name)
+    except Refusal:
+        return False
+    return not is_uplink(facts, facts.config, port)

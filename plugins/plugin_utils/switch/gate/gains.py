@@ -1,0 +1,158 @@
+"""Which VLANs each physical port gains, and the rules that keep one tenant off another's."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...base.codes import Code
+from ...model.deployment import Standing
+from ...model.marker import Kind, Marker
+from ...model.surveys import Holding
+from ...model.vlans import Vlans, format_vlans, parse_vlans
+from ..config import SwitchConfig
+from .grounds import Grounds
+from .verdicts import Objection
+
+_vlans = lru_cache(maxsize=1024)(parse_vlans)
+
+
+@dataclass(frozen=True)
+class Gain:
+    """VLANs that the server on a port could not reach before, and that are not shared."""
+
+    interface: str
+    node: str | None
+    tenant: str | None
+    vlans: Vlans
+    had: Vlans  # all that the port carried
+    marker: Marker | None  # as it was
+
+    def holding(self, host: str) -> Holding:
+        return Holding(self.tenant or "", self.node or self.interface, host, format_vlans(self.vlans))
+
+
+def port_gains(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Iterator[Gain]:
+    """A port that is shut gains what it is given too, since nothing else is asked before it comes up."""
+    for name, port in after.interfaces.items():
+        if port.is_channel or name not in before.interfaces:
+            continue
+        old, new = grounds.marker(before.interfaces[name]), grounds.marker(port)
+        if not (marker := new or old) or (new and new.off):
+            continue
+        had, has = (each.vlans if (each := side.switching_of(name)) else frozenset() for side in (before, after))
+        comes_up = port.enabled and not before.interfaces[name].enabled
+        if has <= had and old == new and not comes_up:
+            continue
+        tenant = grounds.evidence.tenant_of(marker)
+        is_anothers = _changes_hands(old, new, grounds) or (comes_up and old and old.tenant not in (None, tenant))
+        if gained := (has if is_anothers else has - had) - grounds.shared_vlans:
+            node = grounds.evidence.node_of(marker)
+            yield Gain(name, node.name if node else marker.label or None, tenant, gained, had, old)
+
+
+def _changes_hands(old: Marker | None, new: Marker | None, grounds: Grounds) -> bool:
+    """Whether the port is given to another server or tenant than it served. Even the VLANs that stay are new then."""
+    if not new or new.kind is not Kind.PORT:
+        return False
+    if not old or old.kind is not Kind.PORT or old.uuid != new.uuid:
+        return True
+    return old.tenant != new.tenant and bool(old.tenant or grounds.evidence.shows_redeployed(old))
+
+
+def forbidden_gains(gains: Iterable[Gain], grounds: Grounds) -> dict[str, Objection]:
+    rulings = ((gain, next(filter(None, (rule(gain, grounds) for rule in RULES)), None)) for gain in gains)
+    return {gain.interface: objection for gain, objection in rulings if objection}
+
+
+def contested(gains: Sequence[Gain], grounds: Grounds) -> dict[str, Objection]:
+    """Refuse both of two tenants that are to get a VLAN which neither has: nothing says whose it is."""
+    rivals = {each.holding(grounds.host): None for each in gains if each.tenant}
+    neighbours = grounds.evidence.neighbours_of(grounds.host)
+    for host, rehearsal in grounds.surveys.rehearsals(grounds.host):
+        rivals.update(dict.fromkeys(rehearsal.gains if host in neighbours else ()))
+    objections = ((gain, _rival(gain, unproven(gain, grounds), rivals, "is to get")) for gain in gains if rivals)
+    return {gain.interface: objection for gain, objection in objections if objection}
+
+
+def unproven(gain: Gain, grounds: Grounds) -> Vlans:
+    """Those of the VLANs that no switch which was read shows to be the tenant's own."""
+    own = (_vlans(each.vlans) for each in _holdings(grounds) if each.tenant == gain.tenant)
+    return gain.vlans.difference(*own)
+
+
+def _holdings(grounds: Grounds) -> Iterator[Holding]:
+    for host in (grounds.host, *grounds.evidence.neighbours_of(grounds.host)):
+        if survey := grounds.surveys.by_host.get(host):
+            yield from survey.holdings
+
+
+def _by_outdated_evidence(gain: Gain, grounds: Grounds) -> Objection | None:
+    """An old export asks for what an earlier tenant had."""
+    if grounds.evidence.standing(gain.marker) is not Standing.OLDER:
+        return None
+    why = f"it would gain VLAN {format_vlans(gain.vlans)}, by a record from before the last change of the node's state"
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, "Export again, or use the API.", is_error=True)
+
+
+def _last_had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:
+    """Ironic keeps a port's `extra` from one tenant to the next, so the port itself remembers whose the VLANs were."""
+    if not (marker := gain.marker):
+        return None
+    former = [(marker.tenant, gain.had), *([(marker.former.tenant, marker.former.vlans)] if marker.former else [])]
+    for tenant, vlans in former:
+        if tenant not in (None, gain.tenant) and (theirs := vlans & gain.vlans):
+            whose = f"tenant {tenant} was the last to have on this port"
+            if (
+                tenant == marker.tenant
+                and grounds.may_be_running(marker)
+                and not grounds.evidence.shows_redeployed(marker)
+            ):
+                whose = f"is tenant {tenant}'s, whose deployment Ironic does not show to have ended"
+            return _objection(gain, theirs, whose)
+    return None
+
+
+def _had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:
+    """The markers of this segment's switches show another tenant's running server on the VLAN."""
+    return _rival(gain, gain.vlans, _holdings(grounds), "has")
+
+
+def _may_be_had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:
+    """Where no marker can be seen, a running server is taken to have what Ironic asks for it."""
+    evidence, surveys = grounds.evidence, grounds.surveys
+    nearby = {grounds.host, *evidence.neighbours_of(grounds.host)}
+    vlans = unproven(gain, grounds) if evidence.requested else frozenset()
+    for asked in evidence.requested if vlans else ():
+        if survey := surveys.by_host.get(asked.host):
+            unseen = vlans & _vlans(survey.unmarked_vlans)
+        elif asked.host in evidence.segments:
+            unseen = vlans if asked.host in nearby and not surveys.is_tentative else frozenset()
+        else:
+            unseen = vlans
+        if objection := _rival(gain, unseen, [asked], "has"):
+            return objection
+    return None
+
+
+# The first that objects decides. A VLAN to which none objects is the tenant's own, or nobody's.
+RULES: list[Callable[[Gain, Grounds], Objection | None]] = [
+    _by_outdated_evidence,
+    _last_had_by_another,
+    _had_by_another,
+    _may_be_had_by_another,
+]
+
+
+def _rival(gain: Gain, vlans: Vlans, holdings: Iterable[Holding], verb: str) -> Objection | None:
+    for each in holdings if vlans else ():
+        is_another = each.tenant != gain.tenant and each.node != gain.node
+        if is_another and (theirs := vlans & _vlans(each.vlans)):
+            return _objection(gain, theirs, f"tenant {each.tenant} {verb} for {each.node} on {each.host}")
+    return None
+
+
+def _objection(gain: Gain, vlans: Vlans, whose: str) -> Objection:
+    listed, who = format_vlans(vlans), f"tenant {gain.tenant}" if gain.tenant else "a server with no tenant"
+    hint = f"Ask for another VLAN. If this one is shared, or has changed hands, add {listed} to rackwire_shared_vlans."
+    why = f"it would give {who} VLAN {listed}, which {whose}"
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)

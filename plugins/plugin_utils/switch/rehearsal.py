@@ -1,0 +1,105 @@
+"""What a switch's plan means for the other switches, and which of them it must hear from before it is carried out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from ..intent.settings import Settings
+from ..model.claims import SwitchIntent
+from ..model.evidence import Evidence
+from ..model.surveys import Rehearsal, Survey
+from .approval import is_approved
+from .driver import Driver
+from .errors import SwitchError
+from .gate.gains import unproven
+from .proposal import Proposal
+from .resolve.facts import SwitchFacts
+from .resolve.holds import own_holds
+from .resolve.pairs import pair_side
+from .result import SwitchResult
+from .surveying import survey_of
+from .transaction import Outcome
+
+
+@dataclass
+class Rehearser:
+    """Examines a run that is only a check, for the other switches' sake."""
+
+    examine: Callable[[Driver, Proposal, SwitchResult], SwitchResult] | None = None  # as the run itself would
+    survey: Survey | None = None
+    wants: list[str] = field(default_factory=list)
+    _stands_alone: bool = False
+
+    def __call__(self, driver: Driver, proposal: Proposal, result: SwitchResult) -> SwitchResult:
+        self.survey, self.wants = _rehearsed(proposal, result), switches_to_read(proposal)
+        is_paired = proposal.facts.config.pair_setup and proposal.intent.peer_hosts()
+        self._stands_alone = not (is_paired or self.wants or self.survey.holds or proposal.stopped)
+        return self.examine(driver, proposal, result) if self.examine else result
+
+    def is_final(self, result: SwitchResult) -> bool:
+        """Whether the run itself can spare a second session: there is nothing to do, or the switch has failed."""
+        return not self.survey or (result.outcome is Outcome.UNCHANGED and self._stands_alone)
+
+
+def is_news(intent: SwitchIntent, host: str) -> bool:
+    """Whether another switch shows a quarantine of one of this one's nodes."""
+    holds = [each for survey in intent.surveys.others(host).values() for each in survey.holds]
+    return bool(holds) and any(own_holds(request, holds) for request in intent.requests)
+
+
+def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
+    facts, wanted = proposal.facts, proposal.wanted
+    rehearsal = Rehearsal(
+        refused=wanted.stopped,
+        unconsented=proposal.stopped - wanted.stopped,
+        changing=wanted.changing,
+        is_approved=is_approved(result, facts.settings.safety) or not wanted.plan,
+        gains=tuple(dict.fromkeys(gain.holding(facts.host) for gain in wanted.judgement.gains if gain.tenant)),
+    )
+    return replace(_with_pair(facts, proposal.intent), rehearsal=rehearsal)
+
+
+def read_outside(driver: Driver, settings: Settings, evidence: Evidence) -> Survey | None:
+    """Read a switch that the run will not change. None if it cannot be read, or may be the wrong one."""
+    try:
+        state, expected = driver.read(), settings.identity.switch_ids
+        if expected and expected.isdisjoint(driver.chassis_ids()):
+            return None
+        facts = SwitchFacts.of(settings, driver.family, state, lambda: evidence)
+        return _with_pair(facts, SwitchIntent(), is_needed=True)
+    except SwitchError:
+        return None
+
+
+def _with_pair(facts: SwitchFacts, intent: SwitchIntent, *, is_needed: bool = False) -> Survey:
+    side = pair_side(facts, intent) if is_needed or facts.settings.pairs else None
+    return replace(
+        survey_of(facts), pair=replace(side, identity=facts.pair_identity()) if side and side.domain else side
+    )
+
+
+def switches_to_read(proposal: Proposal) -> list[str]:
+    """The other switches on which the plan depends, the other one of its pair first."""
+    return list(dict.fromkeys(host for host in _depended_on(proposal) if host != proposal.facts.host))
+
+
+def _depended_on(proposal: Proposal) -> Iterator[str]:
+    wanted, facts = proposal.wanted, proposal.facts
+    if facts.config.pair_setup:
+        for request in wanted.intent.requests:
+            if request.channels and request.node in wanted.changing | wanted.stopped:
+                yield from (bond.peer for bond in request.shared_bonds if bond.peer)
+    moved = (
+        facts.evidence().ports[hold.port] for hold in survey_of(facts).holds if hold.port in facts.cabled_elsewhere
+    )
+    yield from (port.host for port in moved if port.host)
+    if not wanted.plan:
+        return
+    grounds, evidence = wanted.grounds, facts.evidence()
+    # A port that is new to its node must stay shut if another of the node's switches has a quarantine.
+    for name, change in wanted.plan.interfaces.items():
+        old, new = (facts.marker(side) if side else None for side in (change.before, change.after))
+        if new and new.uuid and not new.held and not (old and old.uuid == new.uuid) and name in facts.config.interfaces:
+            yield from sorted(node.switches) if (node := evidence.node_of(new)) else ()
+    has_tenants = evidence.requested or grounds.surveys.by_host[facts.host].holdings
+    if any((gain.tenant or has_tenants) and unproven(gain, grounds) for gain in wanted.judgement.gains):
+        yield from evidence.neighbours_of(facts.host)

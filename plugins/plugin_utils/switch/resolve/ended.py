@@ -1,0 +1,89 @@
+"""When a deployment ends, its networks leave every port that had them, whatever else stops its node."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ...base.codes import Code
+from ...base.problems import Refusal, error
+from ...intent.permissions import check_port, check_request
+from ...model.claims import Request, SwitchIntent
+from ...model.evidence import NodeEvidence, Protection
+from ...model.marker import Kind, Marker
+from ...model.phase import Phase
+from ..config import Interface
+from .draft import Draft, Reason
+from .facts import SwitchFacts
+from .guards import guard, guard_uplinks
+from .ownership import RequestWriter
+from .ports import configure_port, guard_port, release_claim
+from .tenants import is_staged
+
+_PURPOSE = "released: its deployment has ended"
+
+
+def release_ended(facts: SwitchFacts, draft: Draft, intent: SwitchIntent) -> Draft:
+    """Release the ports that no granted request has seen to. One that cannot be released is shut, with an error."""
+    for port, marker, node in list(_ended_ports(facts, draft, intent)):
+        claim = replace(release_claim(facts, port.name), label=marker.label, uuid=marker.uuid)
+        request = Request(port.name, node.name, _PURPOSE, (claim,), phase=Phase.IDLE, usage=node.usage)
+        writer = RequestWriter(facts, draft.copy(), request, is_forced=True)
+        try:
+            guard_port(writer, port)
+            check_request(request, facts.settings, facts.dialect.default_vlan, {port.name: port.kept_vlans})
+            with facts.about(port.name):
+                configure_port(writer, port, claim, None)
+        except Refusal as refusal:
+            _shut(facts, draft, port, marker, node, refusal)
+        else:
+            draft = writer.draft
+    return draft
+
+
+def _ended_ports(
+    facts: SwitchFacts, draft: Draft, intent: SwitchIntent
+) -> Iterator[tuple[Interface, Marker, NodeEvidence]]:
+    claimants = {facts.find(claim.port_id): request for request in intent.requests for claim in request.ports}
+    unused = facts.settings.phase_vlans(facts.dialect.default_vlan) | {facts.dialect.default_vlan}
+    for name, port in draft.interfaces.items():
+        marker, request = facts.marker(port), claimants.get(name)
+        if port.is_channel or name in draft.reasons or not marker or marker.kind not in (Kind.PORT, Kind.MANUAL):
+            continue
+        evidence = facts.evidence()
+        node = evidence.node_of(marker)
+        if not node or node.protection is Protection.OUTSIDE_RUN or node.uuid in intent.outdated:
+            continue
+        if request and is_staged(facts, marker, request):
+            continue
+        # A port that was set by hand may have been given to something else since.
+        if marker.kind is Kind.MANUAL and not (marker.tenant and request and request.key == node.uuid):
+            continue
+        switching = draft.config.switching_of(name)
+        vlans = switching.vlans - unused - node.own_vlans if switching else None
+        if vlans != frozenset() and _has_ended(facts, marker, node, vlans):
+            yield port, marker, node
+
+
+def _has_ended(facts: SwitchFacts, marker: Marker, node: NodeEvidence, vlans: frozenset[int] | None) -> bool:
+    evidence = facts.evidence()
+    if evidence.shows_redeployed(marker) and marker.tenant not in (None, node.usage.tenant):
+        return vlans is None or bool(vlans - facts.shared_vlans)
+    # Where no tenant is at stake, maintenance means what it says.
+    may_wait = node.protection is Protection.LEFT_ALONE and not marker.tenant
+    return evidence.shows_torn_down(marker) and marker.phase is not node.phase and not may_wait
+
+
+def _shut(facts: SwitchFacts, draft: Draft, port: Interface, marker: Marker, node: NodeEvidence, why: Refusal) -> None:
+    """Shut the port, unless it is no longer a server's. A new tenant's server can pose as a switch, an idle one not."""
+    with suppress(Refusal):
+        guard_uplinks(facts, port)
+        check_port(facts.settings.policy, port.name)
+        if not facts.evidence().shows_redeployed(marker):
+            guard(facts, replace(port, barred=None))
+        if port.enabled:
+            description = facts.description_for(port, replace(marker, off=True))
+            draft.shut(port.name, description, Reason(node.name, "shut: its deployment has ended", is_forced=True))
+    outcome = "keeps its former deployment's VLANs" if draft.interfaces[port.name].enabled else "is kept shut"
+    message = f"{facts.host} {port.name} {outcome}, because it cannot be released: {why.message}"
+    message = message.replace(f"released: {facts.host} {port.name}: ", "released: ")
+    draft.problems.append(error(Code.NOT_RELEASED, node.name, message, why.hint, switch=facts.host, port=port.name))

@@ -1,0 +1,40 @@
+"""What a switch's markers show that the other switches of a run must know: tenants' VLANs, and quarantines."""
+
+from ..model.evidence import Evidence
+from ..model.marker import Kind, Marker
+from ..model.surveys import Hold, Holding, Survey
+from ..model.vlans import format_vlans
+from .resolve.facts import SwitchFacts
+from .resolve.guards import is_uplink
+
+
+def survey_of(facts: SwitchFacts) -> Survey:
+    config, evidence = facts.config, facts.evidence()
+    holdings: dict[tuple[str, str], Holding] = {}
+    unmarked: set[int] = set()
+    holds, open_ports = [], []
+    for name, port in config.interfaces.items():
+        if port.is_channel:
+            continue
+        marker, switching = facts.marker(port), config.switching_of(name)
+        vlans = switching.vlans if switching else frozenset()
+        if marker and marker.uuid and marker.held:
+            holds.append(Hold(marker.uuid, marker.deployment.node if marker.deployment else None, marker.holds_node))
+        elif marker and marker.uuid:
+            open_ports.append(marker.uuid)
+        if not (marker and marker.kind):
+            unmarked |= frozenset() if not vlans or is_uplink(facts, config, port) else vlans
+        elif tenant := _running_tenant(marker, evidence):
+            node = evidence.node_of(marker)
+            own = format_vlans(vlans - node.own_vlans if node and marker.phase else vlans)
+            holdings.setdefault((tenant, own), Holding(tenant, node.name if node else marker.label, facts.host, own))
+    return Survey(None, tuple(holdings.values()), format_vlans(unmarked), tuple(holds), " ".join(open_ports))
+
+
+def _running_tenant(marker: Marker, evidence: Evidence) -> str | None:
+    """The tenant whose VLANs the port carries, unless Ironic shows that its deployment has ended."""
+    if marker.kind is Kind.IDLE or evidence.shows_torn_down(marker):
+        return None
+    if evidence.shows_redeployed(marker):
+        return marker.tenant if marker.tenant == evidence.tenant_of(marker) else None
+    return marker.tenant or evidence.tenant_of(marker)

@@ -1,0 +1,72 @@
+"""A node changes on all of its switches in the run, or on none."""
+
+from collections.abc import Iterator
+
+from ..base.codes import Code
+from ..base.problems import Problem, error, warning
+from ..model.claims import SwitchIntent
+from ..model.phase import Phase
+from ..model.states import differences
+from .plan import Plan
+from .resolve.facts import SwitchFacts
+from .resolve.resolve import Resolution
+from .states import state_of
+
+
+def changing_nodes(facts: SwitchFacts, resolution: Resolution, plan: Plan) -> frozenset[str]:
+    """The nodes for which more than a description changes, apart from what must happen anyway, as a quarantine."""
+    nodes = set()
+    for name, change in plan.interfaces.items():
+        reason, old, new = resolution.reasons[name], change.before, change.after
+        has_other_lines = old and new and facts.has_baseline and set(old.other_lines) != set(new.other_lines)
+        is_changed = has_other_lines or differences(state_of(old, plan.before), state_of(new, plan.after))
+        if reason.node and is_changed and not reason.is_forced:
+            nodes.add(reason.node)
+    return frozenset(nodes)
+
+
+def stopped_nodes(intent: SwitchIntent, resolution: Resolution) -> frozenset[str]:
+    """The nodes of which something that was asked for is refused on this switch."""
+    served = {request.node for request in resolution.granted}
+    with_errors = {problem.node for problem in intent.problems if problem.is_error and problem.node}
+    return resolution.stopped_nodes | (with_errors if intent.undoes else with_errors - served)
+
+
+def held_back(
+    intent: SwitchIntent, facts: SwitchFacts, changing: frozenset[str], stopped: frozenset[str], *, heed_consent: bool
+) -> dict[str, Problem]:
+    """Those of the changing nodes that must wait, since they cannot change as a whole. Each has its problem."""
+    if intent.by_operations and not intent.undoes:
+        return {}
+    host, found = facts.host, {}
+    for node in changing & stopped:
+        message = f"it is held back on {host} as a whole, since one of its ports there must stay as it is"
+        found[node] = warning(Code.HELD_BACK, node, message, "Mend that first.", switch=host)
+    for nodes, other, why in _obstacles(intent, facts, changing, heed_consent=heed_consent):
+        for node in changing & nodes:
+            message = f"it is held back on {host}, because {other} {why}"
+            hint = f"Mend that, so that the node changes on both. To change it here alone, use --limit {host}."
+            if not why.startswith("could not be read"):
+                hint = f"See the problems of {other}."
+            found.setdefault(node, error(Code.HELD_BACK, node, message, hint, switch=host))
+    return found
+
+
+def _obstacles(
+    intent: SwitchIntent, facts: SwitchFacts, changing: frozenset[str], *, heed_consent: bool
+) -> Iterator[tuple[frozenset[str], str, str]]:
+    """Nodes that another switch of the run will not change, with that switch and the reason."""
+    surveys = intent.surveys
+    all_refused = frozenset().union(*(each.refused for _, each in surveys.rehearsals("")))
+    for other, rehearsal in surveys.rehearsals(facts.host):
+        yield rehearsal.refused, other, "will not change it"
+        if heed_consent:
+            yield rehearsal.unconsented, other, "will not change it without consent"
+        # A plan that loses a node to a third switch's refusal gets another digest, which may be the approved one.
+        if heed_consent and not rehearsal.is_approved and rehearsal.changing.isdisjoint(all_refused):
+            yield rehearsal.changing, other, "has a plan that is not approved"
+    for other in sorted(surveys.unread - {facts.host}) if changing else ():
+        # A node without a tenant's traffic is better off with one working link than with none.
+        nodes = (facts.evidence().nodes_by_name.get(name) for name in changing)
+        deployed = (node.name for node in nodes if node and other in node.switches and node.phase is Phase.TENANT)
+        yield frozenset(deployed), other, "could not be read"
