@@ -5,6 +5,7 @@ from ..plugin_utils.base.codec import to_plain
 from ..plugin_utils.base.problems import Invalid, Refusal
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.report.files import synchronise
 from ..plugin_utils.report.rendering import problems_file
 
@@ -16,7 +17,7 @@ class ActionModule(Action):
         directory, write = Path(arguments["dest"]).absolute(), not self._task.check_mode
         try:
             fabric = gather(self)
-            rendering = fabric.rendering(fabric.read(), self.notices)
+            rendering = fabric.rendering(fabric.read(), [*self.notices, *view_warnings(fabric.source)])
         except (Refusal, Invalid) as failure:
             # An earlier run's list would go on saying that all is well.
             if directory.exists():

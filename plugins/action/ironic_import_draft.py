@@ -7,6 +7,7 @@ from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Result
 from ..plugin_utils.controller.fabric import gather
 from ..plugin_utils.controller.import_action import ImportAction
+from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.importing.draft import as_imported, draft_import
 from ..plugin_utils.importing.reading import Reading
 
@@ -22,11 +23,14 @@ class ActionModule(ImportAction):
             raise Refusal(Code.INVALID_VARIABLE, message, "Leave it out.")
         readings, unread = self.found_by_switches(Reading, arguments["readings"])
         records = fabric.read()
-        draft = draft_import(records, readings, fabric.directory, fabric.scope, fabric.design)
+        draft = draft_import(
+            records, readings, fabric.directory, fabric.scope, fabric.design, fabric.source.inspected_links
+        )
+        problems = (*self.notices, *view_warnings(fabric.source), *unread, *draft.problems)
         intent = fabric.intent(as_imported(records, draft.nodes))
         hosts = {host for node in draft.nodes for host in node.hosts}
         return {
-            "draft": encode(replace(draft, problems=(*self.notices, *unread, *draft.problems))),
+            "draft": encode(replace(draft, problems=problems)),
             "intents": {host: encode(intent.switches[host]) for host in sorted(hosts)},
             "paired": [host for host in intent.paired(fabric.directory) if host in hosts],
             "source": encode(fabric.source),

@@ -8,6 +8,7 @@ from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result, plain
 from ..plugin_utils.controller.fabric import gather, identity_of, settings_of
 from ..plugin_utils.controller.preloading import preload_ironic_client
+from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.intent.from_operations import parse_operations
 from ..plugin_utils.intent.quarantine import nodes_to_look_up
 from ..plugin_utils.intent.shares import share_out
@@ -30,7 +31,7 @@ class ActionModule(Action):
         if arguments["for_operations"] is not None:
             return self._for_operations(plain(arguments["for_operations"]))
         if not (arguments["for_switches"] or arguments["for_undo"]):
-            return read_source(self.variables()).read()
+            return self._records()
         fabric = gather(self)
         intent = fabric.intent(fabric.read())
         intent = replace(intent, evidence=replace(intent.evidence, is_stale=fabric.source.is_stale()))
@@ -41,8 +42,16 @@ class ActionModule(Action):
             "paired": intent.paired(fabric.directory),
             "source": encode(fabric.source),
             "sightings": encode(intent.evidence),
-            "problems": to_plain([*self.notices, *intent.problems]),
+            "problems": to_plain([*self.notices, *view_warnings(fabric.source), *intent.problems]),
         }
+
+    def _records(self) -> Result:
+        source = read_source(self.variables())
+        records = source.read()
+        # No summary follows this task.
+        for problem in view_warnings(source):
+            self._display.warning(str(problem))
+        return records
 
     def _for_operations(self, listed: object) -> Result:
         try:

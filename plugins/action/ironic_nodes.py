@@ -5,6 +5,7 @@ from ..plugin_utils.base.values import as_bool
 from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.ironic.update import update
 from ..plugin_utils.report.files import json_text
 
@@ -33,5 +34,5 @@ class ActionModule(Action):
             "diff": diff,
             "updated": sorted({write.node for write in done.writes}),
             "summary": [done.summary(check=check)],
-            "problems": to_plain([*self.notices, *done.problems]),
+            "problems": to_plain([*self.notices, *view_warnings(fabric.source), *done.problems]),
         }

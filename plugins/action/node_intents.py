@@ -5,6 +5,7 @@ from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather, inventory_switches
+from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.node.documents.os_net_config import with_mapping
 from ..plugin_utils.node.rollout.selection import held_by_switches, select
@@ -39,7 +40,7 @@ class ActionModule(Action):
             "summary": [
                 f"nodes: {len(chosen.plans)} of {len(hosts)} are active, have a profile, and may be configured"
             ],
-            "problems": to_plain([*self.notices, *chosen.problems]),
+            "problems": to_plain([*self.notices, *view_warnings(fabric.source), *chosen.problems]),
         }
 
     def _switch_results(self, switches: list[str], name: str | None) -> dict[str, SwitchResult | None]:

@@ -70,8 +70,10 @@ from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, choose_from, quoted, warning
 from ..plugin_utils.controller.action import missing_library, plain
 from ..plugin_utils.controller.inventory import fabric_variables
+from ..plugin_utils.controller.view import is_partial
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import Source, read_source
+from ..plugin_utils.ironic.view import PARTIAL_VIEW
 from ..plugin_utils.model.fleet import Records
 from ..plugin_utils.networks.design import read_design
 from ..plugin_utils.node.rollout.hosts import Host, hosts_of
@@ -93,12 +95,14 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             if network and design.networks and network not in design.networks:
                 message = f"address_network: there is no network {quoted(network)}"
                 raise BadValue(message, choose_from(network, design.networks))
-            records = self._records(read_source(variables), path, reuse=cache)
+            records, may_lack_nodes = self._records(read_source(variables), path, reuse=cache)
         except (Refusal, Invalid) as refusal:
             raise AnsibleParserError(str(refusal)) from None
         except ModuleNotFoundError as missing:
             raise AnsibleParserError(missing_library(missing)) from None
 
+        if may_lack_nodes:
+            problems.append(PARTIAL_VIEW)
         # A node's name is the server team's to choose, and must not redirect a switch's login.
         switches = inventory.groups.get(variables.get("rackwire_switch_group") or "switches")
         taken = {"localhost", "127.0.0.1", *(host.name for host in (switches.get_hosts() if switches else ()))}
@@ -125,14 +129,16 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             variables |= {f"rackwire_ironic_{name}": plain(value) or None for name, value in source.items()}
         return variables
 
-    def _records(self, source: Source, path: str, *, reuse: bool) -> Records:
+    def _records(self, source: Source, path: str, *, reuse: bool) -> tuple[Records, bool]:
+        """The records, and whether the credentials that read them may not see every node."""
         if not self._option("cache"):
-            return source.read()
+            return source.read(), is_partial(source)
         key = self.get_cache_key(path)
         cached = self.cache.get(key) if reuse else None
-        if not cached or cached["source"] != encode(source):
-            cached = self.cache[key] = {"source": encode(source), "records": source.read()}
-        return dict(plain(cached["records"]))
+        if not cached or cached["source"] != encode(source) or "partial" not in cached:
+            cached = {"source": encode(source), "records": source.read(), "partial": is_partial(source)}
+            self.cache[key] = cached
+        return dict(plain(cached["records"])), bool(cached["partial"])
 
     def _add(self, inventory: Any, host: Host, group: str) -> None:
         name, strict = host.node.name, self._option("strict")

@@ -45,4 +45,8 @@ cabling:
   description: The servers' MACs that it sees, C(by_lldp) and C(by_traffic), for M(rackwire.fabric.ironic_cabling).
   type: dict
   returned: success
+far_ends:
+  description: The MACs that it hears where each of Ironic's ports is said to be, for the same module.
+  type: dict
+  returned: success
 """

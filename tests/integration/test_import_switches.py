@@ -32,11 +32,14 @@ def test_from_a_hand_made_switch_to_a_managed_one(site, ironic):
     def portgroups():
         return {each["name"]: each["extra"] for each in ironic.call("GET", "portgroups/detail")["portgroups"]}
 
-    check = site.run("import_switches", "--check", "--diff")
+    unnamed = site.run("import_switches", "--check")
+    assert any("waiting: not imported" in line and "-e rackwire_nodes=waiting " in line for line in unnamed.summary)
+    everyone = ("-e", "rackwire_nodes=web,waiting,paused,busy")
+    check = site.run("import_switches", "--check", "--diff", *everyone)
     assert check.code == 0 and "+++ after: waiting portgroup waiting-bond0" in check.output, check.output
     assert not portgroups()
 
-    run = site.run("import_switches")
+    run = site.run("import_switches", *everyone)
     assert run.code == 0 and run.changed, run.output
     assert run.summary == [line.replace("would import", "imported") for line in check.summary]
     assert any("busy: not imported" in line and "maintenance" in line for line in run.summary)

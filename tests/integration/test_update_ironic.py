@@ -3,8 +3,8 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import sending, writer
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import update as updating
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import writer
 from tests.support.fleet import access
 from tests.support.routed import Routed, network, profile, switch_id
 
@@ -15,11 +15,12 @@ def run(ironic):
         node = ironic.add_node(name, extra={"role": "web", "password": "secret"})
         ironic.add_port(node, switch_id(1), f"Gi1/0/{number}")
 
-    def run(placeholders=False, **variables):
+    def run(placeholders=False, check=False, **variables):
         routed = Routed([network("ctl", 1)], [profile(match="extra.role == 'web'")], ironic_url=ironic.url)
         fabric = routed.fabric(**variables)
         scope = fabric.allocating_scope
-        done = updating.update(fabric.source, fabric.proposed_nodes, scope, placeholders=placeholders, check=False)
+        done = updating.update(fabric.source, fabric.proposed_nodes, scope, placeholders=placeholders, check=check)
+        run.problems = done.problems
         return [write.node for write in done.writes], list(map(str, done.problems))
 
     return run
@@ -72,12 +73,41 @@ def test_reading_back_finds_a_lost_write_and_a_duplicate(ironic, run, monkeypatc
 
 
 def test_a_node_that_gets_locked_stops_no_other(ironic, run, monkeypatch):
-    monkeypatch.setattr(writer, "_PATIENCE", ())
+    monkeypatch.setattr(sending, "_PATIENCE", ())
     lock = "UPDATE nodes SET reservation = 'elsewhere' WHERE name = 'a'"
     around_write(monkeypatch, "a", before=lambda: ironic._execute(lock))
     written, (problem,) = run()
     assert written == ["b"]
     assert "a conductor holds the node" in problem
+
+
+@pytest.mark.parametrize(("nodes", "severity"), [(None, "warning"), ("a,b", "error")])
+def test_a_node_in_a_transition_must_wait_and_the_others_go_ahead(ironic, run, nodes, severity):
+    ironic.force_state("a", "clean wait", target="available")
+    foreseen = run(check=True, nodes=nodes)
+    written, (problem,) = run(nodes=nodes)
+    assert (written, [problem]) == foreseen and written == ["b"] and run.problems[0].severity == severity
+    assert problem.startswith("a: extra.rackwire must wait") and "'clean wait'" in problem
+    assert "conductor" not in problem and "lock" not in problem
+    ironic.force_state("a", "available")
+    assert run() == (["a"], [])
+
+
+def test_a_placeholder_waits_only_where_ironic_refuses_to_edit_a_port(ironic, run):
+    ironic.force_state("a", "inspecting", target="manageable")
+    ironic.force_state("b", "clean wait", target="available")
+    foreseen = run(placeholders=True, check=True)
+    written, problems = run(placeholders=True)
+    assert (written, problems) == foreseen and written == ["b"]
+    assert len(problems) == 3 and all("must wait" in problem for problem in problems)
+
+
+def test_a_transition_that_begins_during_the_run_is_not_taken_for_a_lock(ironic, run, monkeypatch):
+    monkeypatch.setattr(sending, "_PATIENCE", (-1,))  # so that a retry raises
+    around_write(monkeypatch, "a", before=lambda: ironic.force_state("a", "clean wait", target="available"))
+    written, (problem,) = run()
+    assert written == ["b"] and problem.startswith("a: extra.rackwire must wait") and "conductor" not in problem
+    assert run.problems[0].severity == "warning"
 
 
 def test_an_export_cannot_be_updated():

@@ -12,6 +12,7 @@ from tests.lab.ironic import daemon, wait_until
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
 from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access
+from tests.support.rack import only
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 
@@ -54,6 +55,27 @@ def test_a_healthy_lab_passes_and_cables_are_found_across_switches(site, ironic,
         f"error: web-01: port {web} is on tor-2 xe-0/0/7 by LLDP, but Ironic says tor-1 Gi1/0/1",
     ]
     assert "3 errors" in page.read_text()
+
+
+def test_a_stranger_where_ironic_has_a_node_fails_verify_and_is_not_imported(site, ironic, switches):
+    stranger = "02:00:00:00:00:99"
+    switches[0].configure(IOS.vlans(300) + IOS.access_port(IOS.port(1), 300) + IOS.access_port(IOS.port(2), 300))
+    switches[0].neighbours[IOS.port(1)] = Neighbour(stranger, stranger)
+    web, database = (
+        ironic.add_port(ironic.add_node(name), SWITCH_ID, IOS.port(number))
+        for number, name in enumerate(("web-01", "db-01"), start=1)
+    )
+    for name in ("web-01", "db-01"):
+        ironic.force_state(name, "active")
+    run = site.run("verify")
+    assert run.code == 2 and f"shows only a stranger: {stranger} by LLDP" in only(errors(run)), run.output
+
+    ironic.record_inspection("db-01", {database["address"]: (SWITCH_ID, IOS.port(9))})
+    run = site.run("import_switches")
+    assert run.code == 0 and not run.changed, run.output
+    assert any("web-01: not imported" in line and stranger in line for line in run.summary)
+    assert any("db-01: not imported" in line and "last inspection" in line for line in run.summary)
+    assert ironic.call("GET", f"ports/{web['uuid']}")["extra"] == {}
 
 
 def test_a_named_node_is_described_and_every_file_is_written_whatever_fails(site, ironic, switches):
@@ -108,6 +130,7 @@ def test_update_ironic_fills_missing_links_on_request(site, ironic, switches):
 
     preview = site.run("update_ironic", "--check", "--diff", rackwire_fill_links="true")
     assert f'+  "port_id": "{IOS.port(1)}"' in preview.output and link("new-01") == {}
+    assert "Put the node in maintenance" in only(errors(preview)) and IOS.port(2) not in preview.output
     switches[1].reachable = False
     run = site.run("update_ironic", rackwire_fill_links="true")
     assert link("new-01") == {"switch_id": SWITCH_ID, "port_id": IOS.port(1), "switch_info": "tor-1"}

@@ -167,12 +167,15 @@ class Ironic:
             self.call("PUT", f"nodes/{name}/states/provision", {"target": verb, **arguments})
             self.wait_for(name, ends.get(verb, "active"))
 
-    def force_state(self, name, state, **internal_info):
-        """In the database: fake hardware passes through the waiting states too fast to be seen in them."""
+    def force_state(self, name, state, target=None, **internal_info):
+        """In the database: fake hardware passes through the waiting states too fast to be seen in them.
+
+        A real transition also has a `target` state, and only then does Ironic refuse to edit the node.
+        """
         self._execute(
-            "UPDATE nodes SET provision_state = ?, provision_updated_at = datetime('now'), driver_internal_info = ? "
-            "WHERE name = ?",
-            (state, json.dumps(internal_info), name),
+            "UPDATE nodes SET provision_state = ?, provision_updated_at = datetime('now'), driver_internal_info = ?, "
+            "target_provision_state = ? WHERE name = ?",
+            (state, json.dumps(internal_info), target, name),
         )
 
     def record_inspection(self, name, heard):

@@ -46,8 +46,8 @@ class WritableApi(MemoryApi):
         return SimpleNamespace(ok=True)
 
 
-def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, **variables):
-    """`meanwhile` is called between the trial and the writes."""
+def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, inspected=None, **variables):
+    """`meanwhile` is called between the trial and the writes. `inspected` has links by node UUID and MAC."""
     settings = {rack.host: rack.settings(**variables) for rack in racks}
     first = settings[racks[0].host]
     directory, records = racks[0].directory(first), records_from(deepcopy(racks[0].ironic))
@@ -69,7 +69,8 @@ def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, **var
             converge(rack.driver(), intent, settings[rack.host], ironic_now, **options)
         return found
 
-    draft = _passed_on(draft_import(records, examined(records, read_switch), directory, first.scope, first.design))
+    readings = examined(records, read_switch)
+    draft = _passed_on(draft_import(records, readings, directory, first.scope, first.design, lambda _: inspected or {}))
     trials = examined(as_imported(records, draft.nodes), lambda _, proposal, __: try_plan(proposal))
     meanwhile()
     return finish_import(draft, trials, None if check else api or WritableApi(racks[0]))

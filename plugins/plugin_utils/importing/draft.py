@@ -1,7 +1,7 @@
 """What the import would write for the whole fleet, before any of it has been tried on the switches."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
@@ -12,7 +12,8 @@ from ..intent.settings import Scope
 from ..ironic.edits import Edit, steady_fingerprint
 from ..ironic.fleet import build_fleet
 from ..ironic.records import allow_listed
-from ..model.fleet import Node, Records
+from ..ironic.transitions import TRANSITIONS
+from ..model.fleet import Link, Node, Records
 from ..model.phase import Phase
 from ..networks.design import Design
 from ..verify.cabling import CableMap
@@ -47,15 +48,25 @@ class Draft:
 
 
 def draft_import(
-    records: Records, readings: Mapping[str, Reading], directory: Directory, scope: Scope, design: Design
+    records: Records,
+    readings: Mapping[str, Reading],
+    directory: Directory,
+    scope: Scope,
+    design: Design,
+    inspected_links: Callable[[Sequence[str]], Mapping[str, Mapping[str, Link]]] = lambda nodes: {},
 ) -> Draft:
+    """Work out the edits. `inspected_links` gives the cables that inspection saw, by node UUID and then by MAC."""
     fleet = build_fleet(records)
     as_read = {node.uuid: node for node in fleet}
-    cable_map = CableMap({host: each.cabling for host, each in readings.items()}, directory)
+    far_ends = {port: heard for each in readings.values() for port, heard in each.far_ends.items()}
+    cable_map = CableMap({host: each.cabling for host, each in readings.items()}, directory, far_ends, fleet)
     running = frozenset(node.uuid for node in fleet if scope.includes(node) and _may_be_running(node))
     found = list(fillings(fleet, cable_map, directory, replace(scope, nodes=running)))
     links = {each.port.uuid: each.connection for each in found if isinstance(each, Filling)}
     problems = [*unknown_nodes(fleet, scope), *(each for each in found if isinstance(each, Problem))]
+    if scope.nodes is not None:
+        idle = (node for node in fleet if scope.includes(node) and node.uuid not in running)
+        problems += (left_out(node.name, _not_as_its_tenant_has_it(node)) for node in idle)
 
     ports = [
         port | {"local_link_connection": links[port["uuid"]]} if port["uuid"] in links else port
@@ -66,16 +77,21 @@ def draft_import(
     finder = CableFinder(readings, directory)
     names = {portgroup.name for node in fleet for portgroup in node.portgroups}
     has_read_all = readings.keys() == directory.switches.keys()
+    candidates = [each for each in checked_nodes if each.node.uuid in running]
+    lacking = (each.node for each in candidates if _lacking(each, finder.cables_of(each.node)))
+    inspected = inspected_links([node.uuid for node in lacking if cable_map.needs_inspection_data(node)])
     drafts, servers_cables = [], []
-    for checked in (each for each in checked_nodes if each.node.uuid in running):
+    for checked in candidates:
         node, cables = as_read[checked.node.uuid], finder.cables_of(checked.node)
         problems += _lost_ports(checked, finder, has_read_all=has_read_all)
         if not cables:
             continue
-        if faults := [*_faults(checked, cables), *cable_map.findings(node, {})]:
+        miscablings = _miscablings(checked, cables, cable_map, inspected.get(node.uuid, {}))
+        if faults := [*_faults(checked, cables), *miscablings]:
             problems += (left_out(node.name, fault) for fault in faults)
             continue
-        groups = _groups_of_edits(NodeImporter(checked, node, cables, links, directory, names), problems)
+        importer = NodeImporter(checked, node, cables, links, directory, names, is_named=scope.nodes is not None)
+        groups = _groups_of_edits(importer, problems)
         hosts = frozenset(cable.host for cable in cables)
         drafts.append(NodeDraft(node.uuid, node.name, steady_fingerprint(node), hosts, groups))
         servers_cables += cables
@@ -120,8 +136,30 @@ def _faults(checked: CheckedNode, cables: Sequence[Cable]) -> Iterator[Problem]:
     node = checked.node
     yield from (problem for problem in checked.problems if problem.is_error)
     if node.provision_state not in _IMPORTED_STATES and any(c.port.uuid not in checked.tenancies for c in cables):
-        message = f"its state is {quoted(node.provision_state)}, in which its ports may not be as its tenant has them"
-        yield warning(Code.NOT_IMPORTED, node.name, message, "Run again when it is active.")
+        yield _not_as_its_tenant_has_it(node)
+
+
+def _not_as_its_tenant_has_it(node: Node) -> Problem:
+    message = f"its state is {quoted(node.provision_state)}, in which its ports may not be as its tenant has them"
+    if node.provision_state in TRANSITIONS:
+        message = f"it must wait, because {message}"
+    return warning(Code.NOT_IMPORTED, node.name, message, "Run again when it is active.")
+
+
+def _lacking(checked: CheckedNode, cables: Sequence[Cable]) -> set[str]:
+    """The UUIDs of the ports that would get what their switch ports have."""
+    return {each.port.uuid for each in cables if each.port.uuid not in checked.tenancies and not each.seen.is_unused}
+
+
+def _miscablings(
+    checked: CheckedNode, cables: Sequence[Cable], cable_map: CableMap, inspected: Mapping[str, Link]
+) -> Iterator[Problem]:
+    """Where settings would be copied a mere doubt counts, since the node's undeploy would cut a stranger off."""
+    lacking = _lacking(checked, cables)
+    for port in checked.node.ports:
+        found = cable_map.finding(checked.node, port, inspected)
+        if found and (found.is_error or port.uuid in lacking):
+            yield found
 
 
 def _groups_of_edits(importer: NodeImporter, problems: list[Problem]) -> tuple[tuple[Edit, ...], ...]:

@@ -1,6 +1,7 @@
 """The edits that would give one node's records what its switch ports have."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,8 +11,9 @@ from typing import Any
 from ..base.problems import Refusal
 from ..intent.checked_nodes import CheckedNode
 from ..intent.directory import Directory
-from ..ironic.edits import Edit, Fields, may_recable
+from ..ironic.edits import Edit, Fields
 from ..ironic.placeholders import is_placeholder
+from ..ironic.transitions import may_recable
 from ..model.fleet import Node, Port, Portgroup
 from ..model.pairs import stored_form
 from ..model.states import State
@@ -33,6 +35,7 @@ class NodeImporter:
     links: Mapping[str, Mapping[str, str]]  # the missing ones that the switches see, by port UUID
     directory: Directory
     portgroup_names: set[str]  # that are taken, in all of Ironic
+    is_named: bool  # in rackwire_nodes
 
     def edits_for(self, cables: Sequence[Cable]) -> list[Edit]:
         """The edits for one of the groups of cables, in their order. Raises Refusal if it cannot be imported."""
@@ -45,6 +48,7 @@ class NodeImporter:
         lacking = [cable for cable in cables if cable.port.uuid not in self.checked.tenancies]
         if lacking:
             self._require_importable(lacking)
+            self._require_acceptable(lacking)
             if portgroup := bonds.portgroup_of(self.checked.node, cables):
                 bonds.require_fitting_mode(portgroup, cables)
         return self._port_edits(cables, {cable.port.uuid: _switchport_fields(cable) for cable in lacking})
@@ -85,6 +89,7 @@ class NodeImporter:
     def _id_edits(self, cables: Sequence[Cable]) -> list[Edit]:
         """Store the ID of a bond that has its settings. If it is unsound, the trial of the plan says so."""
         with suppress(Refusal):
+            self._require_running(cables)
             bonds.require_one_bond(cables)
             if portgroup := bonds.portgroup_of(self.checked.node, cables):
                 return _portgroup_edits(portgroup, self._id_fields(cables, portgroup))
@@ -134,11 +139,35 @@ class NodeImporter:
         for seen in (each for cable in cables for each in (cable.seen, cable.carrier)):
             if why := seen.obstacle:
                 raise Refusal(why.code, why.message, why.hint, switch=why.switch, port=why.port)
+        self._require_running(cables)
         if self.as_read.unproven and all(cable.seen.is_down for cable in cables):
             raise not_imported(
                 f"{cables[0]} has no link and the node is not active, so the VLANs there may be a former server's",
                 "If they are this server's, power it on.",
             )
+
+    def _require_running(self, cables: Sequence[Cable]) -> None:
+        """Before its adoption, a live server looks the same as a new one on a port that a former one left behind."""
+        node = self.as_read
+        if node.unproven and not self.is_named:
+            # A shell or a list would not take every name as it is.
+            name = node.name if re.fullmatch(r"[A-Za-z][\w.-]*", node.name) else node.uuid
+            raise not_imported(
+                f"it is in {node.provision_state}, so it may be a new server, and what {cables[0]} has a former one's",
+                f"If it is running and that is its own, add -e rackwire_nodes={name} to this run.",
+            )
+
+    def _require_acceptable(self, cables: Sequence[Cable]) -> None:
+        """Refuse a port's settings that the network interface ironic-networking would not take."""
+        if self.as_read.record["network_interface"] != "ironic-networking":
+            return
+        for cable in (cable for cable in cables if cable.seen.state.mode is Mode.TRUNK):
+            if cable.port.pxe_enabled:
+                message = f"{cable} is a trunk, which ironic-networking refuses on a port with pxe_enabled"
+                raise not_imported(message, "Unset pxe_enabled, or put the trunk in a profile.")
+            if isinstance(_settings(cable.seen.state)["allowed_vlans"], str):
+                message = f"{cable} has more than {_MOST_LISTED_VLANS} tagged VLANs, which ironic-networking refuses"
+                raise not_imported(message, "On the switch, list only the VLANs that the server uses.")
 
     def _require_recabling(self, what: str) -> None:
         if not may_recable(self.as_read):

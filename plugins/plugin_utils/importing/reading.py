@@ -1,12 +1,13 @@
 """What one switch has, in a form that can be passed to the task that looks at all the switches together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
 from ..intent.permissions import check_port
 from ..model.states import State
+from ..model.strangers import FarEnd
 from ..model.switchport import Mode
 from ..model.vlans import format_vlans
 from ..switch.config import Interface
@@ -17,7 +18,7 @@ from ..switch.resolve.guards import guard
 from ..switch.resolve.ownership import MANAGED_KINDS, is_free
 from ..switch.result import Cabling, SwitchResult
 from ..switch.states import state_of
-from ..verify.switch import verify_switch
+from ..verify.switch import verify_with_far_ends
 
 # Some families leave their reserved VLANs out of "all".
 _NEARLY_ALL_VLANS = 3900
@@ -39,11 +40,13 @@ class Reading:
     cabling: Cabling
     pair: str | None = None  # the same on both switches of an entry in rackwire_switch_pairs
     is_first_of_pair: bool = False
+    far_ends: Mapping[str, FarEnd] = field(default_factory=dict)  # by the UUID of Ironic's port
 
 
 def read_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> Reading:
     """Describe every interface, since only the next task can tell whose each one is."""
-    verified, facts = verify_switch(driver, proposal, result), proposal.facts
+    verified, far_ends = verify_with_far_ends(driver, proposal, result)
+    facts = proposal.facts
     down = {port.name for port in verified.panel if port.up is False}
     names = facts.settings.identity.names
     pair = next((pair for pair in facts.settings.pairs if pair.names & names), None)
@@ -52,6 +55,7 @@ def read_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> Rea
         verified.cabling or Cabling({}, {}, {}, {}),
         pair=f"{pair.first} {pair.second}" if pair else None,
         is_first_of_pair=bool(pair and pair.first in names),
+        far_ends=far_ends,
     )
 
 

@@ -1,7 +1,6 @@
 """The writes of import_switches: links, settings, and a new portgroup with its members."""
 
 import json
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,13 +10,8 @@ from ..base.problems import Refusal
 from ..model.fleet import Node, Record
 from .api import Api
 from .fleet import build_fleet, fingerprint
-from .reasons import reason_in
+from .sending import AGAIN, send
 
-# In any other state, Ironic changes a port's link or portgroup only while the node is in maintenance.
-_RECABLING_STATES = ("enroll", "manageable", "inspecting", "inspect wait")
-_AGAIN = "Run import_switches again."
-# Seconds between tries: a conductor holds a node for a moment at every power check.
-_PATIENCE = (0.2, 0.5, 1.0, 2.0)
 # By path, as in `extra/switchport`. None is a field that is not set.
 Fields = Mapping[str, Any]
 
@@ -50,11 +44,6 @@ class Edit:
         return edited
 
 
-def may_recable(node: Node) -> bool:
-    """Whether Ironic would now take a new link or portgroup for one of the node's ports."""
-    return node.provision_state in _RECABLING_STATES or bool(node.record["maintenance"])
-
-
 def steady_fingerprint(node: Node) -> str:
     """A fingerprint that stays the same while a conductor holds the node for a moment, as at each power check."""
     return fingerprint(replace(node, busy=None))
@@ -63,7 +52,7 @@ def steady_fingerprint(node: Node) -> str:
 def require_unchanged(api: Api, node: str, as_read: str) -> None:
     """Refuse to write to a node that is no longer the one for which the edits were worked out."""
     if [steady_fingerprint(each) for each in build_fleet(api.read_node(node))] != [as_read]:
-        raise Refusal(Code.IRONIC_CHANGED, "it changed in Ironic during this run", _AGAIN)
+        raise Refusal(Code.IRONIC_CHANGED, "it changed in Ironic during this run", AGAIN)
 
 
 def make_edits(api: Api, edits: Sequence[Edit], made: list[Edit]) -> None:
@@ -96,7 +85,7 @@ def _make(api: Api, edit: Edit, made: list[Edit]) -> None:
     made.append(edit)
     # Of two simultaneous writes to one record, Ironic accepts both and keeps one.
     if not _has(api, edit, edit.fields):
-        raise Refusal(Code.IRONIC_CHANGED, f"{edit.subject} did not read back as written", _AGAIN)
+        raise Refusal(Code.IRONIC_CHANGED, f"{edit.subject} did not read back as written", AGAIN)
 
 
 def _take_back(api: Api, edits: Sequence[Edit], cause: Refusal) -> None:
@@ -119,24 +108,8 @@ def _without_membership(edit: Edit) -> Edit | None:
 
 
 def _send(api: Api, method: str, edit: Edit, body: object = None, expected: Fields | None = None) -> None:
-    """Send one request. Ironic has no compare-and-swap, so the nearest thing is to look again just before each try."""
     path = edit.kind if method == "POST" else f"{edit.kind}/{edit.uuid}"
-    for pause in (0, *_PATIENCE):
-        time.sleep(pause)
-        if expected and not _has(api, edit, expected):
-            raise Refusal(Code.IRONIC_CHANGED, f"{edit.subject} was changed by someone else during this run", _AGAIN)
-        response = api.session.request(method, path, json=body, headers=api.headers, tolerate=(400, 401, 403, 409))
-        if response.ok:
-            return
-        reason = reason_in(response.content) or "it gave no reason"
-        message = f"Ironic answered {response.status_code} to the write of {edit.subject}: {reason}"
-        if response.status_code in (401, 403):
-            hint = "Use credentials that may update ports, and create, update and delete portgroups."
-            raise Refusal(Code.IRONIC_DENIED, message, hint)
-        # Only its words tell a passing lock from a state that forbids the change: both are a 409.
-        if "locked" not in reason:
-            raise Refusal(Code.IRONIC_REFUSED, message, "Mend that in Ironic, and run import_switches again.")
-    raise Refusal(Code.NODE_LOCKED, message, _AGAIN)
+    send(api, method, path, body, subject=edit.subject, is_as_read=lambda: not expected or _has(api, edit, expected))
 
 
 def _has(api: Api, edit: Edit, fields: Fields) -> bool:

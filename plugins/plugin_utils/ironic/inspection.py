@@ -9,6 +9,7 @@ from ..model.fleet import Link
 from ..model.mac import canonical_mac
 from .api import Api
 from .fleet import link_of
+from .sending import AGAIN, send
 
 _INVENTORY_SINCE = 81
 _AT_ONCE = 4  # of the API's ten threads
@@ -22,21 +23,16 @@ def inspected_links(api: Api, nodes: Sequence[str]) -> dict[str, dict[str, Link]
         return dict(zip(nodes, pool.map(lambda node: _inspected(api, node), nodes), strict=True))
 
 
-def fill_link(api: Api, port: str, connection: Mapping[str, str]) -> None:
-    """Give a port its cable. Ironic has no compare-and-swap, so this looks again just before, and reads back."""
-    now = api.find("ports", port)
-    if not now or now["local_link_connection"]:
-        raise Refusal(Code.IRONIC_CHANGED, "it was changed by someone else during this run", "Run update_ironic again.")
+def fill_link(api: Api, port: str, subject: str, connection: Mapping[str, str]) -> None:
+    """Give a port that has no cable this one, and read it back."""
+
+    def link_now() -> object:
+        return (api.find("ports", port) or {}).get("local_link_connection")
+
     step = {"op": "add", "path": "/local_link_connection", "value": connection}
-    answer = api.session.request("PATCH", f"ports/{port}", json=[step], headers=api.headers, tolerate=(409,))
-    if not answer.ok:
-        raise Refusal(
-            Code.NODE_LOCKED,
-            "Ironic takes no new link while a conductor holds the node, or while it is deployed",
-            "Put the node in maintenance, and run update_ironic again.",
-        )
-    if (api.find("ports", port) or {}).get("local_link_connection") != connection:
-        raise Refusal(Code.IRONIC_CHANGED, "its link did not read back as written", "Run update_ironic again.")
+    send(api, "PATCH", f"ports/{port}", [step], subject=subject, is_as_read=lambda: link_now() == {})
+    if link_now() != connection:
+        raise Refusal(Code.IRONIC_CHANGED, f"{subject} did not read back as written", AGAIN)
 
 
 def _inspected(api: Api, node: str) -> dict[str, Link]:

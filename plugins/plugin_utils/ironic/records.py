@@ -81,6 +81,7 @@ FIELDS: dict[str, dict[str, Callable[[object], object] | _Keys]] = {
         "maintenance": _flag(False),
         "reservation": _text,
         "driver": _text,
+        "network_interface": _word,
         "resource_class": _text,
         "conductor_group": _text,
         "shard": _text,

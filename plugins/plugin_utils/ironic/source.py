@@ -1,7 +1,7 @@
 """Where Ironic's data comes from."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,11 @@ from ..base.codes import Code
 from ..base.problems import BadValue, Refusal, error
 from ..base.values import as_int, as_list, as_text, parse_names
 from ..base.variables import Variables
-from ..model.fleet import Records
+from ..model.fleet import Link, Records
 from .access import Access
 from .api import Api
 from .exports import read_exports
+from .inspection import inspected_links
 from .phases import NOT_EXPORTED
 from .selection import selected_keys
 
@@ -33,6 +34,10 @@ class Source(Access):
 
     def read(self) -> Records:
         return read_exports(self.files, self.shards, self.extra_keys) if self.files else self.api.read()
+
+    def inspected_links(self, nodes: Sequence[str]) -> dict[str, dict[str, Link]]:
+        """The cables that inspection saw, by node UUID and then by MAC. An export has none."""
+        return {} if self.files else inspected_links(self.api, nodes)
 
     def read_with_all_holders(self) -> Records:
         """Read, and add the nodes of the other shards, without their ports: they hold addresses too."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
-from ..base.problems import Problem, Refusal, error, warning
+from ..base.problems import Problem, Refusal, collecting, error, warning
 from ..intent.checked_nodes import CheckedNode
 from ..intent.settings import Scope
 from ..model.fleet import Node, Portgroup, Records
@@ -13,10 +13,12 @@ from ..node.documents.plans import NodePlans
 from .api import Api
 from .placeholders import placeholder_for, placeholder_steps
 from .source import Source
-from .writer import Write, carry_out, our_keys
+from .transitions import require_editable, write_problem
+from .writer import Write, carry_out, our_keys, require_written
 
 # After this many in a row it is Ironic that fails, not a node, and each try may take minutes.
 _MOST_FAILURES = 5
+_OF_ONE_NODE = (Code.IRONIC_REFUSED, Code.NODE_LOCKED, Code.NODE_LEFT_ALONE)
 _LAG_WAY_OUT = (
     "Put the node in maintenance with the network interface noop, rename its portgroup's extra.lag to "
     "extra.portchannel, and give it ironic-networking again."
@@ -44,12 +46,9 @@ def update(
     plans = plan(source.read_with_all_holders(), scope)
     problems = list(plans.problems)
     writes = planned_writes(plans, scope, problems, placeholders=placeholders)
-    if any(write.kind == "nodes" for write in writes) and not source.files and not source.api.sees_everything:
-        message = "these credentials may not see every node, so an address that is given out may be another node's"
-        problems.append(warning(Code.PARTIAL_VIEW, None, message, "Use system scope, or the service role."))
     if check or not writes:
         return Update(tuple(writes), tuple(problems))
-    made = _write_all(source.api, writes, problems)
+    made = _write_all(source.api, writes, plans, scope, problems)
     try:
         records = source.read_with_all_holders()
     except Refusal as refusal:
@@ -69,6 +68,7 @@ def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, p
             problems += [problem for problem in each.problems if placeholders and not each.is_routed]
             continue
         own = [*_node_write(each, plans), *(_port_writes(each) if placeholders else ())]
+        own = list(_possible_now(own, node, scope, problems))
         if own and scope.passes_over(node):
             problems.append(
                 warning(
@@ -78,6 +78,16 @@ def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, p
         else:
             writes += own
     return writes
+
+
+def _possible_now(writes: Sequence[Write], node: Node, scope: Scope, problems: list[Problem]) -> Iterator[Write]:
+    for write in writes:
+        try:
+            require_editable(node, write.kind, write.subject)
+        except Refusal as refusal:
+            problems.append(write_problem(refusal, node, scope))
+        else:
+            yield write
 
 
 def _node_write(checked: CheckedNode, plans: NodePlans) -> Iterator[Write]:
@@ -114,7 +124,10 @@ def _has_lag_with_bare_member(node: Node, portgroup: Portgroup) -> bool:
     return bool(portgroup.extra.get("lag")) and not all(port.record["extra"].get("switchport") for port in members)
 
 
-def _write_all(api: Api, writes: Sequence[Write], problems: list[Problem]) -> list[Write]:
+def _write_all(
+    api: Api, writes: Sequence[Write], plans: NodePlans, scope: Scope, problems: list[Problem]
+) -> list[Write]:
+    nodes = {each.node.name: each.node for each in plans.checked}
     made = []
     failures = 0
     for number, write in enumerate(writes):
@@ -125,19 +138,20 @@ def _write_all(api: Api, writes: Sequence[Write], problems: list[Problem]) -> li
         try:
             carry_out(api, write)
         except Refusal as refusal:
-            problem = refusal.problem(write.node)
+            problem = write_problem(refusal, nodes[write.node], scope)
             is_refused = refusal.code is Code.IRONIC_REFUSED
             problems.append(replace(problem, hint=write.way_out) if is_refused and write.way_out else problem)
-            failures += not is_refused and refusal.code is not Code.NODE_LOCKED
+            failures += refusal.code not in _OF_ONE_NODE
         else:
             made.append(write)
             failures = 0
     return made
 
 
-def _lost(made: Sequence[Write], records: Records) -> Iterator[Problem]:
-    extras = {(kind, record["uuid"]): record["extra"] for kind in ("nodes", "ports") for record in records[kind]}
+def _lost(made: Sequence[Write], records: Records) -> list[Problem]:
+    by_uuid = {(kind, record["uuid"]): record for kind in ("nodes", "ports") for record in records[kind]}
+    problems: list[Problem] = []
     for write in made:
-        if our_keys(extras.get((write.kind, write.uuid), {})) != write.after:
-            message = f"{write.subject} does not read back as it was written: someone else wrote at the same time"
-            yield error(Code.IRONIC_CHANGED, write.node, message, "Run update_ironic again.")
+        with collecting(problems, write.node):
+            require_written(write, by_uuid.get((write.kind, write.uuid)))
+    return problems

@@ -1,19 +1,18 @@
-"""The writes of update_ironic: single keys of the `extra` of a node, a port or a portgroup."""
+"""Writes of single keys of the `extra` of a node, a port or a portgroup."""
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..base.codes import Code
 from ..base.problems import Refusal
+from ..model.fleet import Record
 from .api import Api
 from .placeholders import Step
-from .reasons import reason_in
+from .sending import AGAIN, send
 
 OUR_KEYS = ("rackwire", "switchport")
-# Seconds between tries: a conductor holds a node for a moment at every power check.
-_PATIENCE = (0.2, 0.5, 1.0, 2.0)
 
 
 @dataclass(frozen=True)
@@ -22,51 +21,46 @@ class Write:
     uuid: str
     node: str  # its name, or its node's
     subject: str
-    before: Mapping[str, Any]  # our keys of `extra`, as they were read
+    before: Mapping[str, Any]  # keys of `extra`, as they were read; a step's key that is not here was not set
     steps: Sequence[Step]
     way_out: str | None = None  # a hint, where we know why Ironic may refuse it
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        """The keys that it changes or relies on. Others may change meanwhile."""
+        return tuple({**self.before, **dict(self.steps)})
+
+    @property
     def after(self) -> dict[str, Any]:
-        return our_keys({**self.before, **dict(self.steps)})
+        return our_keys({**self.before, **dict(self.steps)}, self.keys)
 
 
-def our_keys(extra: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: extra[key] for key in OUR_KEYS if extra.get(key) is not None}
+def our_keys(extra: Mapping[str, Any], keys: Iterable[str] = OUR_KEYS) -> dict[str, Any]:
+    return {key: extra[key] for key in keys if extra.get(key) is not None}
 
 
 def carry_out(api: Api, write: Write) -> None:
-    """Make one write. Ironic has no compare-and-swap, so the nearest thing is to look again just before each step."""
-    expected = dict(write.before)
+    """Make one write, a step at a time. Raises Refusal if someone else has changed one of its keys."""
+    expected = our_keys(write.before, write.keys)
+
+    def is_at(values: Mapping[str, Any]) -> bool:
+        return _has(api.find(write.kind, write.uuid), write, values)
+
     for key, value in write.steps:
-        step = {"op": "remove"} if value is None else {"op": "add", "value": value}
-        _patch(api, write, expected, {**step, "path": f"/extra/{key}"})
-        expected = our_keys({**expected, key: value})
+        # Ironic refuses to remove a key that is not there.
+        if value is not None or key in expected:
+            step = {"path": f"/extra/{key}", **({"op": "remove"} if value is None else {"op": "add", "value": value})}
+            path = f"{write.kind}/{write.uuid}"
+            send(api, "PATCH", path, [step], subject=write.subject, is_as_read=partial(is_at, expected))
+            expected = our_keys({**expected, key: value}, write.keys)
 
 
-def _patch(api: Api, write: Write, expected: Mapping[str, Any], step: Mapping[str, Any]) -> None:
-    for pause in (0, *_PATIENCE):
-        time.sleep(pause)
-        record = api.find(write.kind, write.uuid)
-        if record is None or our_keys(record["extra"]) != expected:
-            raise Refusal(
-                Code.IRONIC_CHANGED,
-                f"{write.subject} was changed by someone else during this run",
-                "Run update_ironic again.",
-            )
-        path = f"{write.kind}/{write.uuid}"
-        response = api.session.request("PATCH", path, json=[step], headers=api.headers, tolerate=(401, 403, 409))
-        if response.ok:
-            return
-        reason = f": {said}" if (said := reason_in(response.content)) else ""
-        if response.status_code != 409:
-            raise Refusal(
-                Code.IRONIC_DENIED,
-                f"{api.session.name} answered {response.status_code} to a change of {write.subject}{reason}",
-                "Use credentials that may update the extra of nodes, ports and portgroups.",
-            )
-    raise Refusal(
-        Code.NODE_LOCKED,
-        f"{write.subject} was not written, because a conductor holds the node{reason}",
-        "Run update_ironic again.",
-    )
+def require_written(write: Write, record: Record | None) -> None:
+    """Check the record as it was read back. Of two simultaneous writes to it, Ironic accepts both and keeps one."""
+    if not _has(record, write, write.after):
+        message = f"{write.subject} does not read back as it was written: someone else wrote at the same time"
+        raise Refusal(Code.IRONIC_CHANGED, message, AGAIN)
+
+
+def _has(record: Record | None, write: Write, values: Mapping[str, Any]) -> bool:
+    return record is not None and our_keys(record["extra"], write.keys) == values

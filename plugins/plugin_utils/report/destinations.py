@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.codes import Code
-from ..base.problems import Problem, error, quoted
+from ..base.problems import Problem, error, quoted, warning
 from ..base.values import as_text, is_blank, unpacked
 from .document import json_report
 from .files import write_atomically
-from .metrics import prometheus_text
+from .metrics import is_of_whole_fabric, prometheus_text
 from .page import html_page
 from .run import Run
 
@@ -39,19 +39,27 @@ def _names_in(line: str) -> list[str]:
 
 
 def write_reports(paths: Sequence[Path], run: Run) -> tuple[list[Path], list[Problem]]:
-    """Write each file. Returns those that were written, and an error for each of the others."""
+    """Write each file. Returns those that were written, and a problem for each of the others."""
     failures = {path: problem for path in paths if (problem := _write(path, run))}
     written = [path for path in paths if path not in failures]
     if failures:
-        # The run fails after all, and the other files must say so.
+        # The other files must have these problems too.
         failed_run = replace(run, problems=(*failures.values(), *run.problems))
         failures |= {path: problem for path in written if (problem := _write(path, failed_run))}
     return [path for path in written if path not in failures], list(failures.values())
 
 
+def _has_whole_metrics(path: Path) -> bool:
+    """To replace those with a part would clear the alerts of all the rest."""
+    return path.is_file() and is_of_whole_fabric(path.read_text(errors="replace"))
+
+
 def _write(path: Path, run: Run) -> Problem | None:
     text = _FORMATS.get(path.suffix.lower(), html_page)(run)
     try:
+        if run.is_partial and path.suffix.lower() == ".prom" and _has_whole_metrics(path):
+            message = f"{quoted(path.name)} was kept: it has the whole fabric's metrics, and this run left some out"
+            return warning(Code.CANNOT_WRITE, None, message, "To keep this run's metrics, give them another file.")
         write_atomically(path, text)
     except (OSError, ValueError) as failure:
         name = str(path) if str(path).isprintable() else quoted(str(path))

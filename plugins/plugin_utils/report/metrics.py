@@ -35,6 +35,11 @@ def prometheus_text(run: Run) -> str:
     )
 
 
+def is_of_whole_fabric(text: str) -> bool:
+    """Whether these metrics are those of a run that left nothing out."""
+    return any(line.startswith("rackwire_run_partial{") and line.endswith("} 0") for line in text.splitlines())
+
+
 def _samples(run: Run) -> Iterator[tuple[str, Mapping[str, str], float]]:
     """Take the values from the JSON document, so that the two formats cannot disagree."""
     document = document_of(run)

@@ -201,3 +201,4 @@ class Status:
     unread: tuple[Unreadable, ...] = ()
     pair_faults: tuple[PairFault, ...] = ()
     faults: tuple[Refusal, ...] = ()  # of the switch as a whole
+    noted: frozenset[str] = frozenset()  # those of `macs` that it has not heard, but has a hypervisor's note of

@@ -6,11 +6,16 @@ from dataclasses import dataclass, replace
 from ..base.codes import Code
 from ..base.problems import Problem, error, quoted
 from ..intent.directory import Directory
-from ..model.fleet import Link, Node, Port
+from ..model.fleet import Fleet, Link, Node, Port
+from ..model.phase import Phase
 from ..model.portnames import ANY_FAMILY, PortNaming
+from ..model.strangers import FarEnd, Stranger, macs_of, stranger_at
 from ..switch.result import Cabling
 
 _MEND = "Move the cable, or correct local_link_connection."
+_PROVE = (
+    "If that is the node's own guest or bridge, run LLDP on the node; if its bond, give the portgroup that address."
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,16 @@ class Place:
 class CableMap:
     """What all the switches in a run see, by MAC."""
 
-    def __init__(self, switches: Mapping[str, Cabling], directory: Directory) -> None:
+    def __init__(
+        self,
+        switches: Mapping[str, Cabling],
+        directory: Directory,
+        far_ends: Mapping[str, FarEnd] | None = None,
+        fleet: Fleet = (),
+    ) -> None:
+        """Strangers are found only with the `far_ends`, by port UUID, and the `fleet`."""
+        self._far_ends = far_ends or {}
+        self._owners = {mac: node.name for node in fleet for mac in macs_of(node)}
         self._switches = switches
         self._directory = directory
         self._by_lldp = self._places({host: each.by_lldp for host, each in switches.items()})
@@ -47,23 +61,61 @@ class CableMap:
         return any(self._is_examined(port) and port.address not in self._by_lldp for port in node.ports)
 
     def findings(self, node: Node, inspected: Mapping[str, Link]) -> Iterator[Problem]:
+        """Report each port that is not where Ironic says. Of a node that may be off, only the BMC may be heard."""
         for port in node.ports:
-            said = self.place(port.link)
-            if not said:
-                continue
-            heard = self._by_lldp.get(port.address)
-            learned = self._by_traffic.get(port.address, [])
-            if heard and not any(map(said.is_at, heard)):
-                yield _miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
-            elif not heard and learned and not any(self._may_speak_on(node, port, place) for place in learned):
-                yield _miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
-            elif not heard and not any(map(said.is_at, learned)) and self._is_examined(port):
-                link = inspected.get(port.address)
-                if link and not said.is_at(then := self.place(link)):
-                    where = then or f"switch {quoted(link.switch)} port {quoted(link.port_id)}"
-                    hint = f"{_MEND} If that is right, inspect the node again."
-                    found = then or Place(link.switch, link.port_id, ANY_FAMILY)
-                    yield _miscabled(node, port, said, found, f"{where} by its last inspection", hint)
+            found = self.finding(node, port, inspected)
+            if found and (found.is_error or node.phase is Phase.TENANT):
+                yield found
+
+    def finding(self, node: Node, port: Port, inspected: Mapping[str, Link]) -> Problem | None:
+        """An error if the port is elsewhere, or a stranger is in its place; a warning if that may be so."""
+        said = self.place(port.link)
+        if not said:
+            return None
+        if elsewhere := self._elsewhere(node, port, said, inspected):
+            return elsewhere
+        stranger = self._stranger(node, port)
+        if not stranger:
+            return None
+        owner = next((f" ({self._owners[mac]})" for mac in stranger.macs if mac in self._owners), "")
+        message = f"Ironic says that port {port.address} is on {said}, which shows only a stranger: {stranger}{owner}"
+        problem = error(Code.MISCABLED, node.name, message, _MEND, switch=said.host, port=said.port)
+        return problem if stranger.is_certain else replace(problem.as_warning(), hint=f"{_MEND} {_PROVE}")
+
+    def _elsewhere(self, node: Node, port: Port, said: Place, inspected: Mapping[str, Link]) -> Problem | None:
+        heard = self._by_lldp.get(port.address)
+        learned = self._by_traffic.get(port.address, [])
+        if heard and not any(map(said.is_at, heard)):
+            return _miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
+        if not heard and learned and not any(self._may_speak_on(node, port, place) for place in learned):
+            return _miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
+        is_here = heard or any(map(said.is_at, learned)) or self._far_end(port).shows({port.address})
+        link = inspected.get(port.address)
+        if link and not is_here and self._is_examined(port) and not said.is_at(then := self.place(link)):
+            where = then or f"switch {quoted(link.switch)} port {quoted(link.port_id)}"
+            hint = f"{_MEND} If that is right, inspect the node again."
+            found = then or Place(link.switch, link.port_id, ANY_FAMILY)
+            return _miscabled(node, port, said, found, f"{where} by its last inspection", hint)
+        return None
+
+    def _stranger(self, node: Node, port: Port) -> Stranger | None:
+        own = macs_of(node)
+        stranger = stranger_at(self._far_end(port), own, self._owners)
+        if stranger and not stranger.is_certain:
+            sharing = (each for each in node.ports if self._share_traffic(node, port, each))
+            return None if any(self._far_end(each).shows(own) for each in sharing) else stranger
+        return stranger
+
+    def _share_traffic(self, node: Node, port: Port, other: Port) -> bool:
+        """Whether they may be one bond, with the node's own frames on one link and its guests' on another."""
+        if portgroup := next((each for each in node.portgroups if each.uuid == port.portgroup), None):
+            return other.portgroup == port.portgroup and portgroup.mode not in ("active-backup", "1")
+        # The halves of a shared port-channel, before an import has made their portgroup.
+        are_members = self._far_end(port).is_member and self._far_end(other).is_member
+        return are_members and self._directory.find(port.link) != self._directory.find(other.link)
+
+    def _far_end(self, port: Port) -> FarEnd:
+        return self._far_ends.get(port.uuid, FarEnd())
 
     def whereabouts(self, port: Port) -> Place | None:
         """Where the port is cabled, if that is certain. A bond may send one member's MAC from another."""

@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ..base.problems import Refusal
+from ..intent.checked_nodes import check_fleet
 from ..intent.directory import Directory
 from ..intent.layout import lay_out, profile_of
+from ..intent.settings import Scope
 from ..model.fleet import Node, Port
 from ..model.marker import Kind
+from ..model.switchport import Switchport
+from ..model.vlans import parse_vlans
 from ..networks.design import Design
 from ..networks.stored import Stored, parse_stored
 from ..switch.result import PanelPort, SwitchResult
@@ -32,6 +36,7 @@ class Obstacle(StrEnum):
     LINK_UNREAD = "link could not be read"
     NO_LINK = "no link"
     NOT_BUNDLED = "not bundled"
+    OTHER_VLANS = "not Ironic's VLANs"
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,23 @@ class NicFinder:
             if heard and not heard.is_at(self._cables.place(port.link)):
                 nic = replace(nic, seen_at=heard)
             nics.append(self._placed(nic, port, is_deployed))
-        return nics
+        return self._compared(node, nics) if node.busy and is_deployed else nics
+
+    def _compared(self, node: Node, nics: list[Nic]) -> list[Nic]:
+        """Compare the VLANs of a busy node with Ironic's. No plan does, since apply_switches leaves it alone."""
+        (checked,), _ = check_fleet((node,), self._directory, Scope(), self._design, for_nodes=True)
+        compared = []
+        for port, nic in zip(node.ports, nics, strict=True):
+            tenancy, shown = checked.tenancies.get(port.uuid), nic.shown
+            differs = (
+                tenancy
+                and shown
+                and shown.kind is Kind.PORT
+                and not nic.obstacle
+                and not _has_vlans(shown, tenancy.switchport)
+            )
+            compared.append(replace(nic, obstacle=Obstacle.OTHER_VLANS) if differs else nic)
+        return compared
 
     def _placed(self, nic: Nic, port: Port, is_deployed: bool) -> Nic:
         if not port.link:
@@ -105,6 +126,11 @@ def stored_of(node: Node) -> Stored:
     with suppress(Refusal):
         return parse_stored(node.extra.get("rackwire"))
     return Stored()
+
+
+def _has_vlans(shown: PanelPort, wanted: Switchport) -> bool:
+    has_native = wanted.native_vlan in (None, shown.untagged)
+    return has_native and parse_vlans(shown.tagged) == wanted.allowed_vlans - {shown.untagged}
 
 
 def _obstacle(shown: PanelPort, port: Port, is_deployed: bool) -> Obstacle | None:

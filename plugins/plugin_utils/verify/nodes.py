@@ -36,6 +36,11 @@ _FINDINGS = {
     Obstacle.LINK_UNREAD: (Code.UNREADABLE_OUTPUT, "may have no link", "Mend that switch's error first."),
     Obstacle.NO_LINK: (Code.NO_LINK, "has no link", "Check the cable, the NIC, and that the node is on."),
     Obstacle.NOT_BUNDLED: (Code.NOT_BUNDLED, "has a link, but is not bundled", "Check that the node's bond is up."),
+    Obstacle.OTHER_VLANS: (
+        Code.DRIFT,
+        "does not have the VLANs that Ironic asks for",
+        "Run apply_switches once the node is no longer in maintenance or locked.",
+    ),
 }
 _UNSEEN = (Obstacle.NO_CABLE, Obstacle.OUTSIDE_INVENTORY, Obstacle.OUTSIDE_RUN, Obstacle.UNREAD, Obstacle.LINK_UNREAD)
 
@@ -90,7 +95,7 @@ def _subject(problem: Problem) -> object:
 
 
 def _findings(node: str, nics: Sequence[Nic], errors: Sequence[Problem]) -> Iterator[Problem]:
-    """Beside a NIC that works, only a quarantine fails the node. Without one, each NIC's obstacle does."""
+    """Beside a NIC that works, only a quarantine or other VLANs fail the node. Without one, any obstacle does."""
     if not nics:
         yield error(Code.CABLE_UNKNOWN, node, "it has no ports in Ironic", "Inspect the node, or create its ports.")
     has_working_nic = any(nic.obstacle is None for nic in nics)
@@ -103,7 +108,7 @@ def _findings(node: str, nics: Sequence[Nic], errors: Sequence[Problem]) -> Iter
             yield finding
         elif (nic.switch, nic.port) in blamed:
             continue
-        elif not has_working_nic:
+        elif not has_working_nic or nic.obstacle is Obstacle.OTHER_VLANS:
             yield finding
         elif nic.obstacle in (Obstacle.UNMANAGED, Obstacle.OUTSIDE_RUN):
             yield finding.as_warning()
@@ -121,7 +126,7 @@ def _finding(node: str, nic: Nic, obstacle: Obstacle) -> Problem:
 def _verdict(phase: Phase | None, nics: Sequence[Nic], problems: Sequence[Problem]) -> Verdict:
     obstacles = {nic.obstacle for nic in nics}
     if None not in obstacles:
-        may_talk = not nics or obstacles & {*_UNSEEN, Obstacle.UNMANAGED}
+        may_talk = not nics or obstacles & {*_UNSEEN, Obstacle.UNMANAGED, Obstacle.OTHER_VLANS}
         return Verdict.UNPROVEN if may_talk and Obstacle.QUARANTINED not in obstacles else Verdict.SILENT
     if any(problem.is_error for problem in problems):
         return Verdict.HAS_ERRORS

@@ -9,6 +9,7 @@ from ..base.problems import Problem, error
 from ..model.claims import Action, PortClaim, Request, SwitchIntent
 from ..model.mac import canonical_mac
 from ..model.phase import Phase
+from ..model.strangers import FarEnd
 from ..model.vlans import format_vlans
 from ..switch.config import Interface, Status
 from ..switch.driver import Driver
@@ -19,6 +20,7 @@ from ..switch.resolve.ownership import is_free
 from ..switch.resolve.pairs import pair_side
 from ..switch.resolve.resolve import Resolution
 from ..switch.result import Cabling, PanelPort, SwitchResult
+from .far_ends import far_ends_of
 from .pairs import health_findings, with_settings
 from .panel import with_panel
 
@@ -27,6 +29,13 @@ _APPLY = "See it with apply_switches --check --diff, and mend it with apply_swit
 
 def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> SwitchResult:
     """Add to a check's result what is wrong on this switch, and what it sees at the far end of its cables."""
+    return verify_with_far_ends(driver, proposal, result)[0]
+
+
+def verify_with_far_ends(
+    driver: Driver, proposal: Proposal, result: SwitchResult
+) -> tuple[SwitchResult, dict[str, FarEnd]]:
+    """Verify the switch, and list whom it hears where Ironic has a port. Only the whole fleet tells who that is."""
     config = proposal.facts.config
     facts = replace(proposal.facts, neighbours=driver.neighbours(config.interfaces), aliases=driver.port_aliases())
     status = driver.status(config)
@@ -41,13 +50,14 @@ def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> S
     findings += (replace(each.problem(), switch=result.host).prefixed(result.host) for each in status.faults)
     findings += health_findings(facts, proposal.intent, status.pair_faults)
     panel = with_panel(driver, replace(proposal, facts=facts), result).panel
-    return replace(
+    verified = replace(
         result,
         problems=tuple(dict.fromkeys([*result.problems, *findings])),
         panel=tuple(_with_status(port, status) for port in panel),
         cabling=switch.cabling(),
         pair_halves=tuple(with_settings(half, facts, proposal.intent) for half in result.pair_halves),
     )
+    return verified, far_ends_of(facts, proposal.intent, status)
 
 
 def _with_status(port: PanelPort, status: Status) -> PanelPort:

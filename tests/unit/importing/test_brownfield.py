@@ -32,15 +32,15 @@ def forwarding(rack):
     return {name: replace(view, description="") for name, view in rack.switch.ports().items()}, rack.switch.vlans()
 
 
-def import_cleanly(*racks):
+def import_cleanly(*racks, **variables):
     """Import, after a check that writes nothing and foresees it all. A second import finds nothing."""
     ironic, configs = deepcopy(dict(racks[0].ironic)), [rack.switch.running_config() for rack in racks]
-    foreseen = import_switches(*racks, check=True)
+    foreseen = import_switches(*racks, check=True, **variables)
     assert racks[0].ironic == ironic
-    imported = import_switches(*racks)
+    imported = import_switches(*racks, **variables)
     assert imported == foreseen and not imported.problems
     assert [rack.switch.running_config() for rack in racks] == configs
-    assert not import_switches(*racks).edits
+    assert not import_switches(*racks, **variables).edits
 
 
 def assert_only_descriptions_change(*racks):
@@ -76,7 +76,7 @@ def test_the_brownfield_story(model):
         unlinked["local_link_connection"] = {}
         rack.switch.neighbours[port(7)] = Neighbour(unlinked["address"], unlinked["address"])
 
-    import_cleanly(rack)
+    import_cleanly(rack, nodes="web-1,web-2,web-3,db-1,db-2")
 
     settings = [each["extra"].get("switchport") for each in rack.ironic["ports"]]
     assert settings == [access(100), trunk(100, 200), access(300, **mtu), None, None, None, None]
@@ -213,7 +213,56 @@ def test_only_running_and_named_nodes_are_imported(rack):
     assert not import_switches(rack, nodes="new").edits
     node["provision_state"] = "manageable"
     rack.switch.links_down.add(rack.model.port(1))
-    assert "has no link" in left_out(rack)
+    assert "has no link" in left_out(rack, nodes="web-1")
+
+
+@pytest.mark.parametrize("state", ["enroll", "manageable"])
+@pytest.mark.parametrize("numbers", [(1,), (4, 5)], ids=["port", "bond"])
+def test_a_node_that_may_be_new_gets_a_former_servers_vlans_only_if_it_is_named(rack, state, numbers):
+    loose_ports(rack, "new-1", *numbers, state=state)
+    assert "add -e rackwire_nodes=new-1 " in left_out(rack)
+    assert "add -e rackwire_nodes=new-1 " in left_out(rack, check=True)
+    assert list(import_switches(rack, nodes="new-1").edits) == ["new-1"]
+
+
+def test_a_node_that_may_be_new_stops_no_active_one_and_is_named_by_uuid_if_its_name_is_a_number(rack):
+    new = loose_ports(rack, "007", 4, 5, state="enroll")
+    loose_ports(rack, "web-1", 1)
+    imported = import_switches(rack)
+    assert list(imported.edits) == ["web-1"] and f"rackwire_nodes={new['uuid']} " in only(warnings(imported))
+
+
+@pytest.mark.needs("peer_link")
+def test_a_node_that_may_be_new_does_not_get_a_former_servers_pair_id(model):
+    racks = pair(model, switch_pairs=PAIRS)
+    import_cleanly(*racks)
+    del racks[0].ironic["portgroups"][0]["extra"]["rackwire"]
+    racks[0].ironic["nodes"][0].update(provision_state="manageable", maintenance=False)
+    assert not import_switches(*racks).edits
+    assert list(import_switches(*racks, nodes="db-1").edits) == ["db-1"]
+
+
+@pytest.mark.parametrize("state", ["clean wait", "inspecting", "service wait", "adopting"])
+def test_a_named_node_in_a_transition_must_wait_and_stops_no_other(rack, state):
+    loose_ports(rack, "db-1", 4, 5, state=state, maintenance=True)
+    loose_ports(rack, "web-1", 1)
+    for check in (True, False):
+        imported = import_switches(rack, check=check, nodes="db-1,web-1")
+        assert list(imported.edits) == ["web-1"] and "db-1: not imported: it must wait" in only(warnings(imported))
+
+
+@pytest.mark.family("eos")
+def test_check_mode_foresees_what_ironic_networking_refuses(model):
+    many = range(1000, 1101)
+    config = model.vlans(*many) + model.trunk_port(model.port(1), 100, 200)
+    rack = hand_made(model, config + model.trunk_port(model.port(2), 100, *many))
+    loose_ports(rack, "web-1", 1, network_interface="ironic-networking")
+    port = rack.ironic["ports"][0]
+    assert "Unset pxe_enabled" in left_out(rack, check=True)
+    port["pxe_enabled"] = False
+    assert list(import_switches(rack, check=True).edits) == ["web-1"]
+    port["local_link_connection"]["port_id"] = model.port(2)
+    assert "more than 100 tagged VLANs" in left_out(rack, check=True)
 
 
 @pytest.mark.needs("lldp")
@@ -242,7 +291,7 @@ def test_a_node_that_changes_meanwhile_is_not_written(rack):
 def test_a_portgroup_that_cannot_be_finished_is_taken_back(rack):
     loose_ports(rack, "db-1", 4, 5, state="enroll")
     before, last = deepcopy(dict(rack.ironic)), rack.ironic["ports"][-1]["uuid"]
-    imported = import_switches(rack, api=WritableApi(rack, lambda _, path: last in path and "Not today"))
+    imported = import_switches(rack, nodes="db-1", api=WritableApi(rack, lambda _, path: last in path and "Not today"))
     assert "Not today" in only(errors(imported))
     assert rack.ironic == before and not imported.edits["db-1"]
 
@@ -256,8 +305,8 @@ def test_the_next_import_finishes_the_portgroup_of_a_killed_one(rack, member):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        import_switches(rack, api=WritableApi(rack, kill))
-    import_cleanly(rack)
+        import_switches(rack, nodes="db-1", api=WritableApi(rack, kill))
+    import_cleanly(rack, nodes="db-1")
     node["provision_state"] = "active"
     assert_only_descriptions_change(rack)
 

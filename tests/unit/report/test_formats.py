@@ -98,6 +98,15 @@ def test_one_path_or_a_list(value, names):
     assert parse_destinations(value) == [Path.cwd() / name for name in names]
 
 
+def test_a_partial_run_keeps_the_whole_fabrics_metrics_but_replaces_its_own(run, tmp_path):
+    whole, own, part = tmp_path / "whole.prom", tmp_path / "own.prom", replace(run, is_partial=True)
+    write_reports([whole], run)
+    write_reports([own], part)
+    written, (problem,) = write_reports([whole, own], part)
+    assert written == [own] and (problem.severity, problem.code) == ("warning", "cannot-write")
+    assert whole.read_text() == prometheus_text(run)
+
+
 def test_a_file_that_cannot_be_written_is_a_problem_in_the_others(run, tmp_path):
     (tmp_path / "folder.json").mkdir()
     paths = [tmp_path / name for name in ("new/run.prom", "folder.json", "page")]

@@ -61,6 +61,16 @@ def test_a_link_that_is_down_counts_in_maintenance_but_not_before_deployment(rac
     assert ask(rack)[:2] == ("not deployed, so its links are not judged", [])
 
 
+@pytest.mark.parametrize("asked", [access(200), trunk(100, 200)], ids=["untagged", "tagged"])
+def test_a_node_in_maintenance_can_talk_only_on_the_vlans_that_ironic_asks_for(rack, model, asked):
+    rack.ironic.bond(rack.node, [model.port(2), model.port(3)], lacp(trunk(100, 200)))
+    rack.settle()
+    rack.node["maintenance"] = True
+    assert ask(rack)[:2] == ("can talk", ["warning node-left-alone"])
+    rack.ironic["ports"][0]["extra"]["switchport"] = asked
+    assert ask(rack)[:2] == ("has errors", ["error drift", "warning node-left-alone"])
+
+
 def test_a_node_without_settings_or_ports_fails(rack, model):
     rack.ironic.server("old", model.port(2))
     assert ask(rack, "old")[:2] == ("cannot be shown to talk", ["error unmanaged"])

@@ -74,8 +74,9 @@ class OvsDriver:
         except Unreadable as unreadable:
             learned, unread = {}, [unreadable]
         attached = {mac: name for mac, name in self._attached_macs().items() if name not in learned.values()}
+        faults, noted = tuple(self._faults()), frozenset(attached.keys() - learned.keys())
         return Status(
-            up, frozenset(bundled), attached | learned, frozenset(), tuple(unread), faults=tuple(self._faults())
+            up, frozenset(bundled), attached | learned, frozenset(), tuple(unread), faults=faults, noted=noted
         )
 
     def chassis_ids(self) -> frozenset[str]:
