@@ -1,6 +1,7 @@
 """Finds and loads what each release left behind. README.md describes the folders."""
 
 import json
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -34,15 +35,24 @@ def named(records, name):
     return node
 
 
+def set_state(node, state):
+    """As Ironic does, in those fields that the record has. A tear-down leaves a lessee that was set by hand."""
+    node["provision_state"] = state
+    if "provision_updated_at" in node:
+        node["provision_updated_at"] = datetime.now(UTC).isoformat()
+    if "instance_uuid" in node and state == "available":
+        node["instance_uuid"] = None
+
+
 def routed_fabric(folder):
     """The fabric of a release's `ironic` folder, in memory."""
     variables = load(folder / "variables.json")
-    shared = _without_prefix(variables["all"])
+    shared = without_prefix(variables["all"])
     fabric = Routed(shared.pop("networks"), shared.pop("profiles"), **shared)
-    fabric.switches = {host: _without_prefix(own) for host, own in variables["switches"].items()}
+    fabric.switches = {host: without_prefix(own) for host, own in variables["switches"].items()}
     fabric.ironic = as_records(load(folder / "records.json"))
     return fabric
 
 
-def _without_prefix(variables):
+def without_prefix(variables):
     return {name.removeprefix("rackwire_"): value for name, value in variables.items()}

@@ -21,6 +21,7 @@ MODEL = MODELS["ios-xe"]  # the fleet's port names are this model's
 NOT_A_VALUE = [[{"no variable": "takes this"}]]
 # Ansible adds these to any result, and the documentation of ironic_info calls the last three internal.
 _NOT_PUBLIC = ("failed", "exception", "warnings", "deprecations", "ansible_facts", "intents", "source", "sightings")
+_READ_ONLY = ("provision_state", "maintenance", "provision_updated_at", "created_at")
 
 
 def enrol(ironic, folder):
@@ -28,7 +29,7 @@ def enrol(ironic, folder):
     records = load(folder / "records.json")
     for kind in ("nodes", "portgroups", "ports"):
         for record in records[kind]:
-            fields = {key: value for key, value in record.items() if key not in ("provision_state", "maintenance")}
+            fields = {key: value for key, value in record.items() if key not in _READ_ONLY}
             ironic.call("POST", kind, {key: value for key, value in fields.items() if value is not None})
     for node in records["nodes"]:
         ironic.force_state(node["name"], node["provision_state"])

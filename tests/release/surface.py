@@ -127,6 +127,13 @@ def named_variables():
     }
 
 
+def documented_defaults():
+    """Each variable's default, where a table of the manual gives it as a value. The roles' own specs have none."""
+    manual = "\n".join(path.read_text() for path in ROOT.glob("docs/**/*.md"))
+    tables = "".join(re.findall(r"^\| Variable \| Default \|.*\n(?:\|.*\n)+", manual, re.MULTILINE))
+    return dict(sorted(re.findall(r"^\| `(rackwire_\w+)` \| `([^`]+)` \|", tables, re.MULTILINE)))
+
+
 def documented(project):
     """Each plugin's options and result keys, as `ansible-doc` shows them."""
     found = {}

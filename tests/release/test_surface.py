@@ -5,11 +5,21 @@ import pytest
 from tests.release import surface
 from tests.release.fixtures import each, load
 
+# The defaults that were changed on purpose, as `losses` words them. Each needs an upgrade step in the changelog.
+DELIBERATE_CHANGES = {
+    "/rackwire_max_resets was '4', and is '0'",  # a running server loses nothing without consent
+}
+
 
 @pytest.mark.parametrize("part", ["playbooks_and_roles", "accepted_options", "named_variables"])
 @pytest.mark.parametrize("folder", each("surface"))
 def test_nothing_is_lost(folder, part):
     assert list(surface.losses(load(folder / f"{part}.json"), getattr(surface, part)())) == []
+
+
+@pytest.mark.parametrize("path", each("surface/documented_defaults.json"))
+def test_no_default_changes_but_on_purpose(path):
+    assert set(surface.losses(load(path), surface.documented_defaults())) - DELIBERATE_CHANGES == set()
 
 
 def option(**changes):

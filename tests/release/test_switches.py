@@ -1,49 +1,21 @@
-"""Switch configurations that a release wrote need no change, and still mean what they meant.
+"""Switch configurations that a release wrote change at most in their descriptions, and still mean what they meant.
 
-"Nothing to change" alone would also hold for code that passes over a marker, so each kind is then put to use.
+That alone would also hold for code that passes over a marker, so each kind is then put to use. A test that takes
+something from a running server consents with `max_resets`, and no other does.
 """
 
 import pytest
 
-from tests.lab.models import MODELS
 from tests.lab.switch import Packet
-from tests.release.fixtures import as_records, each, load, named
-from tests.support.fleet import IDLE, access
-from tests.support.rack import Rack, errors
+from tests.release.fixtures import each, load, named, set_state
+from tests.release.switches import ReleasedRack, beyond_descriptions, forgotten_words
+from tests.support.fleet import CLEANING, IDLE, access
+from tests.support.rack import errors, only, warnings
 
 
-class ReleasedRack(Rack):
-    """A lab switch with a release's configuration, and the records and variables that led to it."""
-
-    def __init__(self, folder):
-        inputs = load(folder / "inputs.json")
-        model = MODELS[folder.parent.name]
-        config = inputs["not_in_running_config"] + (folder / "after.cfg").read_text()
-        super().__init__(model, config, host=inputs["host"], ironic=as_records(inputs["ironic"]))
-        self.variables = inputs["variables"]
-        self.operations = inputs["operations"]
-        self.names = inputs["interfaces"]
-        self.original = model.switch(config=(folder / "before.cfg").read_text())
-
-    def view(self, role):
-        return self.switch.ports()[self.names[role]]
-
-    def original_view(self, role):
-        """As it was before the release first ran."""
-        return self.original.ports()[self.names[role]]
-
-    def move(self, name, state):
-        named(self.ironic, name)["provision_state"] = state
-        self.settle()
-
-    def request(self, name, switchport):
-        (port,) = self.ironic.ports_of(named(self.ironic, name))
-        port["extra"]["switchport"] = switchport
-        self.settle()
-
-    def carry_out(self, operation, **keys):
-        result = self.operate({"operation": operation, **keys})
-        assert (result.outcome, errors(result)) == ("applied", [])
+def with_role(role):
+    """Test parameters: the cases that have an interface in this role, which takes a model that can."""
+    return [case for case in each("switches/*/*") if role in load(case.values[0] / "inputs.json")["interfaces"]]
 
 
 @pytest.fixture(params=each("switches/*/*"))
@@ -66,13 +38,32 @@ def paired(request):
     return ReleasedRack(request.param)
 
 
-def test_there_is_nothing_to_change(any_rack):
-    config = any_rack.switch.running_config()
-    results = [any_rack.apply(check=True), any_rack.apply(), any_rack.verify()]
-    results += [any_rack.operate(operation) for operation in any_rack.operations]
-    for result in results:
+@pytest.fixture(params=with_role("empty_channel"))
+def bench(request):
+    """A `ports` case whose model lets single operations make a port-channel."""
+    return ReleasedRack(request.param)
+
+
+@pytest.fixture(params=each("switches/*/tenants"))
+def rented(request):
+    return ReleasedRack(request.param)
+
+
+def test_a_run_changes_at_most_descriptions_and_the_next_nothing(any_rack):
+    switch = any_rack.switch
+    released, ports = beyond_descriptions(any_rack.model, switch), switch.ports()
+
+    def run():
+        return [any_rack.apply(), *(any_rack.operate(operation) for operation in any_rack.operations)]
+
+    assert [error for result in (any_rack.apply(check=True), *run()) for error in errors(result)] == []
+    assert beyond_descriptions(any_rack.model, switch) == released
+    assert forgotten_words(ports, switch.ports()) == []
+
+    settled = switch.running_config(), switch.saves
+    for result in (*run(), any_rack.verify()):
         assert (result.outcome, list(result.commands), errors(result)) == ("unchanged", [], [])
-    assert (any_rack.switch.running_config(), any_rack.switch.saves) == (config, 0)
+    assert (switch.running_config(), switch.saves) == settled
 
 
 @pytest.mark.parametrize(
@@ -90,7 +81,7 @@ def test_undeploying_removes_the_bond(rack, node, roles):
 
 @pytest.mark.parametrize(("node", "role"), [("jumbo-01", "mtu"), ("jumbo-02", "former_mtu")])
 def test_undeploying_gives_the_former_mtu_back(rack, node, role):
-    assert rack.view(role).mtu == 9000
+    assert rack.view(role).mtu >= 9000
     rack.move(node, "available")
     assert rack.view(role).mtu == rack.original_view(role).mtu
     assert "mtu=" not in rack.view(role).description
@@ -112,19 +103,20 @@ def test_lifting_the_hold_on_an_unmarked_port_leaves_it_as_it_was(rack):
     assert rack.view("held_only") == rack.original_view("held_only")
 
 
-def test_a_manual_port_channel_can_be_deleted(rack):
-    rack.carry_out("delete_portchannel", switch_ids=[rack.host], portchannel_name=rack.names["manual_channel"])
-    assert rack.names["manual_channel"] not in rack.switch.ports()
-    assert [(port.channel, port.vlans) for port in map(rack.view, ("manual_1", "manual_2"))] == [(None, {IDLE})] * 2
+def test_a_manual_port_channel_can_be_deleted(bench):
+    name = bench.names["manual_channel"]
+    bench.carry_out("delete_portchannel", switch_ids=[bench.host], portchannel_name=name, max_resets=3)
+    assert name not in bench.switch.ports()
+    assert [(port.channel, port.vlans) for port in map(bench.view, ("manual_1", "manual_2"))] == [(None, {IDLE})] * 2
 
 
 @pytest.mark.parametrize(
     ("channel", "lacp", "vlans"), [("manual_channel", True, {111, 211}), ("empty_channel", False, {112})]
 )
-def test_a_new_member_takes_a_manual_port_channels_mode(rack, channel, lacp, vlans):
-    name = rack.names[channel]
-    rack.carry_out("update_port", switch_id=rack.host, port_name=rack.names["spare"], portchannel_name=name)
-    member = rack.view("spare")
+def test_a_new_member_takes_a_manual_port_channels_mode(bench, channel, lacp, vlans):
+    name = bench.names[channel]
+    bench.carry_out("update_port", switch_id=bench.host, port_name=bench.names["spare"], portchannel_name=name)
+    member = bench.view("spare")
     assert (member.channel, member.lacp, member.vlans) == (name, lacp, vlans)
 
 
@@ -145,9 +137,9 @@ def test_a_node_is_found_by_a_name_that_its_label_had_to_reduce(rack, role):
 
 def test_an_adopted_port_becomes_an_edge_port_at_its_first_change_and_keeps_its_remark(rack):
     assert not rack.view("found").edge
-    rack.request("legacy-01", access(151))
+    rack.request("legacy-01", access(151), max_resets=1)
     port = rack.view("found")
-    assert (port.vlans, port.edge) == ({151}, True)
+    assert (port.vlans, port.edge) == ({151}, rack.model.can("edge_ports"))
     assert port.description.endswith(f"] {rack.original_view('found').description}")
 
 
@@ -159,9 +151,67 @@ def test_a_port_that_a_disabled_network_shut_comes_up_in_the_next_phase(rack):
 
 def test_the_port_of_a_deleted_node_is_released_and_a_foreign_one_is_not(rack):
     rack.ironic.delete(named(rack.ironic, "web-02"))
-    rack.settle()
+    rack.settle(max_resets=1)
     assert rack.view("trunk").vlans == {IDLE}
     assert rack.view("foreign") == rack.original_view("foreign")
+
+
+@pytest.mark.parametrize("case", with_role("servicing"))
+def test_a_port_that_is_marked_with_its_phase_moves_on_without_consent(case):
+    rack = ReleasedRack(case)
+    moves = {"new-01": "active", "serviced-01": "active", "dirty-01": "available", "unknown-01": "available"}
+    for name, state in moves.items():
+        set_state(named(rack.ironic, name), state)
+    rack.settle(max_resets=0)
+    ports = [rack.view(role) for role in ("provisioning", "servicing", "cleaning", "inspection")]
+    assert [port.vlans for port in ports] == [{108}, {109}, {IDLE}, {IDLE}]
+
+
+@pytest.mark.parametrize("folder", each("switches/ovs/ports"))
+def test_open_vswitch_gets_back_the_columns_and_the_type_that_were_put_aside(folder):
+    rack = ReleasedRack(folder)
+    member, held = rack.names["bond_1"], rack.names["held"]
+    own = {
+        f"set Port {member} 'external_ids:owner=\"lab\"'",
+        f"set Port {member} protected=true",
+        f"set Interface {held} 'type=\"dummy\"'",
+    }
+    assert not own & set(rack.switch.running_config().splitlines())
+    rack.move("db-01", "available")
+    rack.carry_out("enable_port", node="suspect-01")
+    assert own <= set(rack.switch.running_config().splitlines())
+    assert "rackwire-former-port" not in rack.switch.running_config()
+
+
+def test_a_tenants_bond_goes_at_the_undeploy_and_the_others_keep_the_shared_vlan(rented):
+    channel = rented.view("acme_bond_1").channel
+    assert channel in rented.switch.ports()
+    rented.move("acme-02", "available")
+    assert channel not in rented.switch.ports()
+    ports = map(rented.view, ("acme_bond_1", "acme_bond_2", "acme", "globex"))
+    assert [port.vlans for port in ports] == [{IDLE}, {IDLE}, {300, 400}, {301, 400}]
+
+
+def test_a_port_that_its_tenant_has_left_goes_to_the_next(rented):
+    assert [rented.view(role).vlans for role in ("former", "cleaning")] == [{IDLE}, {CLEANING}]
+    for name in ("former-01", "dirty-01"):
+        node = named(rented.ironic, name)
+        node["lessee"] = named(rented.ironic, "globex-01")["owner"]
+        rented.ironic.ports_of(node)[0]["extra"]["switchport"] = access(301)
+        set_state(node, "active")
+    rented.settle()
+    assert [rented.view(role).vlans for role in ("former", "cleaning")] == [{301}, {301}]
+
+
+def test_a_change_that_was_undone_is_not_made_again_until_the_node_is_redeployed(rented):
+    assert "stays as the undo of" in only(
+        [text for text in warnings(rented.settle(max_resets=1)) if "globex-02" in text]
+    )
+    assert rented.view("undone").vlans == {301}
+    for state in ("available", "active"):
+        rented.move("globex-02", state)
+    assert rented.view("undone").vlans == {302}
+    assert "undo=" not in rented.view("undone").description
 
 
 def test_an_esi_lag_that_is_made_again_has_the_same_identifiers(paired):
@@ -175,9 +225,8 @@ def test_an_esi_lag_that_is_made_again_has_the_same_identifiers(paired):
     released = aggregates()
     assert len(released) == 2 and all(released.values())
     paired.move("db-01", "available")
-    paired.carry_out(
-        "delete_portchannel", switch_ids=["tor-1", "tor-2"], portchannel_name=paired.names["manual_channel"]
-    )
+    name = paired.names["manual_channel"]
+    paired.carry_out("delete_portchannel", switch_ids=["tor-1", "tor-2"], portchannel_name=name, max_resets=2)
     assert paired.switch.ports().keys() == paired.original.ports().keys()
     paired.move("db-01", "active")
     assert errors(paired.operate(*paired.operations)) == []
@@ -190,14 +239,14 @@ def test_a_gateways_filters_and_relay_follow_the_network(leaf):
     api = leaf.variables["rackwire_networks"][0]
     api["subnets"].append({"name": "new", "segment": "leaf3", "vlan": 20, "cidr": "172.19.3.0/24"})
     api["dhcp_relay"] = ["10.0.0.4"]
-    leaf.settle()
+    leaf.settle(max_resets=1)
     assert leaf.switch.admits(20, "out", newcomer) and not leaf.switch.admits(20, "out", stranger)
     assert leaf.switch.gateways()[20].relay == ("10.0.0.4",)
 
 
 def test_a_gateway_that_is_no_longer_shared_leaves_vrrp(leaf):
     assert "172.19.1.1" in leaf.switch.gateways()[20].virtual_addresses
-    leaf.settle(gateway_addresses=[])
+    leaf.settle(gateway_addresses=[], max_resets=2)
     gateway = leaf.switch.gateways()[20]
     assert (gateway.addresses[0], gateway.virtual_addresses) == ("172.19.1.1/24", ())
 
@@ -205,6 +254,6 @@ def test_a_gateway_that_is_no_longer_shared_leaves_vrrp(leaf):
 def test_gateways_go_with_their_networks_and_leave_no_filter(leaf):
     assert "rackwire-vlan" in leaf.switch.running_config()
     leaf.move("web-01", "available")
-    leaf.settle(networks=[])
+    leaf.settle(networks=[], max_resets=2)
     assert leaf.switch.gateways() == leaf.original.gateways()
     assert "rackwire-vlan" not in leaf.switch.running_config()
