@@ -6,7 +6,8 @@ author: The rackwire.fabric maintainers
 description:
   - Finds the NICs by MAC, compares the file with the kernel, and runs os-net-config if they differ.
   - With the ifcfg provider, addresses, routes, MTUs and VLANs change live. Anything else, and any change with nmstate,
-    needs C(rackwire_allow_restart), except the first time. So does a change that takes away someone else's route.
+    needs C(rackwire_allow_restart). So does a first run on an interface that is up, and a change that takes away
+    what someone else added.
   - The node restores its previous configuration unless the controller reaches it again in time, and before it reboots.
 options:
   config:

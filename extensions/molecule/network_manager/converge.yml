@@ -3,6 +3,7 @@
   hosts: nodes
   gather_facts: false
   vars:
+    rackwire_allow_restart: true  # with nmstate, no change is live
     both_nics: [{type: interface, name: nic1}, {type: interface, name: nic2}]
   tasks:
     - name: Apply its file

@@ -131,7 +131,11 @@ def test_the_new_node_is_confirmed_at_its_new_address():
     assert "via 172.16.3.1" in NODES[3].run("ip route show 172.16.1.0/24")
     NODES[3].run(f"ip link set {CTLPLANE_NIC} mtu 1500")
     playbook("apply_switches", "--limit", "leaf-3")
-    playbook("apply_nodes", "--limit", "compute-3", ansible_host=leased)
+    before = state(NODES[3], "/etc/resolv.conf"), link_flaps(NODES[3])
+    refused = playbook("apply_nodes", "--limit", "compute-3", fails=True, ansible_host=leased)
+    assert f"compute-3: the change would restart {CTLPLANE_NIC}" in words(refused)
+    assert (state(NODES[3], "/etc/resolv.conf"), link_flaps(NODES[3])) == before
+    playbook("apply_nodes", "--limit", "compute-3", ansible_host=leased, rackwire_allow_restart=True)
     for peer in (*addresses(3, "ctlplane"), *addresses(3, "internal_api")):
         assert reaches(NODES[1], peer)
         assert reaches(NODES[2], peer)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import network_manager, providers
 from .carry_over import unsaved_in_other_tables, with_dns, with_saved
-from .devices import Config, entries_by_name
+from .devices import Config, Devices, entries_by_name
 from .kernel import read_links
 from .network_manager import Profile
 from .plan import Plan
@@ -30,10 +30,20 @@ _PATTERNS = (
 )
 _GLOBAL_DNS = Path("/var/lib/NetworkManager/NetworkManager-intern.conf")
 _HIGHEST_PRIORITY = 999
+# The provider drops any other in silence.
+BOND_OPTIONS = frozenset(
+    """
+    ad_actor_sys_prio ad_actor_system ad_select ad_user_port_key all_slaves_active arp_all_targets arp_interval
+    arp_ip_target arp_validate downdelay fail_over_mac lacp_rate lp_interval miimon min_links mode num_grat_arp
+    num_unsol_na packets_per_slave primary primary_reselect resend_igmp tlb_dynamic_lb updelay use_carrier
+    xmit_hash_policy
+    """.split()
+)
 
 
 class Nmstate(Provider):
     name = "nmstate"
+    service = "NetworkManager.service"
     patterns = _PATTERNS
     why_restart = "With nmstate, any change may restart every interface in the file. "
 
@@ -60,6 +70,7 @@ class Nmstate(Provider):
 
     def hand_over(self, config: Config, plan: Plan) -> Handover:
         """Count every running device as restarted: nmstate may remake a bond and its VLANs for one new route."""
+        _check_bond_options(plan.desired)
         plan = replace(plan, restart=tuple(name for name in plan.desired if name not in plan.start))
         self._found = network_manager.read_profiles()
         saved = {server for profile in self._found if profile.active_on for server in profile.dns_servers}
@@ -102,3 +113,13 @@ class Nmstate(Provider):
     def reload(self) -> None:
         run("nmcli", "connection", "reload")
         run("nmcli", "general", "reload", "conf")
+
+
+def _check_bond_options(devices: Devices) -> None:
+    for name, device in devices.items():
+        options = {word.partition("=")[0] for word in str(device.settings.get("bonding_options", "")).split()}
+        if unknown := sorted(options - BOND_OPTIONS):
+            raise NodeError(
+                f"the nmstate provider cannot give {name} the option {', '.join(unknown)}",
+                "Take it out of the portgroup's properties, or use the ifcfg provider.",
+            )

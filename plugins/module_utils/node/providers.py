@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .bystanders import lost_in_other_tables
-from .devices import Config, Devices, route_to
+from .devices import Config, Device, Devices, route_to
 from .plan import Plan
-from .resolver import check_name_servers_can_be_set, lacks_name_servers, set_name_servers
+from .resolver import check_name_servers_can_be_set, keeping_others_dns, lacks_name_servers, set_name_servers
 from .system import NodeError, find, read, read_text, run, write
 
 CONFIG = Path("/etc/os-net-config/config.yaml")
@@ -37,6 +37,7 @@ class Handover:
 
 class Provider:
     name: str
+    service: str  # that starts its network at boot
     patterns: tuple[Path, ...] = ()  # of the files that a change may touch, beyond `files`
     why_restart = ""
 
@@ -97,6 +98,7 @@ class Provider:
 
 class Ifcfg(Provider):
     name = "ifcfg"
+    service = "network.service"
 
     @staticmethod
     def is_installed() -> bool:
@@ -117,7 +119,8 @@ class Ifcfg(Provider):
         return [_SCRIPTS / f"{kind}-{device}" for device in devices for kind in ("ifcfg", "route", "route6", "rule")]
 
     def is_intact(self, devices: Devices, fingerprint: str) -> bool:
-        return super().is_intact(devices, fingerprint) and not lacks_name_servers(devices)
+        is_complete = not lacks_name_servers(devices) and not any(map(_unsaved_lines, devices.values()))
+        return is_complete and super().is_intact(devices, fingerprint)
 
     def up(self, device: str) -> None:
         run("ifup", device)
@@ -142,25 +145,56 @@ class Ifcfg(Provider):
         return Handover(config, plan, losses)
 
     def activate(self, plan: Plan) -> None:
-        if not plan.previous:
-            self._tool(CONFIG)
-            # `ifup` writes only one device's first two servers.
-            if lacks_name_servers(plan.desired):
-                set_name_servers(plan)
-            return
+        with keeping_others_dns(plan):
+            if plan.previous:
+                self._restart_no_more_than_planned(plan)
+            else:
+                self._tool(CONFIG)
+                _save_static_addresses(plan.desired)
+        # `ifup` writes only one device's first two servers.
+        set_name_servers(plan)
+
+    def _restart_no_more_than_planned(self, plan: Plan) -> None:
         # Left to itself, the tool restarts more than it must, and drops IPv4 routes when an IPv6 route changes.
         for device in reversed(plan.restart):
             self.down(device)
         self._tool(CONFIG, "--no-activate")
+        _save_static_addresses(plan.desired)
         for device in plan.desired:
             if device in plan.restart or device in plan.start:
                 self.up(device)
-        set_name_servers(plan)
+
+
+def _save_static_addresses(devices: Devices) -> None:
+    """Add the addresses that the tool leaves out of the file of a device with DHCPv6, or a reboot would lose them."""
+    for name, device in devices.items():
+        if lines := _unsaved_lines(device):
+            path = _SCRIPTS / f"ifcfg-{name}"
+            write(path, (read(path) or b"") + "".join(f"{line}\n" for line in lines).encode())
+
+
+def _unsaved_lines(device: Device) -> list[str]:
+    if not device.settings.get("use_dhcpv6"):
+        return []
+    addresses = [ip_interface(each) for each in sorted(device.addresses)]
+    lines = []
+    for number, address in enumerate(each for each in addresses if each.version == 4):
+        lines += [f"IPADDR{number or ''}={address.ip}", f"NETMASK{number or ''}={address.netmask}"]
+    six = [str(each) for each in addresses if each.version == 6]
+    lines += [f"IPV6ADDR={first}" for first in six[:1]]
+    lines += [f'IPV6ADDR_SECONDARIES="{" ".join(six[1:])}"'] if six[1:] else []
+    saved = read_text(_SCRIPTS / f"ifcfg-{device.name}").splitlines()
+    return [line for line in lines if line not in saved]
+
+
+def _rewritten(plan: Plan) -> list[tuple[str, Device]]:
+    """List our devices, and those that enter the file while down. Any other newcomer counts as a restart anyway."""
+    return sorted({**{name: plan.desired[name] for name in plan.start}, **plan.previous}.items())
 
 
 def _others_saved_addresses(plan: Plan) -> Iterator[str]:
     """Find the addresses that others added to our ifcfg files. The tool rewrites those, so the next boot lacks them."""
-    for name, old in sorted(plan.previous.items()):
+    for name, old in _rewritten(plan):
         ours = {ip_interface(each).ip for each in old.addresses | plan.desired.get(name, old).addresses}
         path = _SCRIPTS / f"ifcfg-{name}"
         for address in " ".join(_ADDRESSES.findall(read_text(path))).split():
@@ -171,7 +205,7 @@ def _others_saved_addresses(plan: Plan) -> Iterator[str]:
 
 def _others_saved_routes(plan: Plan) -> Iterator[str]:
     """Find the lines that others added to our route files. The tool rewrites those, so the next boot lacks them."""
-    for name, old in sorted(plan.previous.items()):
+    for name, old in _rewritten(plan):
         ours = {(each.destination, each.via) for each in old.routes | plan.desired.get(name, old).routes}
         for path, everywhere in ((_SCRIPTS / f"route-{name}", "0.0.0.0/0"), (_SCRIPTS / f"route6-{name}", "::/0")):
             for words in _lines(path):

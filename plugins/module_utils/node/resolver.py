@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
@@ -79,6 +80,24 @@ def set_name_servers(plan: Plan) -> None:
         kept = [line for line in (read(RESOLVER) or b"").splitlines() if line.split() not in ours]
         lines = [*(f"nameserver {each}".encode() for each in after), *kept]
         # In place: it is often a link or a mount.
+        RESOLVER.write_bytes(b"".join(line + b"\n" for line in lines))
+
+
+@contextmanager
+def keeping_others_dns(plan: Plan) -> Iterator[None]:
+    """Put back the servers, search domains and options of others, which `ifup` overwrites with one device's."""
+    before, options = _parse(RESOLVER), [words for words in _lines(RESOLVER) if words[:1] == ["options"]]
+    yield
+    now = _parse(RESOLVER)
+    settled = {*now.servers, *now.search, *name_servers(plan.previous)}
+    settled.update(domain for device in plan.previous.values() for domain in device.domains)
+    lost = [["nameserver", server] for server in before.servers if server not in settled]
+    if domains := [domain for domain in before.search if domain not in settled]:
+        # Of several such lines, the last one counts.
+        lost.append(["search", *now.search, *domains])
+    lost += [words for words in options if words not in _lines(RESOLVER)]
+    if lost and resolver_file():
+        lines = [*(read(RESOLVER) or b"").splitlines(), *(" ".join(words).encode() for words in lost)]
         RESOLVER.write_bytes(b"".join(line + b"\n" for line in lines))
 
 

@@ -14,7 +14,7 @@ from .choice import choose
 from .devices import KINDS, Config, Device, Devices, devices_of, renamed, slaac_devices
 from .kernel import nic_names, read_links
 from .plan import plan
-from .providers import Ifcfg, Provider
+from .providers import Provider
 from .rivals import missing_drop_ins
 from .store import Applied, Attempt, Store
 from .system import NodeError, write
@@ -22,6 +22,7 @@ from .tables import read_tables
 
 Answer = dict[str, Any]
 
+_MOST_LOSSES_NAMED = 3
 _STILL_ARMED = {
     "message": "an earlier change was neither confirmed nor undone, so a reboot puts back the files from before it",
     "hint": "Finish a run on it, or reboot it, before you edit its network's files by hand.",
@@ -72,26 +73,26 @@ def _begin(request: Request, store: Store, *, check: bool) -> Answer:
     if applied and not is_new and not planned.changes and provider.is_intact(planned.desired, applied.fingerprint):
         if last and unsettled and not check:
             store.save(replace(last, phase="confirmed" if last.config == config else "restored"))
-        risks = list(_risks_at_boot(provider, devices)) if drop_ins else []
+        risks = list(_risks_at_boot(provider)) if drop_ins else []
         return {**answer, "risks": risks, **_leave_network_alone(drop_ins, store, check=check)}
     handover = provider.hand_over(config, replace(planned, tables=read_tables()))
     planned = handover.plan
     if is_new or handover.config != config:
         provider.validate(handover.config)
-    stranded = [f"route {route}" for route in bystanders.stranded(planned)]
-    remarks = [f"# someone else's {loss} will not be kept\n" for loss in (*handover.losses, *stranded)]
+    losses = [*handover.losses, *(f"route {route}" for route in bystanders.stranded(planned))]
+    remarks = [f"# someone else's {loss} will not be kept\n" for loss in losses]
     if planned.before == planned.after:
         remarks.append("# its files or links are not as we left them\n")
     answer.update(
         restarts=planned.interrupted,
         before="".join(remarks) + planned.before,
         after=_listed(drop_ins) + planned.after,
-        risks=list(_risks_at_boot(provider, devices)),
+        risks=list(_risks_at_boot(provider)),
     )
-    if applied and (planned.interrupted or stranded) and not request.allow_restart:
-        harms = [f"restart {', '.join(planned.interrupted)}"] if planned.interrupted else []
-        harms += [f"take away someone else's {route}" for route in stranded]
-        message = f"the change would {', and '.join(harms)}"
+    if not applied:
+        _check_it_starts_at_boot(provider)
+    if (planned.interrupted or losses) and not request.allow_restart:
+        message = f"the change would {', and '.join(_harms(planned.interrupted, losses))}"
         hint = f"{provider.why_restart}Set rackwire_allow_restart to true when the node can bear it."
         return {**answer, "phase": "refused", "message": message, "hint": hint}
     if check:
@@ -127,25 +128,35 @@ def _listed(drop_ins: Mapping[Path, bytes]) -> str:
     return "".join(f"file {path}\n" for path in drop_ins)
 
 
-def _risks_at_boot(provider: Provider, devices: Devices) -> Iterator[dict[str, str]]:
-    for name, device in devices.items():
-        if isinstance(provider, Ifcfg) and device.addresses and device.settings.get("use_dhcpv6"):
-            yield {
-                "message": f"{name} uses DHCPv6, so the ifcfg provider does not save its static addresses",
-                "hint": "Use SLAAC or a static IPv6 address there, or the nmstate provider.",
-            }
+def _harms(interrupted: list[str], losses: list[str]) -> Iterator[str]:
+    if interrupted:
+        yield f"restart {', '.join(interrupted)}"
+    yield from (f"take away someone else's {loss}" for loss in losses[:_MOST_LOSSES_NAMED])
+    if more := len(losses[_MOST_LOSSES_NAMED:]):
+        yield f"take away {more} more, which --diff names"
+
+
+def _check_it_starts_at_boot(provider: Provider) -> None:
+    """Refuse to take the network from whatever starts it now, if nothing would start ours."""
+    if boot.has_systemd() and not boot.is_enabled(provider.service):
+        raise NodeError(**_not_enabled(provider))
+
+
+def _risks_at_boot(provider: Provider) -> Iterator[dict[str, str]]:
     if not boot.has_systemd():
         yield {
             "message": "it does not run systemd, so a reboot before the confirmation would keep the new files",
             "hint": "Do not reboot it during a run.",
         }
-        return
-    service = "network.service" if isinstance(provider, Ifcfg) else "NetworkManager.service"
-    if not boot.is_enabled(service):
-        yield {
-            "message": f"{service} is not enabled, so its network may not come up at the next boot",
-            "hint": f"Run `systemctl enable {service}` on it.",
-        }
+    elif not boot.is_enabled(provider.service):
+        yield _not_enabled(provider)
+
+
+def _not_enabled(provider: Provider) -> dict[str, str]:
+    return {
+        "message": f"{provider.service} is not enabled, so its network may not come up at the next boot",
+        "hint": f"Run `systemctl enable {provider.service}` on it.",
+    }
 
 
 def _previous(applied: Applied | None, unsettled: list[Config]) -> Devices:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import stat
 import subprocess
 from pathlib import Path
 
@@ -88,12 +89,22 @@ def read_text(path: Path) -> str:
     return (read(path) or b"").decode(errors="replace")
 
 
-def write(path: Path, content: bytes, mode: int = 0o644) -> None:
-    """Write a file whole, or not at all."""
+def write(path: Path, content: bytes, mode: int | None = None) -> None:
+    """Write a file whole, or not at all. It keeps its link, its owner and, unless one is given, its mode."""
+    if path.is_file():
+        path = path.resolve()
+    earlier = path.stat() if path.is_file() else None
+    if mode is None and earlier:
+        mode = stat.S_IMODE(earlier.st_mode)
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.new")
-    with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+    descriptor = os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644 if mode is None else 0o600)
+    with os.fdopen(descriptor, "wb") as file:
+        if earlier:
+            os.fchown(descriptor, earlier.st_uid, earlier.st_gid)
+        if mode is not None:
+            os.fchmod(descriptor, mode)
         file.write(content)
         file.flush()
-        os.fsync(file.fileno())
+        os.fsync(descriptor)
     unfinished.replace(path)

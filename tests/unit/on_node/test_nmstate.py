@@ -8,6 +8,8 @@ import pytest
 from os_net_config import objects, validator
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.devices import route_to
+from ansible_collections.rackwire.fabric.plugins.module_utils.node.nmstate import BOND_OPTIONS
+from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
 from tests.lab import containers
 from tests.unit.on_node.scratch_node import losses
 from tests.unit.on_node.test_plan import ROUTE, ROUTE6, config
@@ -158,3 +160,11 @@ def test_the_diff_names_a_route_of_another_table_unless_it_is_saved(node):
     routes = [f"192.0.2.0/24 via 10.0.0.9 dev bond0 table {table} metric 300" for table in (7, 8)]
     node.install("ip", f'''case "$*" in *-4*) echo "{routes[0]}"; echo "{routes[1]}";; esac''')
     assert losses(node.begin(CHANGED)) == [f"route {routes[1]}"]
+
+
+def test_a_bond_option_that_the_provider_would_drop_is_refused(node, state_for):
+    with pytest.raises(NodeError, match="cannot give bond0 the option lacp_active"):
+        node.begin(config(20, bonding_options="mode=802.3ad lacp_active=off"), allow_restart=True)
+    provider = import_module("os_net_config.impl_nmstate")
+    handed = provider.set_linux_bonding_options(dict.fromkeys([*BOND_OPTIONS, "lacp_active"], 1))
+    assert {"mode", *handed["options"]} == BOND_OPTIONS

@@ -72,20 +72,39 @@ def test_what_may_go_wrong_at_boot_is_a_warning(node, systemctl, said):
     if systemctl:
         node.install("systemctl", systemctl)
         node.path("/run/systemd/system").mkdir(parents=True)
-    problems = conversation.configure(lambda *_: node.begin(config()), {}).problems("web-01")
+    node.has_applied(config(), "ifcfg")
+    problems = conversation.configure(lambda *_: node.begin(config(20)), {}).problems("web-01")
     assert all(text in each.message and not each.is_error for text, each in zip(said, problems, strict=True))
 
 
-def test_so_are_static_addresses_that_the_ifcfg_provider_drops_beside_dhcpv6(node):
-    assert "bond0 uses DHCPv6" in node.begin(config(use_dhcpv6=True))["risks"][0]["message"]
+def test_a_first_run_is_refused_if_nothing_would_start_its_network_at_boot(node):
+    node.install("systemctl", "exit 1")
+    node.path("/run/systemd/system").mkdir(parents=True)
+    with pytest.raises(NodeError, match=r"network\.service is not enabled"):
+        node.begin(config(), allow_restart=True, check=False)
+    assert node.store.attempt() is None
 
 
-def test_with_ifcfg_the_diff_names_what_someone_saved_in_our_files(node):
+def test_static_addresses_beside_dhcpv6_are_saved_though_the_tool_leaves_them_out(node):
+    node.write(f"{SCRIPTS}/ifcfg-bond0", "DHCPV6C=yes\n")
+    node.has_applied(config(use_dhcpv6=True), "ifcfg")
+    assert node.carry_out(config(use_dhcpv6=True)).phase == "confirmed"
+    assert node.path(f"{SCRIPTS}/ifcfg-bond0").read_text().split() == [
+        "DHCPV6C=yes",
+        "IPADDR=10.0.0.5",
+        "NETMASK=255.255.255.0",
+        "IPV6ADDR=fd00::5/64",
+    ]
+    assert node.begin(config(use_dhcpv6=True))["phase"] == "unchanged"
+
+
+def test_with_ifcfg_what_someone_saved_in_our_files_goes_only_with_permission(node):
     node.has_applied(config(), "ifcfg")
     node.write(f"{SCRIPTS}/route-bond0", "10.9.0.0/16 via 10.0.0.1 dev bond0\n\n# theirs\n192.0.2.0/24 via 10.0.0.9\n")
     node.write(f"{SCRIPTS}/ifcfg-bond0", 'IPADDR=10.0.0.5\nIPV6ADDR_SECONDARIES="fd00::5/64 fd00::9/64"\n')
     answer = node.begin(config(routes=[ROUTE, ROUTE6]))
-    assert (answer["restarts"], answer["before"].count("will not be kept")) == ([], 2)
+    assert (answer["phase"], answer["restarts"], answer["before"].count("will not be kept")) == ("refused", [], 2)
+    assert node.begin(config(routes=[ROUTE, ROUTE6]), allow_restart=True)["phase"] == "planned"
     assert "someone else's saved address fd00::9/64 in " in answer["before"]
     assert "someone else's saved route 192.0.2.0/24 via 10.0.0.9 in " in answer["before"]
 
@@ -142,7 +161,7 @@ def test_an_address_moves_off_a_nic_that_has_no_file(node, monkeypatch, entries,
 
     monkeypatch.setattr(change, "run", ip)
     monkeypatch.setattr(change, "read_links", lambda: kernel)
-    node.change({"network_config": entries}).apply()
+    node.change({"network_config": entries}, allow_restart=True).apply()
     assert kernel["eth0"].addresses | {route.destination for route in kernel["eth0"].routes} == left
     assert kernel[holder].addresses == {"10.0.0.5/24"}
 

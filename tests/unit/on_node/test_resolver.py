@@ -1,5 +1,7 @@
 """What a change with the ifcfg provider does to /etc/resolv.conf."""
 
+from shlex import quote
+
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
@@ -41,8 +43,22 @@ def test_a_server_that_someone_removed_comes_back(node):
 
 def test_the_first_run_leaves_no_server_for_the_second(node):
     node.store.applied_file.unlink()
-    assert node.carry_out(WITH_DNS).phase == "confirmed"
+    assert node.carry_out(WITH_DNS, allow_restart=True).phase == "confirmed"
     assert node.path(RESOLVER).read_text() == "nameserver 10.0.0.2\n"
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_the_dns_of_others_outlives_an_ifup_that_overwrites_the_file(node, is_first):
+    if is_first:
+        node.store.applied_file.unlink()
+    node.write(RESOLVER, "search example.org\nnameserver 10.0.0.53\noptions ndots:2\n")
+    overwrite = f"echo nameserver 10.0.0.2 >{quote(str(node.path(RESOLVER)))}"
+    node.install("ifup", overwrite)
+    node.install("os-net-config", f'case "$*" in *--no-activate*) ;; *) {overwrite};; esac')
+    new = config(dns_servers=["10.0.0.2"], bonding_options="mode=active-backup")
+    assert node.carry_out(new, allow_restart=True).phase == "confirmed"
+    kept = ["nameserver 10.0.0.2", "nameserver 10.0.0.53", "search example.org", "options ndots:2"]
+    assert node.path(RESOLVER).read_text().splitlines() == kept
 
 
 def test_a_file_that_an_undone_change_made_goes(node):
