@@ -116,6 +116,7 @@ def test_templates_and_surveys(definitions):
     assert {name for name, each in templates.items() if int(each["job_slice_count"]) > 1} == {
         "Fabric - apply",
         "Fabric - apply approved plan",
+        "Fabric - apply these plans",
     }
 
 

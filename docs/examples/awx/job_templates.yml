@@ -1,10 +1,10 @@
 ---
-# Surveys have no booleans or lists. The collection reads both from text, and takes an empty answer for none.
+# Surveys have no booleans or lists. The collection reads both from text, and an empty answer keeps a guard as it is.
 fabric_scope_survey:
   - &nodes
     variable: rackwire_nodes
     question_name: Only these nodes
-    question_description: Names or UUIDs, with commas between them. Empty means all.
+    question_description: Names or UUIDs, with commas between them. Empty means all, or those that the inventory names.
     type: text
     required: false
   - &adopt
@@ -57,7 +57,8 @@ fabric_job_templates:
     slices: "{{ fabric_slices | default(1) }}"
     survey:
       - *nodes
-      - variable: rackwire_phase
+      - &phase
+        variable: rackwire_phase
         question_name: Move those nodes to this phase
         question_description: Such as provisioning, tenant or idle. Empty follows their provision state.
         type: text
@@ -65,11 +66,24 @@ fabric_job_templates:
       - *adopt
       - *max_resets
       - *ticket
+
+  # A template of its own, since an empty list of digests approves nothing.
+  - name: Fabric - apply these plans
+    description: Refuses a switch whose plan is not among the digests that you paste.
+    playbook: apply_switches
+    credentials: [Fabric switches, Fabric Ironic]
+    slices: "{{ fabric_slices | default(1) }}"
+    survey:
       - variable: rackwire_approved_plan
-        question_name: Only these plans
-        question_description: Digests from the summary of a check, one to a line. Empty allows any plan.
+        question_name: The plans
+        question_description: Digests from the summary of a check, one to a line. Answer the rest as for that check.
         type: textarea
-        required: false
+        required: true
+      - *nodes
+      - *phase
+      - *adopt
+      - *max_resets
+      - *ticket
 
   - name: Fabric - quarantine
     description: Shut all of a node's ports. Needs no Ironic.

@@ -32,6 +32,15 @@ _GUARD_SUFFIXES = """
     nodes phase adopt max_resets approved_plan ironic_shards switch_id manage_vlans
 """
 _GUARDS = frozenset(PREFIX + suffix for suffix in _GUARD_SUFFIXES.split())
+# A blank extra variable unsets these: it withdraws a consent, picks another source of Ironic's data, or turns an output
+# off. Any other gives way to the value beneath it, so a new variable is safe without being listed.
+_UNSET_SUFFIXES = """
+    adopt allow_loss allow_restart readdress_nodes operations undo fill_links
+    ironic_cloud ironic_url ironic_files output_dir report_file
+"""
+_GIVING_WAY = NAMES - {PREFIX + suffix for suffix in _UNSET_SUFFIXES.split()}
+# An empty one of these allows nothing, which is stricter than whatever is beneath it.
+_ALLOW_LISTS = frozenset(PREFIX + suffix for suffix in ("allowed_vlans", "tenant_vlans", "allowed_ports"))
 
 _T = TypeVar("_T")
 _Default = TypeVar("_Default")
@@ -61,6 +70,22 @@ class Variables:
     def check(self) -> None:
         if self.problems:
             raise Invalid(self.problems)
+
+
+def left_open(extra_names: Iterable[str], value_of: Callable[[str], object]) -> dict[str, object]:
+    """The extra variables that must not hide the inventory's or the play's, each with its value if those have none.
+
+    They come from an unset shell variable or a survey's open question. "$A,$B" leaves a bare comma.
+    """
+    found: dict[str, object] = {}
+    for name in _GIVING_WAY.intersection(extra_names):
+        value = value_of(name)
+        if value is None:
+            # To give it at all asks for approval, and null is what a query for missing digests yields.
+            found[name] = "" if name == f"{PREFIX}approved_plan" else None
+        elif isinstance(value, str) and not value.replace(",", "").strip() and name not in _ALLOW_LISTS:
+            found[name] = value
+    return found
 
 
 def misspelt(names: Iterable[str]) -> list[tuple[str, Problem]]:

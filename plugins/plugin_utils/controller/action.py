@@ -1,6 +1,8 @@
 """The base of our action plugins: arguments, each host's variables, and failures in plain words."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ansible.errors import AnsibleError
@@ -9,11 +11,11 @@ from ansible.plugins.action import ActionBase
 
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, collecting
-from ..base.variables import NAMES, misspelt
+from ..base.variables import NAMES, left_open, misspelt
 from ..ini.ironic_conf import with_conf_networks
 from ..report.results import TaskResult, read_result
 from ..switch.result import SwitchResult
-from .internals import hide_source_of_our_task, task_variables_of, untemplated_variables_of
+from .internals import extra_variables, hide_source_of_our_task, task_variables_of, untemplated_variables_of
 
 Result = dict[str, Any]
 # These have text from switches, which must never be read as a template.
@@ -36,6 +38,19 @@ def missing_library(missing: ModuleNotFoundError) -> str:
     """Say what to install. The libraries that we import beside openstacksdk come with it."""
     module = str(missing.name).partition(".")[0]
     return str(missing_required_lib("openstacksdk" if module in ("openstack", "keystoneauth1", "requests") else module))
+
+
+def blank_extra_variables(extra: Mapping[str, object], templar: Any) -> dict[str, object]:
+    """Those that give way to the value beneath them. One may be a template that comes to nothing."""
+
+    def value_of(name: str) -> object:
+        value = extra[name]
+        # Whoever reads the variable reports a bad template.
+        with suppress(AnsibleError):
+            return templar.template(value) if isinstance(value, str) and name not in _DATA else value
+        return value
+
+    return left_open(extra, value_of)
 
 
 class Action(ActionBase):
@@ -63,7 +78,7 @@ class Action(ActionBase):
 
     def variables(self, host: str | None = None, names: Collection[str] = NAMES) -> dict[str, object]:
         """The values of these variables, as this task would see them on that host. Raises Invalid."""
-        raw = task_variables_of(self, host) if host and host != self.host else self.task_vars
+        raw = self._variables_on(host) if host and host != self.host else self._own_variables
         templar = self._templar.copy_with_new_env(available_variables=raw)
         values = {}
         problems: list[Problem] = []
@@ -83,6 +98,21 @@ class Action(ActionBase):
         if problems:
             raise Invalid(problems)
         return with_conf_networks(values)
+
+    @cached_property
+    def _left_open(self) -> dict[str, object]:
+        templar = self._templar.copy_with_new_env(available_variables=self.task_vars)
+        return blank_extra_variables(extra_variables(self._loader), templar)
+
+    def _variables_on(self, host: str) -> dict[str, Any]:
+        return self._left_open | task_variables_of(self, host, self._left_open)
+
+    @cached_property
+    def _own_variables(self) -> dict[str, Any]:
+        if not self._left_open:
+            return self.task_vars
+        beneath = self._variables_on(self.host)
+        return self.task_vars | {name: beneath[name] for name in self._left_open}
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[str, SwitchResult | TaskResult]]:
         """Yield the results registered under these names, with their host. One from `run_once` comes only once."""

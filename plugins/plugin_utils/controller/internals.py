@@ -1,19 +1,32 @@
 """Every use of Ansible's private API, so that a new release of ansible-core can break only this file."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.executor.task_executor import start_connection
+from ansible.utils.vars import load_extra_vars
 
 
-def task_variables_of(action: Any, host: str) -> dict[str, Any]:
-    """The variables as this task would see them on another host. `hostvars` would miss the play's and the role's."""
-    manager = action._task.get_variable_manager()
-    return dict(
-        manager.get_vars(play=action._task.get_play(), host=manager._inventory.get_host(host), task=action._task)
-    )
+def extra_variables(loader: Any) -> dict[str, Any]:
+    """Those of `-e`, which is also how AWX passes a survey's answers."""
+    return dict(load_extra_vars(loader))
+
+
+def task_variables_of(action: Any, host: str, without_extra: Collection[str] = ()) -> dict[str, Any]:
+    """The variables as this task would see them on a host, had those extra variables not been given.
+
+    `hostvars` would miss the play's and the role's.
+    """
+    manager, extra = action._task.get_variable_manager(), extra_variables(action._loader)
+    manager._extra_vars = {name: value for name, value in extra.items() if name not in without_extra}
+    try:
+        play = action._task.get_play()
+        return dict(manager.get_vars(play=play, host=manager._inventory.get_host(host), task=action._task))
+    finally:
+        manager._extra_vars = extra
 
 
 def untemplated_variables_of(action: Any, host: str) -> dict[str, Any]:

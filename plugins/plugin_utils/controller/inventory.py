@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleError
-from ansible.utils.vars import load_extra_vars
 from ansible.vars.plugins import get_vars_from_inventory_sources
 
 from ..base.codes import Code
 from ..base.problems import Refusal
 from ..base.variables import NAMES
 from ..networks.design import DESIGN_VARIABLES
-from .action import plain
+from .action import blank_extra_variables, plain
+from .internals import extra_variables
 
 _WANTED = DESIGN_VARIABLES | {name for name in NAMES if name.startswith(("rackwire_ironic_", "rackwire_switch_group"))}
 
@@ -33,7 +33,9 @@ def fabric_variables(plugin: Any, inventory: Any, folder: Path, files: Iterable[
         if not isinstance(content, Mapping):
             raise Refusal(Code.INVALID_FILE, f"vars_files: {file} is not a file of variables", "Check its path.")
         raw |= content
-    raw |= load_extra_vars(loader)
+    extra = extra_variables(loader)
+    blanks = blank_extra_variables(extra, plugin.templar.copy_with_new_env(available_variables=raw | extra))
+    raw |= {name: value for name, value in extra.items() if name not in blanks}
     templar = plugin.templar.copy_with_new_env(available_variables=raw)
     values = {}
     for name in sorted(_WANTED & raw.keys()):
