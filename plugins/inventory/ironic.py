@@ -67,6 +67,7 @@ from ansible.utils.unsafe_proxy import wrap_var
 
 from ..plugin_utils.base.codec import encode
 from ..plugin_utils.base.codes import Code
+from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, choose_from, quoted, warning
 from ..plugin_utils.controller.action import missing_library, plain
 from ..plugin_utils.controller.inventory import fabric_variables
@@ -117,7 +118,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
 
     def _variables(self, inventory: Any, folder: Path) -> dict[str, object]:
         def beside(option: str) -> list[str]:
-            return [str(folder / Path(name).expanduser()) for name in self._option(option) or ()]
+            return [str(folder / parse_path(name)) for name in self._option(option) or ()]
 
         variables = fabric_variables(self, inventory, folder, beside("vars_files"))
         source = {"cloud": self._option("cloud"), "url": self._option("url"), "files": beside("files")}

@@ -44,6 +44,7 @@ from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin
 from ansible.utils.unsafe_proxy import wrap_var
 
+from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import Invalid, Refusal
 from ..plugin_utils.ini.ironic_conf import network_variables, read_ironic_conf
 from ..plugin_utils.ini.switches import read_switches
@@ -61,7 +62,7 @@ class InventoryModule(BaseInventoryPlugin):
         option: Callable[[str], Any] = self.get_option
 
         def beside(name: str) -> Path:
-            return Path(path).absolute().parent / Path(name).expanduser()
+            return Path(path).absolute().parent / parse_path(name)
 
         try:
             conf = option("ironic_conf")

@@ -143,3 +143,15 @@ def test_bad_settings_fail_before_any_node_is_tried(project, fleet):
     assert "'0' is not a batch size" in run.output
     assert "Did you mean nmstate?" in run.output
     assert "Configure the node's network" not in run.output
+
+
+def test_a_blank_extra_variable_hides_nothing_from_the_inventory_plugin_or_the_rollout(project, fleet):
+    project.variables["rackwire_node_serial"] = "2"
+    run = apply_nodes(project, fleet, rackwire_node_serial="", rackwire_profiles="", rackwire_networks="")
+    assert unreachable(run) == ["web-01", "web-02"]
+    assert "profile_compute" in listing(project, "-e", "rackwire_profiles=")[0]
+
+
+def test_the_home_of_no_user_is_named(project, fleet):
+    prepare(project, fleet, files=["~nobody-here/fleet.json"])
+    assert "there is no user 'nobody-here'" in listing(project)[2]

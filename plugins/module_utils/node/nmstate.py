@@ -31,14 +31,13 @@ _PATTERNS = (
 _GLOBAL_DNS = Path("/var/lib/NetworkManager/NetworkManager-intern.conf")
 _HIGHEST_PRIORITY = 999
 # The provider drops any other in silence.
-BOND_OPTIONS = frozenset(
-    """
+_BOND_OPTION_NAMES = """
     ad_actor_sys_prio ad_actor_system ad_select ad_user_port_key all_slaves_active arp_all_targets arp_interval
     arp_ip_target arp_validate downdelay fail_over_mac lacp_rate lp_interval miimon min_links mode num_grat_arp
     num_unsol_na packets_per_slave primary primary_reselect resend_igmp tlb_dynamic_lb updelay use_carrier
     xmit_hash_policy
-    """.split()
-)
+"""
+BOND_OPTIONS = frozenset(_BOND_OPTION_NAMES.split())
 
 
 class Nmstate(Provider):

@@ -5,13 +5,15 @@ import hashlib
 import os
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from ..base.codes import Code
-from ..base.problems import BadValue, warning
+from ..base.problems import BadValue, Problem, warning
 from ..base.values import as_text
 from ..base.variables import Variables
 from ..journal.entries import Author, Entry, entry_for
 from ..journal.files import Journal
+from ..journal.gaps import note_gap
 from ..journal.underway import Underway, holding
 from ..switch.result import SwitchResult
 from .action import Action
@@ -28,7 +30,7 @@ class Recorder(ExitStack):
 
     def __init__(self, action: Action, fabric: str, undoes: str | None, ironic_call: str | None) -> None:
         super().__init__()
-        names = ("rackwire_journal_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
+        names = ("rackwire_journal_dir", "rackwire_lock_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
         values = action.variables(names=names)
         variables = Variables(values)
         self._journal = Journal.of(variables)
@@ -41,17 +43,17 @@ class Recorder(ExitStack):
         self._fabric, self._undoes = fabric, undoes
         self._begun: Entry | None = None
         self._underway: Underway | None = None
+        self._gap: Path | None = None
 
     def append_interrupted(self) -> None:
         """What cannot be appended now stays where `history` and `undo` find it, so a failure needs no warning."""
         with suppress(OSError):
-            self._journal.append_interrupted()
+            self._journal.append_waiting(self._fabric)
 
     def begin(self, planned: SwitchResult) -> None:
         """Called before the first line is sent. If the journal cannot be written, `recorded` says so."""
         self._begun = entry_for(planned, self.change_id, self._fabric, self._by, self._ticket, self._undoes)
-        with suppress(OSError):
-            self._underway = self.enter_context(holding(self._journal.directory, self._begun))
+        self._keep(self._begun)
 
     def recorded(self, result: SwitchResult) -> SwitchResult:
         if not self._begun:
@@ -61,14 +63,40 @@ class Recorder(ExitStack):
         try:
             self._journal.append(entry)
         except OSError as failure:
-            message = f"the change {entry.id} is not in the journal {self._journal.directory}: {failure.strerror}"
-            hint = (
-                "Check rackwire_journal_dir. rackwire_undo=last misses this change: its record is in rackwire_changes."
-            )
-            result = result.with_problems(warning(Code.JOURNAL_NOT_WRITTEN, None, message, hint))
+            self._keep(entry)
+            return result.with_problems(self._not_appended(failure))
+        self._forget_gap()
         if self._underway:
             self._underway.discard()
         return result
+
+    def _keep(self, entry: Entry) -> None:
+        """Put the entry in a file of its own, in the first folder that takes it. Failing that, mark the gap."""
+        if self._underway:
+            # At worst, it goes on saying that the change was interrupted.
+            with suppress(OSError):
+                self._underway.write(entry)
+            return
+        self._forget_gap()
+        for folder in self._journal.folders:
+            with suppress(OSError):
+                self._underway = self.enter_context(holding(folder, entry))
+                return
+        self._gap = next(filter(None, (note_gap(folder, entry) for folder in self._journal.folders)), None)
+
+    def _forget_gap(self) -> None:
+        if self._gap:
+            with suppress(OSError):
+                self._gap.unlink()
+
+    def _not_appended(self, failure: OSError) -> Problem:
+        message = f"the change {self.change_id} is not in the journal {self._journal.directory}: {failure.strerror}"
+        if self._underway:
+            message += f". It waits in {self._underway.path.parent}, where history and undo find it"
+            hint = "Check rackwire_journal_dir, and its permissions. The next run that can write there appends it."
+        else:
+            hint = "Check rackwire_journal_dir and its disk. To undo it, give its record from rackwire_changes."
+        return warning(Code.JOURNAL_NOT_WRITTEN, None, message, hint)
 
 
 def _parse_ticket(value: object) -> str:

@@ -12,8 +12,8 @@ from ansible.utils.display import Display
 
 from ..base.codec import decode, to_plain
 from ..base.codes import Code
+from ..base.paths import lock_folder
 from ..base.problems import BadValue, Refusal
-from ..base.values import as_text
 from ..base.variables import Variables
 from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
@@ -136,7 +136,9 @@ class SwitchAction(Action):
 
     def _lock_directory(self) -> Path:
         variables = Variables(self.variables(names=["rackwire_lock_dir"]))
-        return Path(variables.get("lock_dir", as_text, "~/.ansible/rackwire")).expanduser()
+        folder = lock_folder(variables)
+        variables.check()
+        return folder
 
 
 def _as_text(diff: Mapping[str, str]) -> str:

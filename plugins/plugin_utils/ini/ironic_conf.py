@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..base.codes import Code
+from ..base.paths import parse_path
 from ..base.problems import Refusal, about
-from ..base.values import as_text, is_blank
+from ..base.values import is_blank
 from ..base.variables import PREFIX
 from ..model.phase import NETWORK_KEYS
 from ..model.switchport import parse_phase_network
@@ -45,5 +46,5 @@ def with_conf_networks(values: Mapping[str, object]) -> dict[str, object]:
     if is_blank(path := values.get("rackwire_ironic_conf")):
         return dict(values)
     with about("rackwire_ironic_conf"):
-        networks = network_variables(read_ironic_conf(Path(as_text(path)).expanduser()))
+        networks = network_variables(read_ironic_conf(parse_path(path)))
     return {**values, **{name: network for name, network in networks.items() if is_blank(values.get(name))}}

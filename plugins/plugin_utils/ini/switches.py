@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ..base.codes import Code
+from ..base.paths import parse_path
 from ..base.problems import Invalid, Problem, Refusal, about, collecting, quoted
 from ..base.values import as_bool, as_int, as_list, required
 from ..base.variables import PREFIX, Variables
@@ -111,7 +112,7 @@ def _variables(name: str, family: Family, keys: Section, directory: Path) -> Hos
         "port": ("ansible_port", lambda value: as_int(value, 1, 65535, "a TCP port")),
         "username": ("ansible_user", str),
         "password": ("ansible_password", str),
-        "key_filename": ("ansible_private_key_file", lambda value: str(directory / Path(value).expanduser())),
+        "key_filename": ("ansible_private_key_file", lambda value: str(directory / parse_path(value))),
         "hostkey_verify": ("ansible_host_key_checking", as_bool),
     }
     for key, (variable, read) in readers.items():

@@ -38,7 +38,7 @@ def read_exports(paths: Sequence[str], shards: Collection[str] = (), requested: 
     parents = set()  # None stands for the nodes that have none
     for path in paths:
         with about(path):
-            for number, (listed_as, row) in enumerate(_rows(Path(path).expanduser()), start=1):
+            for number, (listed_as, row) in enumerate(_rows(Path(path)), start=1):
                 with about(f"record {number}"):
                     kind, raw = _recognise(listed_as, row)
                     if shards and kind == "nodes" and "shard" not in raw:

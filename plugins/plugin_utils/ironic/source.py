@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..base.codes import Code
+from ..base.paths import parse_path
 from ..base.problems import BadValue, Refusal, error
 from ..base.values import as_int, as_list, as_text, parse_names
 from ..base.variables import Variables
@@ -60,7 +61,7 @@ def read_source(values: Mapping[str, object]) -> Source:
         cloud=variables.get("ironic_cloud", as_text, None),
         url=variables.get("ironic_url", _parse_url, None),
         files=variables.get("ironic_files", _parse_files, ()),
-        ca_cert=variables.get("ironic_ca_cert", as_text, None),
+        ca_cert=variables.get("ironic_ca_cert", _parse_certificate, None),
         shards=variables.get("ironic_shards", parse_names, frozenset()),
         timeout=variables.get("ironic_timeout", lambda value: as_int(value, 1, 3600), Source.timeout),
         retries=variables.get("ironic_retries", lambda value: as_int(value, 0, 10), Source.retries),
@@ -81,7 +82,18 @@ def read_source(values: Mapping[str, object]) -> Source:
 
 
 def _parse_files(value: object) -> tuple[str, ...]:
-    return tuple(map(as_text, as_list(value)))
+    return tuple(str(parse_path(each)) for each in as_list(value))
+
+
+def _parse_certificate(value: object) -> str:
+    path = parse_path(value)
+    try:
+        # It may be a folder of certificates.
+        if not path.is_dir():
+            path.read_bytes()
+    except OSError as failure:
+        raise BadValue(f"cannot read {path}: {failure.strerror}", "Check the path and its permissions.") from None
+    return str(path)
 
 
 def _parse_url(value: object) -> str:

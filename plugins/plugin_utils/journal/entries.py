@@ -2,15 +2,19 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from ..base.codec import encode, from_plain
-from ..base.problems import BadValue
+from ..base.problems import BadValue, quoted
 from ..model.marker import CHANGE_ID
 from ..model.states import State
+from ..model.vlans import parse_vlans
 from ..switch.result import SwitchResult
 from ..switch.transaction import Outcome
+from .damage import Damage, checker
 
 VERSION = 1
 # The outcome of a change whose run was killed. Only the journal has it, since such a run has no result.
@@ -19,6 +23,8 @@ INTERRUPTED = "interrupted"
 UNFINISHED_OUTCOMES = (Outcome.UNCONFIRMED, Outcome.PARTIAL, INTERRUPTED)
 # After any other, the switch is as it was.
 LASTING_OUTCOMES = (Outcome.APPLIED, *UNFINISHED_OUTCOMES)
+_NO_RECORD = f"it is no record of version {VERSION}"
+_MEND = "Give the record whole, as it was written."
 
 
 @dataclass(frozen=True)
@@ -82,10 +88,49 @@ def parse_entry(value: object) -> Entry:
     """Read a line, or the mapping that it spells. Keys that a later release adds are passed over."""
     try:
         data = json.loads(value) if isinstance(value, str | bytes) else value
+    except (ValueError, RecursionError):
+        raise BadValue(f"{_NO_RECORD}: it is not whole JSON", _MEND) from None
+    if isinstance(data, Mapping) and str(data.get("version", VERSION)) != str(VERSION):
+        raise BadValue(f"{_NO_RECORD}: its version is {quoted(data['version'])}", "Upgrade the collection.")
+    try:
+        checker(Entry)(data)
         entry = from_plain(Entry, data)
-        is_whole = re.fullmatch(CHANGE_ID, entry.id) and datetime.fromisoformat(entry.time) and entry.by
-        if entry.version == VERSION and is_whole and all(each.name for each in entry.interfaces):
-            return entry
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        pass
-    raise BadValue(f"it is no record of version {VERSION}", "Give the record whole, or upgrade the collection.")
+        _check_meaning(entry)
+    except Damage as damage:
+        raise BadValue(f"{_NO_RECORD}: {damage}", _MEND) from None
+    return entry
+
+
+def _check_meaning(entry: Entry) -> None:
+    for key, is_good, what in (
+        ("id", re.fullmatch(CHANGE_ID, entry.id), "12 hex digits"),
+        ("time", _is_time(entry.time), "a time in ISO 8601"),
+        ("outcome", entry.outcome in (*Outcome, INTERRUPTED), "an outcome"),
+        ("fabric", entry.fabric, "a name"),
+        ("switch", entry.switch, "a name"),
+    ):
+        if not is_good:
+            raise Damage(f"is {quoted(getattr(entry, key))}, and not {what}", key)
+    for number, change in enumerate(entry.interfaces):
+        if not change.name:
+            raise Damage("has no name", "interfaces", number)
+        for side, state in (("before", change.before), ("after", change.after)):
+            if state and (fault := _fault_in_vlans(state.untagged, state.tagged)):
+                raise Damage(f"has a bad VLAN: {fault}", "interfaces", number, side)
+
+
+def _is_time(text: str) -> bool:
+    try:
+        # The month's file and the order of entries go by its text.
+        return text.startswith(datetime.fromisoformat(text).date().isoformat())
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _fault_in_vlans(untagged: int | None, tagged: str) -> str | None:
+    try:
+        parse_vlans([tagged, untagged] if untagged else tagged)
+    except BadValue as bad:
+        return bad.message
+    return None

@@ -76,8 +76,9 @@ def _nothing_found(journal: Journal, question: Question) -> str:
 
 def unread_warnings(journal: Journal) -> Iterator[Problem]:
     if journal.unread:
-        message = f"{len(journal.unread)} line(s) of the journal cannot be read, the first at {journal.unread[0]}"
-        yield warning(Code.JOURNAL_UNREADABLE, None, message, "A killed run or a later release wrote them.")
+        first = next(iter(journal.unread.values()))
+        message = f"{len(journal.unread)} record(s) of the journal cannot be read, the first at {first}"
+        yield warning(Code.JOURNAL_UNREADABLE, None, message, "Mend or delete them, or upgrade the collection.")
 
 
 def _parse_day(value: object) -> str:

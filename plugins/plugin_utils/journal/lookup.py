@@ -3,10 +3,10 @@
 import json
 import math
 import re
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 from ..base.codes import Code
 from ..base.problems import BadValue, Problem, Refusal, quoted, warning
@@ -68,12 +68,14 @@ def find_change(choice: str, fabric: str, hosts: Collection[str], journal: Journ
         return (each for each in entries if each.fabric == fabric and each.outcome in LASTING_OUTCOMES)
 
     if choice == "last":
-        for month in [given] if given else journal.months_latest_first():
-            if last := deque((each.id for each in lasting(month) if each.switch in hosts), maxlen=1):
-                choice = last[0]
-                break
+        choice = _last(journal, given, lambda entries: (each for each in lasting(entries) if each.switch in hosts))
     entries = [each for each in lasting(given) if each.id == choice]
-    entries = entries or [each for each in lasting(journal.entries(mentioning=[choice])) if each.id == choice]
+    if not entries:
+        entries = [each for each in lasting(journal.entries(mentioning=[choice])) if each.id == choice]
+        if gap := next((each for each in journal.unread.values() if each.change == choice), None):
+            # The other switches would go back without this one.
+            message = f"a record of the change {choice} cannot be read, at {gap}"
+            raise Refusal(Code.UNDO_REFUSED, message, "Mend it, or give the whole change in rackwire_changes.")
     if not entries:
         what = "change of these switches" if choice == "last" else f"change {choice}"
         message = f"{journal.directory} has no {what} that took effect"
@@ -87,3 +89,18 @@ def find_change(choice: str, fabric: str, hosts: Collection[str], journal: Journ
                 if each.node and each.reason in (Phase.IDLE, Phase.CLEANING, Phase.PROVISIONING):
                     undeployed.add(each.node)
     return Change(choice, entries, frozenset(undeployed), latest)
+
+
+def _last(journal: Journal, given: Sequence[Entry], counting: Callable[[Iterable[Entry]], Iterable[Entry]]) -> str:
+    """The ID of the latest change, or "last" if there is none. Raises Refusal if a gap may hide a later one."""
+    last = None
+    for month in [given] if given else journal.months_latest_first():
+        # By time, since an entry that had to wait is appended after later ones.
+        if last := max(reversed(list(counting(month))), key=attrgetter("time"), default=None):
+            break
+    for gap in journal.unread.values():
+        if not last or gap.until > last.time:
+            message = f"the last change is not known, because the journal has a gap at {gap}"
+            hint = "Give the change's ID, from its run's summary or from the playbook history."
+            raise Refusal(Code.UNDO_REFUSED, message, hint)
+    return last.id if last else "last"

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from ..base.files import read_document
+from ..base.paths import parse_path
 from ..base.problems import BadValue, about, choose_from, quoted
-from ..base.values import as_list, as_mapping, as_text, unpacked
+from ..base.values import as_list, as_mapping, unpacked
 from ..base.variables import PREFIX, Variables
 from ..model.identity import Identity
 from .addresses import Address, parse_addresses
@@ -71,7 +71,7 @@ def read_design(values: Mapping[str, object]) -> Design:
 
 
 def _read_file(value: object) -> dict[str, Entry]:
-    path = Path(as_text(value)).expanduser()
+    path = parse_path(value)
     with about(str(path)):
         return network_entries(file_entries(read_document(path)))
 

@@ -101,7 +101,9 @@ def test_a_change_that_the_journal_cannot_take_is_not_left_as_interrupted(plain,
     move_three_servers(plain)
     (month,) = tmp_path.glob("*.jsonl")
     month.unlink(), month.mkdir()
-    assert plain.apply().warnings("is not in the journal") and not list(tmp_path.glob("*.underway"))
+    assert plain.apply().warnings("is not in the journal")
+    month.rmdir()
+    assert outcomes(plain) == ["applied"]
 
 
 def test_a_bare_save_that_fails_is_recorded(plain, tmp_path):
