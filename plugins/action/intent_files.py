@@ -1,8 +1,10 @@
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import to_plain
-from ..plugin_utils.base.problems import Invalid, Refusal
+from ..plugin_utils.base.codes import Code
+from ..plugin_utils.base.paths import parse_path
+from ..plugin_utils.base.problems import Invalid, Refusal, about
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
 from ..plugin_utils.report.files import synchronise
@@ -13,15 +15,19 @@ class ActionModule(Action):
     ARGUMENTS: ClassVar = {"dest": {"type": "path", "required": True}}
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        directory, write = Path(arguments["dest"]).absolute(), not self._task.check_mode
+        with about("rackwire_output_dir", Code.INVALID_VARIABLE):
+            directory, write = parse_path(arguments["dest"]).absolute(), not self._task.check_mode
         try:
             fabric = gather(self)
-            rendering = fabric.rendering(fabric.read(), self.notices)
+            # The nodes of other shards keep their entries, unless they are gone.
+            records = fabric.source.read_with_all_holders() if fabric.scope.shards else fabric.read()
+            rendering = fabric.rendering(records, self.notices, directory)
         except (Refusal, Invalid) as failure:
             # An earlier run's list would go on saying that all is well.
-            if directory.exists():
-                problems = failure.problems if isinstance(failure, Invalid) else [failure.problem()]
-                synchronise(directory, problems_file(problems), (), write=write)
+            problems = failure.problems if isinstance(failure, Invalid) else [failure.problem()]
+            with suppress(OSError, Refusal):
+                if directory.exists():
+                    synchronise(directory, problems_file(problems), (), write=write)
             raise
         changes = synchronise(directory, rendering.files, rendering.outdated, write=write, with_texts=self._task.diff)
         diff = [{"after_header": str(each.path), "before": each.before, "after": each.after} for each in changes]

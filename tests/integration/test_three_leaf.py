@@ -106,3 +106,15 @@ def test_from_enrolment_to_both_ends_of_the_cable(example, ironic):
         assert (port.untagged, port.tagged, port.lacp) == (100, {120, 130}, True)
         assert switch.gateways()[130].addresses == (f"172.20.{host[-1]}.1/24",)
         assert not switch.admits(130, "out", Packet("172.18.1.10", f"172.20.{host[-1]}.10"))
+
+
+def test_render_keeps_the_files_whole_for_one_node_and_refuses_the_home_of_no_user(example):
+    def switches():
+        return {path.name: path.read_text() for path in example.directory.glob("rackwire-output/switches/*")}
+
+    succeeded(example.run("render", rackwire_ironic_files="fleet.yml"))
+    whole = switches()
+    succeeded(example.run("render", rackwire_ironic_files="fleet.yml", rackwire_nodes="compute-1"))
+    assert switches() == whole and len(whole) == 3
+    run = example.run("render", rackwire_ironic_files="fleet.yml", rackwire_output_dir="~nobody-here/x")
+    assert run.code and "there is no user 'nobody-here'" in run.output and not list(example.directory.glob("~*"))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, quoted
@@ -26,8 +27,10 @@ from ..model.fleet import Records
 from ..model.identity import Identity
 from ..networks.design import DESIGN_VARIABLES, Design, read_design
 from ..node.documents.plans import NodePlans, plan_nodes
+from ..report.coverage import coverage_of
 from ..report.dnsmasq import dnsmasq_conf
-from ..report.rendering import Rendering, render
+from ..report.earlier import Earlier
+from ..report.rendering import DHCP_FILE, Rendering, render
 from ..switch.drivers.families import FAMILY_VARIABLES, traits_for
 from .action import Action
 from .internals import hosts_matching
@@ -78,17 +81,26 @@ class Fabric:
         """Each node's documents, with the addresses that update_ironic would add."""
         return plan_nodes(build_fleet(records), self.directory, self.design, scope, allocate=True)
 
-    def rendering(self, records: Records, notices: Iterable[Problem] = ()) -> Rendering:
-        scope = self.allocating_scope
+    def rendering(self, records: Records, notices: Iterable[Problem] = (), output: Path | None = None) -> Rendering:
+        """The files for the folder `output`. What this run cannot know stays as it is there."""
+        scope, earlier = self.allocating_scope, Earlier(output)
         hosts = frozenset(settings.host for settings in self.switches)
-        limited = hosts < self.directory.switches.keys()
+        coverage = coverage_of(build_fleet(records), self.directory, hosts, scope, self.design, earlier)
         nodes = self.proposed_nodes(records, scope)
-        nodes = nodes.on_switches(hosts) if limited else nodes
-        # A part of the fabric would give a DHCP server a file without the other nodes.
-        full = not limited and scope.nodes is None and not scope.shards
+        nodes = nodes.on_switches(hosts) if hosts < self.directory.switches.keys() else nodes
         problems, identities = [*notices, *nodes.mtu_warnings()], self.directory.switches.values()
-        dhcp = dnsmasq_conf(self.design.on(identities), nodes.checked, identities, problems) if full else None
-        return render(self.intent(records, scope), self.switches, problems, nodes, dhcp=dhcp, full=full)
+        dhcp = of_all_nodes = None
+        # A part of the fabric would give a DHCP server a file without the other nodes.
+        if coverage.is_whole:
+            dhcp = dnsmasq_conf(
+                self.design.on(identities), nodes.checked, identities, problems, earlier.text(DHCP_FILE)
+            )
+        if scope.nodes is not None:
+            everyone = replace(scope, nodes=None, phase=None)
+            whole = replace(self, switches=[replace(each, scope=everyone) for each in self.switches])
+            of_all_nodes = whole.intent(records, everyone)
+        intent = self.intent(records, scope)
+        return render(intent, self.switches, nodes, problems, coverage, earlier, dhcp=dhcp, of_all_nodes=of_all_nodes)
 
 
 def inventory_switches(action: Action) -> list[str]:

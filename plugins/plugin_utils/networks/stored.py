@@ -51,3 +51,10 @@ def salvaged(value: object) -> Iterator[Address]:
     for word in re.findall(r"[0-9a-fA-F:.]{3,45}", str(value)):
         with suppress(Refusal):
             yield parse_address(word)
+
+
+def readable(value: object) -> Iterator[Address]:
+    """Yield the addresses that are whole in a value that cannot be read. Unlike `salvaged`, it guesses at none."""
+    for word in re.findall(r"[\w:.%-]{3,}", str(value)):
+        with suppress(Refusal):
+            yield parse_address(word)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.codes import Code
-from ..base.problems import Problem, error, quoted
+from ..base.paths import parse_path
+from ..base.problems import BadValue, Problem, error, quoted
 from ..base.values import as_text, is_blank, unpacked
 from .document import json_report
 from .files import write_atomically
@@ -26,9 +27,9 @@ def parse_destinations(value: object) -> list[Path]:
     else:
         lines = [] if is_blank(value) else as_text(value).splitlines()
         names = [name for line in lines for name in _names_in(line.strip()) if name]
-    # As Ansible expands a single path. Path.expanduser would raise where `~name` is no user.
+    # As Ansible expands a single path. A `~name` that is no user stays, and fails only its own file.
     expanded = (os.path.expanduser(os.path.expandvars(name)) for name in names)  # noqa: PTH111
-    return list(dict.fromkeys(Path(name).absolute() for name in expanded))
+    return list(dict.fromkeys(Path(name) if name.startswith("~") else Path(name).absolute() for name in expanded))
 
 
 def _names_in(line: str) -> list[str]:
@@ -52,12 +53,12 @@ def write_reports(paths: Sequence[Path], run: Run) -> tuple[list[Path], list[Pro
 def _write(path: Path, run: Run) -> Problem | None:
     text = _FORMATS.get(path.suffix.lower(), html_page)(run)
     try:
-        write_atomically(path, text)
-    except (OSError, ValueError) as failure:
+        write_atomically(parse_path(str(path)), text)
+    except BadValue as bad:
+        return error(Code.CANNOT_WRITE, None, f"cannot write the report: {bad.message}", "Check rackwire_report_file.")
+    except OSError as failure:
         name = str(path) if str(path).isprintable() else quoted(str(path))
-        why = failure.strerror if isinstance(failure, OSError) else "it is no file's name"
-        if isinstance(failure, FileExistsError):
-            why = "a file is in the place of its folder"
+        why = "a file is in the place of its folder" if isinstance(failure, NotADirectoryError) else failure.strerror
         hint = "Check rackwire_report_file, and that its folder is one that this user may write in."
         return error(Code.CANNOT_WRITE, None, f"cannot write the report {name}: {why}", hint)
     return None

@@ -1,9 +1,7 @@
 """The configuration of the DHCP server that the leaves relay to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from ipaddress import ip_network
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import TYPE_CHECKING
@@ -12,40 +10,48 @@ from ..base.codes import Code
 from ..base.problems import Problem, warning
 from ..intent.checked_nodes import CheckedNode
 from ..model.identity import Identity
-from ..model.mac import canonical_mac
 from ..model.marker import label_for
-from ..networks.addresses import Address, Prefix, Route, in_order
+from ..networks.addresses import Address, Route, in_order
 from ..networks.design import Design
 from ..networks.routes import EVERYWHERE, segment_routes
 from ..networks.stored import Stored, salvaged
 from ..networks.subnets import Addressing, Network, Subnet
+from .leases import Lease, Leased, Prefixes, leased_in, leases_of, likeliest_first
 
 if TYPE_CHECKING:
     from ..networks.pools import TakenAddresses
 
 _HEADING = "# Written by rackwire.fabric.render. Edit the inventory, not this file."
 _LONGEST_OPTION = 255  # bytes
-_LONGEST_VALUE = 940  # characters, of the 1,024 that dnsmasq reads of a line
+_LONGEST_LINE = 1023  # characters; dnsmasq would read the rest as a line of its own
+_LONGEST_VALUE = 940
+_MOST_MACS = 52  # with the longest address, they fill a line
+_MOST_NAME_SERVERS = 20  # likewise
 _WIDEST_IPV6_PREFIX = 64
 
 
-@dataclass(frozen=True)
-class _Lease:
-    address: Address
-    macs: tuple[str, ...]
-    node: str
-
-
 def dnsmasq_conf(
-    design: Design, nodes: Sequence[CheckedNode], switches: Iterable[Identity], problems: list[Problem]
+    design: Design, nodes: Sequence[CheckedNode], switches: Iterable[Identity], problems: list[Problem], earlier: str
 ) -> str | None:
-    """The file's text, or None if no subnet needs DHCP. `design` and `nodes` must be those of the whole fabric."""
+    """The file's text, which is empty if no subnet needs DHCP; or None if the `earlier` text has to stay.
+
+    `design` and `nodes` must be those of the whole fabric.
+    """
+    leased = leased_in(earlier)
+    if earlier and (missing := _missing_networks(design, nodes, leased)):
+        hint = "Give all of the networks' variables. If that is meant, delete the file and render again."
+        problems.append(warning(Code.DHCP_LEFT_OUT, None, f"dnsmasq.conf is left as it is, because {missing}", hint))
+        return None
     served = [(network, subnet) for network in design.networks.values() for subnet in network.subnets]
     served = [(network, subnet) for network, subnet in served if _is_served(network, subnet, problems)]
     if not served:
-        return None
+        return ""
     problems += _leases_on_one_mac(design)
-    taken, leases = _taken(design, nodes), _leases(design, nodes)
+    leases = sorted(leases_of(design, nodes, leased), key=lambda lease: in_order(lease.address))
+    taken = _taken(design, nodes, leases)
+    by_prefix = defaultdict(list)
+    for lease in leases:
+        by_prefix[lease.prefix].append(lease)
     relays = [address for switch in switches for address in switch.gateway_addresses]
     lines = [_HEADING]
     for network, subnet in served:
@@ -56,9 +62,22 @@ def dnsmasq_conf(
             *_ranges(tag, subnet, taken),
             *_shared_with_first(network, subnet, relays),
             *(f"dhcp-option=tag:{tag},{option}" for option in _options(network, subnet, problems)),
-            *map(_host, sorted(leases[subnet.cidr], key=lambda lease: in_order(lease.address))),
+            *(_host(lease, problems) for lease in by_prefix[subnet.cidr]),
         ]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _missing_networks(design: Design, nodes: Sequence[CheckedNode], leased: Leased) -> str | None:
+    """What shows that this run lacks networks that the earlier one had, as when a file of variables is left out."""
+    if not design.networks:
+        return "this run has no networks"
+    prefixes = Prefixes(design)
+    for checked in nodes:
+        for network, addresses in checked.holder.stored.addresses.items():
+            for address in addresses if network not in design.networks and not checked.holder.readdress else ():
+                if address in leased and not prefixes.around(address):
+                    return f"it serves {checked.node.name} the address {address}, and this run has no network {network}"
+    return None
 
 
 def _is_served(network: Network, subnet: Subnet, problems: list[Problem]) -> bool:
@@ -87,49 +106,17 @@ def _leases_on_one_mac(design: Design) -> Iterator[Problem]:
                 yield warning(Code.DHCP_LEFT_OUT, None, message, "Give all but one of them static addresses.")
 
 
-def _taken(design: Design, nodes: Sequence[CheckedNode]) -> "TakenAddresses":
+def _taken(design: Design, nodes: Sequence[CheckedNode], leases: Iterable[Lease]) -> "TakenAddresses":
     """Every address that is known to be someone's, the servers and routers that the networks name included."""
     from ..networks.pools import TakenAddresses
 
     taken = [*design.reserved, *(address for each in design.fixed.values() for address in Stored(addresses=each))]
     taken += (address for each in nodes for address in salvaged(each.node.extra.get("rackwire")))
+    taken += (lease.address for lease in leases)
     for network in design.networks.values():
         taken += [*network.dhcp_relay, *network.dns_nameservers]
         taken += (route.nexthop for subnet in network.subnets for route in subnet.host_routes)
     return TakenAddresses(taken)
-
-
-def _leases(design: Design, nodes: Sequence[CheckedNode]) -> Mapping[Prefix, list[_Lease]]:
-    """The stored addresses, by prefix. A node with an error is served too, or it would lose them at renewal."""
-    by_prefix = defaultdict(list)
-    prefixes = {subnet.cidr for network in design.networks.values() for subnet in network.subnets}
-    lengths = {(prefix.version, prefix.prefixlen) for prefix in prefixes}
-    # dnsmasq does not start if an address comes twice.
-    given = set(design.reserved)
-    for checked in nodes:
-        for network, addresses in checked.holder.stored.addresses.items():
-            for address in addresses:
-                around = (
-                    ip_network((address, length), strict=False)
-                    for version, length in lengths
-                    if version == address.version
-                )
-                prefix = next((each for each in around if each in prefixes), None)
-                if prefix and address not in given and (macs := _macs(checked, network)):
-                    by_prefix[prefix].append(_Lease(address, macs, checked.node.name))
-                    given.add(address)
-    return by_prefix
-
-
-def _macs(checked: CheckedNode, network: str) -> tuple[str, ...]:
-    """The MACs from which the node may ask on this network: a bond's members boot alone, and later share one."""
-    macs: list[str | None] = [port.address for port in checked.node.ports]
-    for trunk in checked.layout.trunks if checked.layout else ():
-        for attachment in trunk.link.attachments:
-            if attachment.network == network:
-                bond = trunk.portgroup.address if trunk.portgroup else None
-                macs = [attachment.mac, *(port.address for port in trunk.ports), bond]
-    return tuple(dict.fromkeys(mac for each in macs if each and (mac := canonical_mac(each))))
 
 
 def _ranges(tag: str, subnet: Subnet, taken: "TakenAddresses") -> list[str]:
@@ -151,7 +138,7 @@ def _shared_with_first(network: Network, subnet: Subnet, relays: Sequence[Addres
 
 def _options(network: Network, subnet: Subnet, problems: list[Problem]) -> Iterator[str]:
     """An option without a value is not sent. Left out, it would be dnsmasq's own address, or the relay's."""
-    servers = [server for server in network.dns_nameservers if server.version == subnet.version]
+    servers = _name_servers(network, subnet, problems)
     if subnet.version == 6:
         # Routes and MTU come from the gateway's router advertisements.
         yield ",".join(["option6:dns-server", *(f"[{server}]" for server in servers)])
@@ -180,6 +167,23 @@ def _routes(network: Network, subnet: Subnet, problems: list[Problem]) -> list[R
     return [*routes[:fitting], *default]
 
 
-def _host(lease: _Lease) -> str:
+def _name_servers(network: Network, subnet: Subnet, problems: list[Problem]) -> list[Address]:
+    servers = [server for server in network.dns_nameservers if server.version == subnet.version]
+    if len(servers) > _MOST_NAME_SERVERS:
+        message = (
+            f"network {network.name} has {len(servers)} DNS servers, and DHCP gives the first {_MOST_NAME_SERVERS}"
+        )
+        problems.append(warning(Code.DHCP_LEFT_OUT, None, message, "Shorten its dns_nameservers."))
+    return servers[:_MOST_NAME_SERVERS]
+
+
+def _host(lease: Lease, problems: list[Problem]) -> str:
+    """All of an address's MACs have to be on one line."""
+    node, macs = lease.checked.node.name, list(lease.macs)
+    if len(macs) > _MOST_MACS:
+        macs = likeliest_first(lease)[:_MOST_MACS]
+        message = f"dnsmasq has room for only {_MOST_MACS} of the {len(lease.macs)} MACs of its address {lease.address}"
+        hint = "Those that boot by PXE come first: set pxe_enabled only on those."
+        problems.append(warning(Code.DHCP_LEFT_OUT, node, message, hint))
     address = str(lease.address) if lease.address.version == 4 else f"[{lease.address}]"
-    return f"dhcp-host={','.join(lease.macs)},{address}  # {label_for(lease.node)}"
+    return f"dhcp-host={','.join(macs)},{address}  # {label_for(node)}"[:_LONGEST_LINE]

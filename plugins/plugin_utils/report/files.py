@@ -1,17 +1,22 @@
 """Writes files on the controller: those of `render`, and the reports."""
 
+import errno
 import json
 import os
 import re
+import shutil
+import stat
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 import yaml
 
 from ..base.codes import Code
 from ..base.problems import Refusal
+from ..base.sharing import give_to, make_folder
 
 
 @dataclass(frozen=True)
@@ -55,14 +60,14 @@ def synchronise(
 ) -> list[FileChange]:
     """Make the directory hold these files, one at a time. The changes have their texts only `with_texts`.
 
-    `outdated` has globs: what matches one and is not among the files is removed.
+    The `outdated` files are removed, unless they are among the files.
     """
-    names: dict[Path, str | None] = {path: None for pattern in outdated for path in directory.glob(pattern)}
+    names: dict[Path, str | None] = dict.fromkeys(directory / name for name in outdated)
     names.update({directory / name: name for name in files})
     changes = []
     try:
         for path, name in names.items():
-            before = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+            before = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
             change = FileChange(path, before, files[name] if name else "")
             if change.before != change.after:
                 if write:
@@ -70,7 +75,7 @@ def synchronise(
                 changes.append(change if with_texts else FileChange(path, "", ""))
     except OSError as failure:
         raise Refusal(
-            Code.CANNOT_WRITE, f"cannot write {failure.filename}: {failure.strerror}", "Check rackwire_output_dir."
+            Code.CANNOT_WRITE, f"cannot write {path}: {failure.strerror}", "Check rackwire_output_dir."
         ) from None
     return changes
 
@@ -86,12 +91,41 @@ def _write(change: FileChange) -> None:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Replace the file in one step, so that a reader sees the old one or the new one. Raises OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # It has another ending, or node_exporter would read it too.
-    unfinished = path.parent / f".{path.name}.{os.getpid()}"
+    """Replace the file in one step, so that a reader sees the old one or the new one. Raises OSError.
+
+    It keeps its links, its mode and, as far as this user may give them, its owner and group.
+    """
+    content = text.encode(errors="replace")
     try:
-        unfinished.write_text(text, encoding="utf-8", errors="replace")
+        earlier = path.stat()
+    except FileNotFoundError:
+        earlier = None
+    if earlier and not stat.S_ISREG(earlier.st_mode):
+        is_folder = stat.S_ISDIR(earlier.st_mode)
+        raise OSError(errno.EINVAL, os.strerror(errno.EISDIR) if is_folder else "it is no regular file")
+    if earlier and earlier.st_nlink > 1:
+        # Its other names would keep the old text.
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    make_folder(path.parent)
+    # It has another ending, or node_exporter would read it too.
+    unfinished = path.parent / f".{path.name[:100]}.{uuid4().hex[:8]}"
+    try:
+        unfinished.touch(0o600 if earlier else 0o666, exist_ok=False)
+        with unfinished.open("wb") as file:
+            if earlier:
+                _take_after(unfinished, path, earlier)
+            file.write(content)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _take_after(new: Path, old: Path, earlier: os.stat_result) -> None:
+    give_to(new, earlier)
+    shutil.copystat(old, new)  # also its access list and its SELinux label
+    if new.stat().st_gid != earlier.st_gid:
+        # What the old group might do is not for ours.
+        mode = stat.S_IMODE(earlier.st_mode)
+        new.chmod(mode & ~stat.S_IRWXG | mode & (mode & stat.S_IRWXO) << 3)

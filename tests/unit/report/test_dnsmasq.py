@@ -112,3 +112,31 @@ def test_two_dynamic_networks_on_one_link_are_a_warning():
     networks = [{"name": name, "subnets": [subnet(n, 1, enable_dhcp=True)]} for n, name in enumerate(("ctl", "api"), 1)]
     (problem,) = Routed(networks, leaves=(1,)).problems()
     assert "ctl and api from one MAC" in problem
+
+
+@pytest.mark.parametrize("bad", ["10.2.1.300", "10.1.1.3x", "10.1.1.99", 7, None])
+def test_one_bad_stored_address_leaves_the_nodes_valid_lease(lines, bad):
+    fabric = Routed([network("ctl", 1, **RELAY), network("api", 2, **RELAY)])
+    stored = {"version": 1, "addresses": {"ctl": ["10.1.1.30"], "api": [bad]}}
+    node = fabric.server("web", extra={"rackwire": stored})
+    mac = fabric.ironic.ports_of(node)[0]["address"]
+    assert [line for line in lines(fabric) if "dhcp-host" in line] == [f"dhcp-host={mac},10.1.1.30"]
+
+
+@pytest.mark.parametrize("address", ["10.1.1.30", "fd00:1:1:0:1111:2222:3333:4444"])
+def test_a_node_with_64_ports_is_served_on_those_that_boot(lines, address):
+    ctl = {"name": "ctl", "subnets": [subnet(1, 1), subnet6(1, 1)], **RELAY}
+    fabric = Routed([ctl], [profile(match="name == 'other'")], leaves=(1,))
+    node = fabric.ironic.node("w" * 200, **holding(address))
+    ports = [fabric.ironic.port(node, f"spare{number}", pxe_enabled=number == 63) for number in range(64)]
+    (host,) = (line for line in lines(fabric) if "dhcp-host" in line)
+    assert host.startswith(f"dhcp-host={ports[63]['address']},") and address in host
+    assert [each for each in fabric.problems() if "52 of the 64 MACs" in each]
+
+
+def test_many_dns_servers_leave_the_file_valid(lines):
+    servers = [
+        each for n in range(100, 180) for each in (f"10.100.100.{n}", f"fd00:1111:2222:3333:4444:5555:6666:1{n}")
+    ]
+    fabric = Routed([{"name": "ctl", "subnets": [subnet(1, 1), subnet6(1, 1)], "dns_nameservers": servers, **RELAY}])
+    assert [line.count(",") for line in lines(fabric) if "dns-server" in line] == [21, 21]

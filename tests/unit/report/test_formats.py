@@ -105,3 +105,10 @@ def test_a_file_that_cannot_be_written_is_a_problem_in_the_others(run, tmp_path)
     assert written == [paths[0], paths[2]] and "folder.json: Is a directory" in problem.message
     assert values(paths[0].read_text(), "problems", "code")["cannot-write"] == 1
     assert paths[2].read_text().lstrip().startswith("<!DOCTYPE html>") and not list(tmp_path.rglob(".*"))
+
+
+def test_the_home_of_no_user_fails_only_its_own_file(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    written, (problem,) = write_reports(parse_destinations(["~nobody-here/a.json", "a.prom"]), run)
+    assert "there is no user 'nobody-here'" in problem.message
+    assert written == list(tmp_path.iterdir()) == [tmp_path / "a.prom"]
