@@ -20,7 +20,7 @@ class ActionModule(SwitchAction):
             result = SwitchResult(self.host, Outcome.UNCHANGED, problems=intent.problems)
         elif final and not is_news(intent, self.host):
             result = decode(SwitchResult, final)
-            self.append_interrupted()
+            self.append_interrupted(own_settings(self))
         else:
             result = self.converge(intent, own_settings(self), ironic_now)
         return self.answer(result, defer_failure=arguments["defer_failure"])

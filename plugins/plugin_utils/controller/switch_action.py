@@ -12,8 +12,8 @@ from ansible.utils.display import Display
 
 from ..base.codec import decode, to_plain
 from ..base.codes import Code
+from ..base.paths import lock_folder
 from ..base.problems import BadValue, Refusal
-from ..base.values import as_text
 from ..base.variables import Variables
 from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
@@ -101,9 +101,9 @@ class SwitchAction(Action):
         except (SwitchError, Refusal) as failure:
             return not_begun(self.host, intent, failure)
 
-    def append_interrupted(self) -> None:
+    def append_interrupted(self, settings: Settings) -> None:
         if not self._task.check_mode:
-            Recorder(self, "", None, None).append_interrupted()
+            Recorder(self, settings.fabric, None, None).append_interrupted()
 
     def panel_examiner(self) -> Examiner | None:
         return with_panel if Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file") else None
@@ -148,7 +148,9 @@ class SwitchAction(Action):
 
     def _lock_directory(self) -> Path:
         variables = Variables(self.variables(names=["rackwire_lock_dir"]))
-        return Path(variables.get("lock_dir", as_text, "~/.ansible/rackwire")).expanduser()
+        folder = lock_folder(variables)
+        variables.check()
+        return folder
 
 
 def _as_text(diff: Mapping[str, str]) -> str:

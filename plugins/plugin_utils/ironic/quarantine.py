@@ -10,7 +10,7 @@ from ..intent.directory import Directory
 from ..intent.quarantine import NodeCables
 from ..model.fleet import QUARANTINE_KEY
 from .cables import hurried_source
-from .writer import Write, carry_out
+from .writer import Write, carry_out, require_written
 
 VERSION = 1
 
@@ -67,9 +67,7 @@ class QuarantineRecorder:
             write = Write("nodes", node.uuid, node.name, f"extra.{QUARANTINE_KEY}", before, [(QUARANTINE_KEY, record)])
             if not self.check:
                 carry_out(source.api, write)
-                # Of two simultaneous writes to one node, Ironic accepts both and keeps one.
-                if (source.api.find("nodes", node.uuid) or {}).get("extra", {}).get(QUARANTINE_KEY) != record:
-                    return "it did not read back as written"
+                require_written(write, source.api.find("nodes", node.uuid))
         except Refusal as refusal:
             return refusal.message
         self.writes.append(write)
