@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 # Minor versions of API 1.x. Asked for no version, Ironic answers as 1.1, and silently omits the links.
 _OLDEST, _NEWEST = 44, 115
 _SINCE = {
-    ("nodes", "conductor_group"): 46,
     ("nodes", "owner"): 50,
-    ("nodes", "lessee"): 65,
     ("nodes", "shard"): 82,
     ("ports", "is_smartnic"): 53,
     ("ports", "name"): 88,
@@ -98,13 +96,13 @@ class Api:
         return {kind: [] for kind in KINDS}
 
     def find(self, kind: str, uuid: str) -> Record | None:
-        raw = self.get(f"{kind}/{uuid}", {"fields": self._fields(kind)}, tolerate=(404,))
+        raw = self.get(f"{kind}/{uuid}", self._selection(kind, is_list=False), tolerate=(404,))
         return None if raw is None else self._record(kind, raw)
 
     def each(
         self, kind: str, query: Mapping[str, str] | None = None, tolerate: tuple[int, ...] = ()
     ) -> Iterator[Record]:
-        parameters = {"fields": self._fields(kind), **(query or {})}
+        parameters = {**self._selection(kind, is_list=True), **(query or {})}
         if kind == "nodes" and self.version >= _CHILDREN_SINCE:
             # Unless asked, Ironic hides a node that has a parent, such as a DPU, but not its ports.
             parameters["include_children"] = "true"
@@ -144,8 +142,11 @@ class Api:
             ) from None
         return records
 
-    def _fields(self, kind: str) -> str:
-        return ",".join(name for name in FIELDS[kind] if _SINCE.get((kind, name), 0) <= self.version)
+    def _selection(self, kind: str, *, is_list: bool) -> dict[str, str]:
+        """The query that gets the fields we keep. Nodes come whole, since Ironic refuses their created_at by name."""
+        if kind == "nodes":
+            return {"detail": "true"} if is_list else {}
+        return {"fields": ",".join(name for name in FIELDS[kind] if _SINCE.get((kind, name), 0) <= self.version)}
 
     def _record(self, kind: str, raw: object) -> Record:
         if not isinstance(raw, dict):
