@@ -219,7 +219,7 @@ def test_an_esi_lag_that_is_made_again_has_the_same_identifiers(paired):
 
     def aggregates():
         channels = [paired.view(role).channel for role in ("bond_1", "manual_1")]
-        lines = paired.switch.running_config().splitlines()
+        *_, lines = beyond_descriptions(paired.model, paired.switch)
         return {channel: sorted(line for line in lines if channel in line.split()) for channel in channels}
 
     released = aggregates()
