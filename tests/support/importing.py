@@ -14,8 +14,9 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.from_fleet 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet, fingerprint
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.recheck import IronicRecheck
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.surveys import Surveys
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge import converge
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.peers import read_side
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.rehearsal import read_outside
 from tests.support.rack import MemoryApi
 
 
@@ -54,9 +55,8 @@ def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, inspe
 
     def examined(as_of, look):
         fabric = from_fleet(build_fleet(as_of), directory, first.scope, settings.values(), fingerprint)
-        paired = [rack for rack in racks if rack.host in fabric.paired(directory)]
-        peers = {r.host: read_side(r.driver(), fabric.switches[r.host], settings[r.host]) for r in paired}
         ironic_now = IronicRecheck(SimpleNamespace(files=(), api=MemoryApi(racks[0])), encode(fabric.evidence))
+        surveys = Surveys({r.host: read_outside(r.driver(), settings[r.host], fabric.evidence) for r in racks})
         found = {}
 
         def examine(driver, proposal, result):
@@ -64,7 +64,7 @@ def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, inspe
             return result
 
         for rack in racks:
-            intent = replace(fabric.switches[rack.host], peers=peers)
+            intent = replace(fabric.switches[rack.host], surveys=surveys)
             options = {"inventory": lambda: directory, "check": True, "examine": examine}
             converge(rack.driver(), intent, settings[rack.host], ironic_now, **options)
         return found

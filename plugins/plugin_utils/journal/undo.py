@@ -13,7 +13,7 @@ from ..model.deployment import Standing, Usage
 from ..model.evidence import Evidence, NodeEvidence
 from ..model.marker import Marker, read_marker
 from ..model.phase import Phase
-from ..model.states import Restoration, differences
+from ..model.states import Restoration, differences, settings_of
 from .entries import UNFINISHED_OUTCOMES, Entry, InterfaceChange
 from .files import Journal
 from .history import unread_warnings
@@ -34,7 +34,9 @@ def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent)
         raise Refusal(Code.INVALID_VARIABLE, message, "Leave them out. --limit picks switches.")
     change = find_change(choice, settings.fabric, fabric.switches.keys(), journal, given)
     if not any(_can_go_back(each) for entry in change.entries for each in entry.interfaces):
-        message = f"the change {change.id} was only to uplinks, baseline lines, or the global or saved configuration"
+        message = (
+            f"the change {change.id} was only to uplinks, baseline lines, markers' records, or the global configuration"
+        )
         hint = "An undo takes none of those back. If you meant an earlier change, give its ID from history."
         raise Refusal(Code.UNDO_REFUSED, message, hint)
     planned = _intents(change, fabric)
@@ -58,7 +60,7 @@ def _intents(change: Change, fabric: FabricIntent) -> FabricIntent:
 
 
 def _can_go_back(change: InterfaceChange) -> bool:
-    return change.reason not in _UPLINK_REASONS and change.before != change.after
+    return change.reason not in _UPLINK_REASONS and settings_of(change.before) != settings_of(change.after)
 
 
 def _is_undone(request: Request) -> bool:

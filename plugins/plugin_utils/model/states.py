@@ -1,11 +1,14 @@
 """What an interface does, in no vendor's words. The journal stores it, as docs/formats.md defines."""
 
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .marker import UndoneChange
+from .marker import UndoneChange, read_marker
 from .switchport import Aggregation, Mode
 from .vlans import Vlans, format_vlans, parse_vlans
+
+_COMPARED_REMARK = 16
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,20 @@ class Restoration:
 
     def may_start_from(self, now: State | None) -> bool:
         """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
-        if now == self.left_as or now in self.unfinished:
+        now, unfinished = settings_of(now), [settings_of(state) for state in self.unfinished]
+        if now == settings_of(self.left_as) or now in unfinished:
             return True
-        ends = [vars(state) for state in self.unfinished if state]
+        ends = [vars(state) for state in unfinished if state]
         return now is not None and all(any(end[name] == value for end in ends) for name, value in vars(now).items())
+
+
+def settings_of(state: State | None) -> State | None:
+    """The state without its marker's record of tenants, which runs keep up to date and no undo takes back."""
+    if not (state and (marker := read_marker(state.description))):
+        return state
+    bare = replace(marker, tenant=None, deployment=None, former=None, staged_at=None)
+    # The record takes its room from the remark.
+    return replace(state, description=replace(bare, remark=bare.remark[:_COMPARED_REMARK]).description(sys.maxsize))
 
 
 def differences(before: State | None, after: State | None) -> str:

@@ -3,10 +3,14 @@ import pytest
 from tests.lab.models import DEFAULT_MODEL
 from tests.promise.known.site import Site
 
+# A change that is worth taking back is a loss, and so is its undo.
+CONSENT = {"max_resets": 4}
+
 
 @pytest.fixture
 def site(model, tmp_path):
     site = Site(model, tmp_path)
+    site.variables |= CONSENT
     site.tor = site.add_switch()
     return site
 
@@ -15,5 +19,6 @@ def site(model, tmp_path):
 def plain(tmp_path):
     """For what is the same on every model."""
     site = Site(DEFAULT_MODEL, tmp_path)
+    site.variables |= CONSENT
     site.tor = site.add_switch()
     return site

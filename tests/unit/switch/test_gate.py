@@ -20,7 +20,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.config impo
     Switching,
     routers_of,
 )
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate.gate import losses
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate.gate import judge
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate.grounds import Grounds
 
 UUID = "9f88308c-da0e-46ef-9f78-9f38794fe4e5"
@@ -49,7 +49,10 @@ def config(*interfaces, vlans=(100, 200), routers=None):
 
 def judged(before, after, node=RUNNING, *, is_stale=False, **grounds):
     evidence = Evidence({"n": node}, {UUID: PortEvidence("n", "tor-1")}, is_stale) if node else Evidence()
-    found = losses(before, after, Grounds("tor-1", "prod", 1500, frozenset({1, 9, 10}), evidence, **grounds))
+    phase_vlans = frozenset({9, 10})
+    found = judge(
+        before, after, Grounds("tor-1", "prod", 1, 1500, phase_vlans, phase_vlans, evidence, **grounds)
+    ).losses
     return [(loss.verdict.ruling.name.lower(), loss.what) for loss in found]
 
 
@@ -69,12 +72,12 @@ def judged(before, after, node=RUNNING, *, is_stale=False, **grounds):
         ([replace(PORT, enabled=False)], [replace(PORT, enabled=False, switching=carrying(100))], "tagged VLAN 200"),
     ],
 )
-def test_each_kind_of_loss_is_counted(before, after, what):
-    assert judged(config(*before), config(*after)) == [("counted", what)]
+def test_each_kind_of_loss_needs_consent(before, after, what):
+    assert judged(config(*before), config(*after)) == [("needs_consent", what)]
 
 
 def test_to_delete_a_vlan_takes_it_from_its_ports():
-    assert judged(config(PORT), config(PORT, vlans=[100])) == [("counted", "tagged VLAN 200")]
+    assert judged(config(PORT), config(PORT, vlans=[100])) == [("needs_consent", "tagged VLAN 200")]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +98,8 @@ def test_these_are_no_losses(after):
     [
         (replace(RUNNING, phase=Phase.CLEANING), {}, None),
         (replace(RUNNING, phase=Phase.IDLE, protection=Protection.HAS_ERROR), {}, None),
-        (replace(RUNNING, phase=Phase.IDLE), {"is_stale": True}, "counted"),
-        (None, {}, "counted"),
+        (replace(RUNNING, phase=Phase.IDLE), {"is_stale": True}, "needs_consent"),
+        (None, {}, "needs_consent"),
         (None, {"unseen_ports": frozenset({UUID})}, "forbidden"),
         (replace(RUNNING, phase=None, protection=Protection.UNPROVEN), {}, "forbidden"),
         (RUNNING, {"nodes_with_errors": frozenset({"web-01"})}, "forbidden"),
@@ -142,13 +145,13 @@ def test_a_port_that_was_never_saved_may_be_completed_but_not_otherwise_changed(
     ("after", "node", "rulings"),
     [
         ({100: "10.0.0.1/23"}, RUNNING, []),
-        ({200: "10.0.0.1/24"}, RUNNING, ["counted"]),
-        ({100: "10.0.0.254/24"}, RUNNING, ["counted"]),
+        ({200: "10.0.0.1/24"}, RUNNING, ["needs_consent"]),
+        ({100: "10.0.0.254/24"}, RUNNING, ["needs_consent"]),
         ({100: "10.0.0.1/25"}, RUNNING, ["forbidden"]),
         ({}, RUNNING, ["forbidden"]),
         ({200: "10.0.0.1/24"}, replace(RUNNING, protection=Protection.LEFT_ALONE), ["forbidden"]),
-        ({}, replace(RUNNING, phase=Phase.IDLE), ["counted"]),
-        ({}, None, ["counted"]),
+        ({}, replace(RUNNING, phase=Phase.IDLE), ["needs_consent"]),
+        ({}, None, ["needs_consent"]),
     ],
 )
 def test_a_gateway_may_move_but_not_leave_a_running_server(after, node, rulings):

@@ -6,10 +6,11 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal
 from ...model.claims import Action, PortClaim, Request
-from ...model.marker import Kind, Marker, read_marker
+from ...model.marker import Marker, read_marker
 from ...model.phase import Phase
 from ...model.states import Restoration, State, differences
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
+from ...model.vlans import Vlans
 from ..config import Switching, WantedInterface
 from ..states import state_of, wanted_for
 from .baseline import with_baseline
@@ -18,6 +19,7 @@ from .facts import SwitchFacts
 from .guards import guard
 from .holds import belongs_to
 from .ownership import RequestWriter
+from .tenants import with_present_tenant
 
 
 def locate(writer: RequestWriter) -> Request:
@@ -63,7 +65,8 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
     for claim in located.ports:
         port = draft.interfaces[claim.port_id or ""]
         own = targets.get(port.name)
-        wanted = _wanted(facts, own, own.back_to) if own and own.back_to else port.as_wanted()
+        vlans = claim.switchport.vlans(facts.dialect.default_vlan)
+        wanted = _wanted(facts, own, own.back_to, vlans) if own and own.back_to else port.as_wanted()
         if claim.channel:
             channel, restored = draft.interfaces[claim.channel], targets.get(claim.channel)
             state = restored.back_to if restored else state_of(channel, facts.config)
@@ -72,7 +75,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             )
         with facts.about(port.name):
             draft.put(_with_baseline_if_ours(writer, wanted), writer.reason)
-            draft.need(claim.switchport.vlans(facts.dialect.default_vlan))
+            draft.need(vlans)
     for each in targets.values():
         if not each.back_to and each.name in draft.interfaces:
             draft.remove(each.name, writer.reason)
@@ -127,11 +130,11 @@ def _switchport(state: State) -> Switchport:
     return Switchport(state.mode, state.untagged or min(state.vlans, default=None), state.vlans, enabled=state.enabled)
 
 
-def _wanted(facts: SwitchFacts, restoration: Restoration, state: State) -> WantedInterface:
+def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans = frozenset()) -> WantedInterface:
     wanted = wanted_for(restoration.name, state)
     # A port that had no VLAN settings at all goes to the default VLAN.
     switching = wanted.switching or Switching.of(SWITCH_DEFAULTS, facts.dialect.default_vlan)
-    return replace(wanted, switching=switching, description=_description(facts, restoration, state))
+    return replace(wanted, switching=switching, description=_description(facts, restoration, state, vlans))
 
 
 def _with_baseline_if_ours(writer: RequestWriter, wanted: WantedInterface) -> WantedInterface:
@@ -141,20 +144,18 @@ def _with_baseline_if_ours(writer: RequestWriter, wanted: WantedInterface) -> Wa
     return with_baseline(writer.facts, writer.draft.config, wanted) if is_ours else wanted
 
 
-def _description(facts: SwitchFacts, restoration: Restoration, state: State) -> str:
+def _description(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans) -> str:
     """The old one, with the word that keeps Ironic's data from being applied again. To undo an undo takes that away."""
     old = read_marker(state.description)
     new = read_marker(restoration.left_as.description) if restoration.left_as else None
-    longest = facts.family.longest_description
-    if old and new and old.uuid and old.uuid == new.uuid and old.kind is new.kind is Kind.PORT:
-        # Whose server is on the port is no setting, and does not go back.
-        present = replace(old, tenant=new.tenant, deployment=new.deployment, staged_at=None)
-        state, old = replace(state, description=present.description(longest)) if present != old else state, present
     owner = next((each for each in (old, new) if each and each.uuid), None)
-    if (new and new.undone) or not owner or not restoration.kept_from:
-        return state.description
-    marker = old or Marker(owner.fabric, None, owner.uuid, owner.label, remark=state.description)
-    return replace(marker, undone=restoration.kept_from).description(longest)
+    marker = old
+    if owner and restoration.kept_from and not (new and new.undone):
+        marker = old or Marker(owner.fabric, None, owner.uuid, owner.label, remark=state.description)
+        marker = replace(marker, undone=restoration.kept_from)
+    if marker and marker.fabric == facts.settings.fabric and state.members is None:
+        marker = with_present_tenant(facts, restoration.name, marker, vlans)
+    return state.description if not marker or marker == old else marker.description(facts.family.longest_description)
 
 
 def _require_free_id(draft: Draft, name: str, state: State) -> None:

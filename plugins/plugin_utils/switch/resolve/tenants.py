@@ -24,6 +24,17 @@ def with_tenant(facts: SwitchFacts, request: Request, name: str, new: Marker, vl
     return replace(new, former=_former(facts, request, name, old, new, vlans))
 
 
+def with_present_tenant(facts: SwitchFacts, name: str, restored: Marker, vlans: Vlans) -> Marker:
+    """The same for a marker that an undo puts back. Whose server is on the port is no setting, and does not go back."""
+    now = facts.marker(facts.config.interfaces[name])
+    if now and now.uuid and now.uuid == restored.uuid:
+        restored = replace(
+            restored, tenant=now.tenant if restored.kind is Kind.PORT else None, deployment=now.deployment
+        )
+    former = _former(facts, Request(name, None, ""), name, now, restored, vlans)
+    return replace(restored, staged_at=None, former=former if restored.kind else None)
+
+
 def is_staged(facts: SwitchFacts, marker: Marker | None, request: Request) -> bool:
     """Whether rackwire_phase has put the port where it is, less than an hour ago and in the node's present state."""
     if not (marker and marker.staged_at and request.usage) or marker.uuid not in (request.ironic_ports or ()):
