@@ -7,7 +7,7 @@ from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import Invalid, Refusal, about
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
-from ..plugin_utils.controller.view import view_warnings
+from ..plugin_utils.ironic.view import view_warnings
 from ..plugin_utils.report.files import synchronise
 from ..plugin_utils.report.rendering import problems_file
 

@@ -5,9 +5,8 @@ from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import Fabric, gather
-from ..plugin_utils.controller.view import is_partial
 from ..plugin_utils.ironic.fleet import build_fleet
-from ..plugin_utils.ironic.view import nothing_verified
+from ..plugin_utils.ironic.view import is_partial, nothing_verified
 from ..plugin_utils.model.fleet import Fleet
 from ..plugin_utils.model.strangers import FarEnd
 from ..plugin_utils.report.files import json_text

@@ -7,9 +7,9 @@ from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Result
 from ..plugin_utils.controller.fabric import gather
 from ..plugin_utils.controller.import_action import ImportAction
-from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.importing.draft import as_imported, draft_import
 from ..plugin_utils.importing.reading import Reading
+from ..plugin_utils.ironic.view import view_warnings
 
 
 class ActionModule(ImportAction):

@@ -8,13 +8,13 @@ from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result, plain
 from ..plugin_utils.controller.fabric import gather, identity_of, settings_of
 from ..plugin_utils.controller.preloading import preload_ironic_client
-from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.intent.from_fleet import evidence_for_operations
 from ..plugin_utils.intent.from_operations import parse_operations
 from ..plugin_utils.intent.quarantine import may_reach_others, nodes_to_look_up, quarantines
 from ..plugin_utils.intent.shares import share_out
 from ..plugin_utils.ironic.cables import ask_for_cables, ask_for_fleet
 from ..plugin_utils.ironic.source import read_source
+from ..plugin_utils.ironic.view import view_warnings
 from ..plugin_utils.journal.undo import planned_undo
 
 # Ansible imports an action in its main process, before it forks.

@@ -5,8 +5,8 @@ from ..plugin_utils.base.values import as_bool
 from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
-from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.ironic.update import update
+from ..plugin_utils.ironic.view import view_warnings
 from ..plugin_utils.report.files import json_text
 
 

@@ -5,8 +5,8 @@ from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather, inventory_switches
-from ..plugin_utils.controller.view import view_warnings
 from ..plugin_utils.ironic.fleet import build_fleet
+from ..plugin_utils.ironic.view import view_warnings
 from ..plugin_utils.node.documents.os_net_config import with_mapping
 from ..plugin_utils.node.rollout.selection import held_by_switches, select
 from ..plugin_utils.node.rollout.settings import ROLLOUT_VARIABLES, read_rollout

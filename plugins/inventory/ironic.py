@@ -71,10 +71,9 @@ from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, choose_from, quoted, warning
 from ..plugin_utils.controller.action import missing_library, plain
 from ..plugin_utils.controller.inventory import fabric_variables
-from ..plugin_utils.controller.view import is_partial
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import Source, read_source
-from ..plugin_utils.ironic.view import PARTIAL_VIEW
+from ..plugin_utils.ironic.view import PARTIAL_VIEW, is_partial
 from ..plugin_utils.model.fleet import Records
 from ..plugin_utils.networks.design import read_design
 from ..plugin_utils.node.rollout.hosts import Host, hosts_of

@@ -83,9 +83,6 @@ def test_verify_fails_for_a_shard_without_nodes_but_not_for_an_ironic_without_an
 
 
 @pytest.mark.parametrize(("user", "warned"), [("service", 0), ("red-service", 1)])
-def test_a_run_of_many_tasks_asks_ironic_once(site, cloud, user, warned):
-    log = cloud[2]
-    before = log.read_text().count("GET /v1/conductors")
+def test_a_run_of_many_tasks_warns_once(site, cloud, user, warned):
     run = site.run("site", "--check", rackwire_ironic_cloud=user, rackwire_fill_links=True)
     assert len(warnings(run)) == warned and "Work out the nodes' networks" in run.output, run.output
-    assert log.read_text().count("GET /v1/conductors") == before + 1

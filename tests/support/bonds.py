@@ -23,10 +23,11 @@ def bond(rack, switchport, state="active"):
 
 
 def two_racks(models, configs, **variables):
-    """A node with a bond across tor-1 and tor-2, and a Rack for each of them."""
+    """A node with a bond across tor-1 and tor-2, and a Rack for each. Each acts alone, so the bond's ID is stored."""
     ironic = Records()
     node = ironic.node("db-01")
-    ironic.bond(node, [models[0].port(1), (OTHER_SWITCH_ID, models[1].port(1))], lacp(trunk(100, 200)))
+    group = ironic.bond(node, [models[0].port(1), (OTHER_SWITCH_ID, models[1].port(1))], lacp(trunk(100, 200)))
+    group["extra"]["rackwire"] = {"version": 1, "pair_id": 1}
     hosts = zip(("tor-1", "tor-2"), models, configs, strict=True)
     racks = [Rack(model, config, host=host, ironic=ironic, **variables) for host, model, config in hosts]
     racks[0].switch.pair_with(racks[1].switch)

@@ -4,6 +4,7 @@ from ..base.codes import Code
 from ..base.problems import Problem, error, quoted, warning
 from ..intent.settings import Scope
 from ..model.fleet import Fleet
+from .source import Source
 
 _WIDER_CREDENTIALS = "Use system scope, or the service role with Ironic's rbac_service_role_elevated_access."
 PARTIAL_VIEW = warning(
@@ -12,6 +13,14 @@ PARTIAL_VIEW = warning(
     "these credentials may not see every node in Ironic: the others are left out, and their addresses seem free",
     _WIDER_CREDENTIALS,
 )
+
+
+def is_partial(source: Source) -> bool:
+    return not (source.files or source.api.sees_everything)
+
+
+def view_warnings(source: Source) -> list[Problem]:
+    return [PARTIAL_VIEW] if is_partial(source) else []
 
 
 def nothing_verified(fleet: Fleet, scope: Scope, *, is_partial: bool) -> list[Problem]:

@@ -34,9 +34,7 @@ def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent)
         raise Refusal(Code.INVALID_VARIABLE, message, "Leave them out. --limit picks switches.")
     change = find_change(choice, settings.fabric, fabric.switches.keys(), journal, given)
     if not any(_can_go_back(each) for entry in change.entries for each in entry.interfaces):
-        message = (
-            f"the change {change.id} was only to uplinks, baseline lines, markers' records, or the global configuration"
-        )
+        message = f"the change {change.id} was only to uplinks, baseline lines, markers, or the global configuration"
         hint = "An undo takes none of those back. If you meant an earlier change, give its ID from history."
         raise Refusal(Code.UNDO_REFUSED, message, hint)
     planned = _intents(change, fabric)

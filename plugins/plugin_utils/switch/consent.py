@@ -16,11 +16,11 @@ def without_consent(losses: Sequence[Loss], safety: Safety) -> list[Loss]:
 
 def objections(losses: Sequence[Loss], safety: Safety) -> dict[str, Objection]:
     """Say for each interface what it would lose, with the exact flag that allows it."""
-    count = f"The switch has {len(losses)} such losses, and rackwire_max_resets is {safety.max_resets}. "
+    count = f"rackwire_max_resets is {safety.max_resets}, and the switch needs {len(losses)}. "
     found = {}
     for loss in reversed(losses):
         flag = allowing([each for each in losses if each.interface == loss.interface])
-        hint = f"{count if safety.max_resets else ''}{loss.verdict.hint} If the loss is meant, add {flag}"
+        hint = f"{count if safety.max_resets is not None else ''}{loss.verdict.hint} If the loss is meant, add {flag}"
         why = f"it would lose {loss.account}"
         found[loss.interface] = Objection(Code.TOO_MANY_RESETS, loss.node, why, " ".join(hint.split()), is_error=True)
     return found

@@ -48,12 +48,15 @@ def is_news(intent: SwitchIntent, host: str) -> bool:
 
 def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
     facts, wanted = proposal.facts, proposal.wanted
+    gains = tuple(dict.fromkeys(gain.holding(facts.host) for gain in wanted.judgement.gains if gain.tenant))
+    # A gain that is refused because another tenant wants the same must go on stopping that one.
+    earlier = dict(proposal.intent.surveys.rehearsals("")).get(facts.host)
     rehearsal = Rehearsal(
         refused=wanted.stopped,
         unconsented=proposal.stopped - wanted.stopped,
         changing=wanted.changing,
         is_approved=is_approved(result, facts.settings.safety) or not wanted.plan,
-        gains=tuple(dict.fromkeys(gain.holding(facts.host) for gain in wanted.judgement.gains if gain.tenant)),
+        gains=earlier.gains if earlier else gains,
     )
     return replace(_with_pair(facts, proposal.intent), rehearsal=rehearsal)
 

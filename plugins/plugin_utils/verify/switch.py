@@ -86,7 +86,7 @@ class _Switch:
         """Report what apply_switches would change. An uplink's change is a missing VLAN, which has its own finding."""
         for change in [change for change in result.changes if change.is_interface] or result.changes:
             port = change.subject if change.is_interface else None
-            if not (port and self.resolution.reasons[port].is_uplink):
+            if not (port and (reason := self.resolution.reasons.get(port)) and reason.is_uplink):
                 message = f"{self.host} {change.subject} is not as intended ({change.purpose})"
                 message += f"; a run would change it: {change.what}" if change.what else ""
                 yield self._finding(Code.DRIFT, change.node, port, message, _APPLY)

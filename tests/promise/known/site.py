@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from itertools import count
 
 from tests.promise.connections import Connection
 from tests.promise.ironic import Cloud, View
@@ -63,6 +65,7 @@ class Site:
         self.reached_as = {}  # inventory name: the Leaf that answers at its address
         self.down = set()  # leaves that are out of reach
         self._directory = directory
+        self._days = count()
 
     def add_switch(self, *, timed_commit=False, pair_vlans=(), **variables):
         """Add tor-1, then tor-2. `timed_commit` gives a timer to a model that has one only after some set-up."""
@@ -85,9 +88,29 @@ class Site:
         self.cable(node, leaf, number, switchport)
         return node
 
-    def servers(self, leaf, count, **fields):
+    def servers(self, leaf, number, **fields):
         """web-01 on port 1, web-02 on port 2, and so on, all on VLAN 100."""
-        return [self.server(f"web-{n:02}", leaf, n, access(100), **fields) for n in range(1, count + 1)]
+        return [self.server(f"web-{n:02}", leaf, n, access(100), **fields) for n in range(1, number + 1)]
+
+    def deployed(self, name, leaf, number, switchport, **fields):
+        """An active node as a real Ironic shows it, with the times of its making and of its deploy."""
+        node = self.server(name, leaf, number, switchport, created_at=self._tick(), **fields)
+        return self.move(node, "active")
+
+    def move(self, node, state, **fields):
+        """Change a node's provision state, a day after the last such change."""
+        node.update(provision_state=state, provision_updated_at=self._tick(), **fields)
+        return node
+
+    def make_anew(self, node, state):
+        """Enrol a node again under its old UUIDs, as in a rebuilt Ironic."""
+        self.move(node, state, created_at=self._tick())
+
+    def ask(self, node, switchport):
+        self.ironic.ports_of(node)[0]["extra"]["switchport"] = switchport
+
+    def _tick(self):
+        return (datetime(2020, 1, 1, tzinfo=UTC) + timedelta(days=next(self._days))).isoformat()
 
     def routed_server(self, name, leaf, number, addresses, switchport=None):
         """A server of the class `compute`, for which Ironic stores these addresses on the network `ctl`."""
@@ -138,8 +161,9 @@ class Site:
 
     def run(self, playbook, *, check=False, limit=(), view=WHOLE_API, cloud=None, connect=Connection, **variables):
         """Run a playbook with these extra variables. `connect` makes the Connection to a Leaf."""
-        nodes = [{"owner": None, "shard": None} | node for node in self.ironic["nodes"]]
-        records = self.ironic | {"nodes": nodes}
+        records = self.ironic
+        for node in records["nodes"]:
+            node.update({"owner": None, "shard": None} | node)
         inventory, connections = {}, {}
         for host, leaf in self.reached_as.items():
             values = self.variables | self.host_variables[host] | variables
@@ -148,7 +172,7 @@ class Site:
             inventory[host] |= view.variables(records, self._directory)
             connections[host] = connect(leaf, is_reachable=leaf not in self.down)
         try:
-            cloud = cloud or Cloud(records, view.project)
+            cloud = cloud or Cloud(records, view.project, is_read_only=view.is_read_only)
             summary = run_playbook(playbook, inventory, connections, cloud, limit=limit, check=check)
         finally:
             for connection in connections.values():

@@ -37,6 +37,7 @@ def hand_over_to_the_next_tenant(site, *, timed_commit):
     site.server("web-02", tor, 2, access(200))
     site.settle()
     port["extra"]["switchport"] = access(200)
+    site.variables["allow_loss"] = "web-01"
     return tor
 
 

@@ -105,7 +105,7 @@ def test_a_subnet_does_not_move_while_a_node_that_awaits_adoption_holds_an_addre
     assert site.port(tor, 1).vlans == {20}
 
     waiting["provision_state"] = "available"
-    report = site.apply()
+    report = site.apply(allow_loss="web-01")
     assert report.status == 0 and site.port(tor, 1).vlans == {22}
     assert report.warnings("web-01", "10.1.1.10") and not report.naming("web-02")
 
@@ -120,7 +120,7 @@ def test_servers_that_ironic_has_readdressed_still_count_as_the_old_gateways_use
         node["extra"]["rackwire"]["addresses"]["ctl"] = [f"10.2.1.1{number}"]
     site.route(new)
     report = site.apply()
-    assert report.refuses(tor) and all(report.warnings(node["name"], "10.1.1.1") for node in nodes)
+    assert report.refuses(tor) and all(report.errors(node["name"], "10.1.1.1") for node in nodes)
 
     for subnets in ([old, new], [new]):
         site.route(*subnets)

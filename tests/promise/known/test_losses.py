@@ -45,7 +45,7 @@ def test_removed_settings_release_the_port_as_a_named_loss(site, model):
     (port,) = site.ironic.ports_of(site.server("web-01", tor, 1, trunk(100, 200)))
     site.settle()
     port["extra"] = {}
-    report = site.apply()
+    report = site.apply(allow_loss="web-01")
     assert report.status == 0 and site.port(tor, 1).vlans == {IDLE}
     assert report.warnings("web-01", tor.name, model.port(1), 100, 200, IDLE)
 
@@ -55,7 +55,7 @@ def test_removed_settings_release_a_bond_as_a_named_loss(site, model):
     group = site.bond(site.ironic.node("web-01"), [(tor, 1), (tor, 2)], lacp(access(100)))
     site.settle()
     group["extra"] = {}
-    report = site.apply()
+    report = site.apply(allow_loss="web-01")
     assert report.status == 0 and site.port(tor, 1).vlans == site.port(tor, 2).vlans == {IDLE}
     assert report.warnings("web-01", tor.name, (model.port(1), model.channel(1)), 100, IDLE)
 

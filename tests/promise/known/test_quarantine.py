@@ -4,7 +4,7 @@ import pytest
 import requests
 from keystoneauth1.exceptions import MissingRequiredOptions
 
-from tests.promise.ironic import Cloud
+from tests.promise.ironic import Cloud, View
 from tests.support.fleet import IDLE, Records, access
 
 WEB_01 = {"node": "web-01"}
@@ -99,7 +99,7 @@ def test_a_quarantine_follows_a_node_that_swaps_cables_with_another(site, model,
         port["local_link_connection"]["port_id"] = model.port(number)
     on_the_way = []
     tor.switch.watchers.append(lambda _: on_the_way.append(site.port(tor, 2)))
-    site.apply()
+    site.apply(allow_loss="web-02")
     assert not site.port(tor, 2).enabled
     assert not [port for port in on_the_way if port.enabled and 100 in port.vlans]
     assert site.port(tor, 1).enabled and site.port(tor, 1).vlans == {200}
@@ -113,7 +113,7 @@ def test_the_port_of_a_deleted_node_is_released_under_its_hold(site, model, tor,
     assert not site.port(tor, 1).enabled
 
     site.ironic.delete(node)
-    report = site.apply()
+    report = site.apply(allow_loss="web-01")
     assert not site.port(tor, 1).enabled and site.port(tor, 1).vlans == {IDLE}
 
     report = site.operate("enable_port", {"switch_id": tor.name, "port_name": model.port(1)})
@@ -134,24 +134,6 @@ def test_a_hold_leaves_the_old_port_when_the_cable_moves_to_a_free_one(site, tor
         assert not site.port(tor, 5).enabled
         assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (True, {IDLE})
         assert site.apply().lines[0] == "tor-1: nothing to change"
-
-
-def test_a_hold_that_cannot_follow_to_another_switch_fails_every_run_until_it_is_renewed(site, model, tor, node):
-    other = site.add_switch()
-    site.operate("disable_port", WEB_01)
-    recable(site, node, other, 5)
-    newcomer = site.server("web-02", tor, 1, access(200))
-    for _ in range(2):
-        report = site.apply()
-        assert report.errors("web-01", "quarantined", model.port(1)) and report.errors(newcomer["name"])
-        assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (False, {100})
-
-    assert site.operate("disable_port", WEB_01).status == 0
-    for operation in ("reset_port", "enable_port"):
-        assert site.operate(operation, {"switch_id": "tor-1", "port_name": model.port(1)}).status == 0
-    assert site.apply().status == 0
-    assert not site.port(other, 5).enabled
-    assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (True, {200})
 
 
 def test_a_stale_link_does_not_get_another_server_quarantined(site, tor, node):
@@ -203,3 +185,82 @@ def test_a_held_node_that_is_moved_to_another_switch_in_maintenance_fails_the_ru
     node["maintenance"] = True
     recable(site, node, site.add_switch(), 5)
     assert site.apply().errors("web-01", "quarantined")
+
+
+READ_ONLY = View(is_read_only=True)
+EITHER_RECORD = pytest.mark.parametrize("view", [View(), READ_ONLY], ids=["both records", "markers alone"])
+
+
+def quarantine(site, view):
+    report = site.run("quarantine", nodes="web-01", view=view)
+    assert report.status == 0 and bool(report.warnings("web-01", "not in Ironic")) is view.is_read_only
+
+
+def test_the_playbooks_keep_a_versioned_record_in_ironic(site, tor, node):
+    assert site.run("quarantine", nodes="web-01", check=True).status == 0 and not node["extra"]
+    quarantine(site, View())
+    assert node["extra"]["rackwire_quarantine"].items() >= {"version": 1, "fabric": "prod"}.items()
+    assert site.run("lift_quarantine", nodes=[node["uuid"]]).status == 0 and not node["extra"]
+    assert not site.apply().problems and site.port(tor, 1).enabled
+
+
+def test_a_quarantine_of_no_node_is_refused(site, tor, node):
+    assert site.run("quarantine", nodes="").errors("rackwire_nodes") and site.port(tor, 1).enabled
+
+
+def test_a_replaced_switch_keeps_a_quarantined_node_shut(site, tor, node):
+    quarantine(site, View())
+    tor.replace_switch()
+    seen = []
+    tor.switch.watchers.append(lambda _: seen.append(site.port(tor, 1)))
+    assert site.apply().status == 0 and not site.port(tor, 1).enabled
+    assert not [port for port in seen if port.enabled and 100 in port.vlans]
+
+
+@EITHER_RECORD
+@pytest.mark.parametrize("limit", [(), ("tor-2",)], ids=["whole run", "limited"])
+def test_a_new_nic_on_another_switch_is_shut_too(site, tor, node, view, limit):
+    other = site.add_switch()
+    quarantine(site, view)
+    site.cable(node, other, 2, access(100))
+    assert site.apply(limit=limit).status == 0 and not site.port(other, 2).enabled
+    assert site.run("lift_quarantine", nodes="web-01").status == 0
+    assert not site.apply().problems and site.port(other, 2).enabled
+
+
+@EITHER_RECORD
+def test_a_quarantine_follows_its_cable_to_another_switch_and_then_frees_the_old_port(site, tor, node, view):
+    other = site.add_switch()
+    quarantine(site, view)
+    recable(site, node, other, 5)
+    site.server("web-02", tor, 1, access(200))
+    first = site.apply()
+    assert not site.port(other, 5).enabled and bool(first.errors("web-01", "Run again")) is view.is_read_only
+    assert site.apply().status == 0 and not site.port(other, 5).enabled
+    assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (True, {200})
+
+
+def test_a_port_that_is_disabled_by_its_name_leaves_the_nodes_others_up(site, model, tor, node):
+    site.cable(node, tor, 2, access(100))
+    site.settle()
+    site.operate("disable_port", {"switch_id": tor.name, "port_name": model.port(1)})
+    assert site.apply().status == 0 and not site.port(tor, 1).enabled and site.port(tor, 2).enabled
+
+
+def test_a_lift_that_would_not_last_fails(site, model, tor, node):
+    other = site.add_switch()
+    site.cable(node, other, 2, access(100))
+    site.settle()
+    quarantine(site, View())
+    assert site.operate("enable_port", {"switch_id": tor.name, "port_name": model.port(1)}).errors("lift_quarantine")
+    assert site.run("lift_quarantine", nodes="web-01", limit=["tor-1"]).errors("web-01", "tor-2")
+    assert site.run("lift_quarantine", nodes="web-01", view=READ_ONLY).errors("web-01", "Ironic still records")
+
+
+@pytest.mark.parametrize("cloud", [Cloud, SilentCloud])
+def test_a_node_named_idle_is_not_every_idle_port(site, model, tor, cloud):
+    site.server("idle", tor, 1, access(100))
+    site.variables["idle_ports"] = model.port(2)
+    site.settle()
+    assert site.run("quarantine", nodes="idle", cloud=cloud(site.ironic), ironic_retries=0).status == 0
+    assert not site.port(tor, 1).enabled and site.port(tor, 2).enabled

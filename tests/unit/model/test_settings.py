@@ -21,8 +21,14 @@ def test_every_bad_setting_is_named_at_once():
     assert sorted(named) == sorted([*values, "rackwire_fabric"])
 
 
+def test_a_blank_approval_approves_nothing():
+    assert (
+        read_settings("tor-1", {"rackwire_fabric": "prod", "rackwire_approved_plan": ""}).safety.approved_plans == set()
+    )
+
+
 def test_survey_strings():
-    blank = dict.fromkeys(("rackwire_nodes", "rackwire_phase", "rackwire_max_resets", "rackwire_approved_plan"), "")
+    blank = dict.fromkeys(("rackwire_nodes", "rackwire_phase", "rackwire_max_resets", "rackwire_allow_loss"), "")
     defaults = read_settings("tor-1", {"rackwire_fabric": "prod"})
     assert read_settings("tor-1", {"rackwire_fabric": "prod", "rackwire_adopt": "false", **blank}) == defaults
     answers = {

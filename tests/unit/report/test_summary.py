@@ -29,7 +29,7 @@ def test_a_change_is_said_in_words(site, before, after, words):
     (port,) = site.ironic.ports_of(site.server("web-01", site.tor, 1, before))
     site.settle()
     port["extra"]["switchport"] = after
-    assert site.apply(check=True).lines[1] == f"  tor-1 {PORT} web-01: {words}"
+    assert site.apply(check=True, allow_loss=True).lines[1] == f"  tor-1 {PORT} web-01: {words}"
     assert site.verify().errors("web-01", "is not as intended", words)
 
 
@@ -80,7 +80,7 @@ def test_a_foreign_port_is_refused_with_what_differs_and_the_narrowest_flag(site
     node = site.server(name, site.tor, 1, access(100))
     flag = name if is_named else node["uuid"]
     assert site.apply().errors("would have to change (VLAN 77 → 100)", f"-e rackwire_adopt={flag};")
-    assert site.apply(adopt=flag).status == 0
+    assert site.apply(adopt=flag, allow_loss=flag).status == 0
 
 
 def test_a_port_that_cannot_be_idled_is_reported(site):

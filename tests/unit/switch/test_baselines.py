@@ -162,7 +162,8 @@ def test_a_line_that_restarts_a_running_servers_link_is_a_counted_loss(rack, mod
     rack.ironic.server("web-01", model.port(1), access(100))
     rack.ironic.server("spare", model.port(2), access(100), state="available")
     rack.settle()
-    assert rack.apply(port_lines=[risky], max_resets=0).outcome == "refused"
+    assert "rackwire_allow_loss=web-01" in only(errors(rack.apply(port_lines=[risky], max_resets=0)))
+    assert risky in lines_on(rack, model.port(2)) - lines_on(rack, model.port(1))
     loss = only(warnings(rack.settle(port_lines=[risky], max_resets=1)))
     assert "web-01" in loss and risky in loss
 

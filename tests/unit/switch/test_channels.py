@@ -72,6 +72,8 @@ def test_a_member_that_ironic_does_not_know_keeps_its_port_channel_from_changing
     rack.settle()
     rack.ironic.ports_of(node)[1]["local_link_connection"] = {}
     group["extra"]["portchannel"] = lacp(trunk(101, 200))
+    assert "does not know where its member" in only(errors(rack.apply()))
+    rack.ironic.ports_of(node)[1]["portgroup_uuid"] = None
     assert f"would also change its member {model.port(2)}" in only(errors(rack.apply()))
     assert rack.port(1).untagged == rack.port(2).untagged == 100
 

@@ -111,10 +111,18 @@ def test_a_hypervisor_that_advertises_bridging_is_still_a_server(rack, model, kn
     assert rack.port(1).untagged == 100
 
 
+def assert_held_back(rack, count, **variables):
+    before = rack.switch.running_config()
+    result = rack.apply(**variables)
+    assert result.outcome == "refused" and rack.switch.running_config() == before
+    assert [problem.code for problem in result.problems] == ["too-many-resets"] * count
+    assert all(f"rackwire_max_resets is 4, and the switch needs {count}." in error for error in errors(result))
+
+
 def test_an_empty_ironic_does_not_idle_a_rack(rack):
     fill(rack)
     rack.ironic = Records()
-    assert "its plan has 5 losses" in refusal(rack)
+    assert_held_back(rack, 5)
     rack.settle(max_resets="5")
     assert rack.port(5).vlans == {IDLE}
 
@@ -124,7 +132,7 @@ def test_a_wrong_ironic_does_not_idle_nodes_that_are_being_deployed(rack):
         node["provision_state"] = "deploying"
     rack.settle()
     rack.ironic = Records()
-    assert "rackwire_max_resets" in refusal(rack)
+    assert_held_back(rack, 5)
 
 
 def test_provision_states_move_any_number_of_ports(rack):
@@ -141,12 +149,12 @@ def test_edits_count_as_resets(rack, extra):
     fill(rack)
     for port in rack.ironic["ports"]:
         port["extra"] = extra
-    assert "rackwire_max_resets is 4" in refusal(rack)
+    assert_held_back(rack, 5)
 
 
 def test_a_phase_chosen_by_hand_counts_as_resets(rack):
     names = [node["name"] for node in fill(rack)]
-    assert "rackwire_max_resets is 4" in refusal(rack, nodes=names, phase="idle")
+    assert_held_back(rack, 5, nodes=names, phase="idle")
 
 
 def test_a_rebuilt_ironic_does_not_idle_live_servers(rack, model):
@@ -158,7 +166,9 @@ def test_a_rebuilt_ironic_does_not_idle_live_servers(rack, model):
     for state in ("available", "active"):
         for node in nodes:
             node["provision_state"] = state
-        assert ("rackwire_max_resets" in refusal(rack)) if state == "available" else rack.settle(max_resets=0).changed
+        if state == "available":
+            assert_held_back(rack, 5)
+    assert rack.settle(max_resets=0).changed
     assert rack.port(1).vlans == {100}
 
 

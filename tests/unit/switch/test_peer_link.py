@@ -46,9 +46,10 @@ def test_each_switch_alone_gives_crossed_servers_the_same_distinct_ids(site, ord
     bonded(site, "one", (5, 6))
     bonded(site, "other", (6, 5))
     for host in order:
-        logins = {leaf.name: leaf.switch.logins for leaf in site.pair if leaf.name != host}
+        (other,) = (leaf for leaf in site.pair if leaf.name != host)
+        before = other.switch.running_config()
         assert site.apply(limit=[host]).status == 0
-        assert logins == {leaf.name: leaf.switch.logins for leaf in site.pair if leaf.name != host}
+        assert other.switch.running_config() == before
     assert (ids(site, (5, 6)), ids(site, (6, 5))) == ([5, 5], [6, 6])
     assert {(half.channel, half.suspended, half.blocked) for half in halves(site, (5, 6))} == {
         (site.model.channel(5), False, frozenset())
@@ -56,13 +57,24 @@ def test_each_switch_alone_gives_crossed_servers_the_same_distinct_ids(site, ord
     assert site.verify().status == 0
 
 
-def test_a_job_slice_needs_no_word_of_the_other_switch(site):
+def test_a_job_slice_without_the_other_switch_makes_only_a_half_whose_id_is_stored(site):
     site.variables["switch_pairs"] = [[leaf.chassis_id for leaf in site.pair]]
-    bonded(site, "db", (5, 9))
+    bonded(site, "stored", (5, 9), stored=5)
+    bonded(site, "unproven", (6, 6))
     for leaf in site.pair:
         site.reached_as = {leaf.name: leaf}
-        assert site.apply().status == 0
-    assert ids(site, (5, 9)) == [5, 5]
+        report = site.apply()
+        assert report.errors() == report.errors("unproven", "was not read", "rackwire_fill_links") != []
+    assert (ids(site, (5, 9)), ids(site, (6, 6))) == ([5, 5], [None, None])
+
+
+def test_a_limited_run_makes_only_a_half_whose_id_is_stored_while_the_other_switch_is_down(site):
+    bonded(site, "stored", (5, 5), stored=5)
+    bonded(site, "unproven", (6, 6))
+    site.down = {site.pair[1]}
+    report = site.apply(limit=["tor-1"])
+    assert report.errors() == report.errors("unproven", "tor-2 was not read") != []
+    assert (ids(site, (5, 5)), ids(site, (6, 6))) == ([5, None], [None, None])
 
 
 def test_the_order_in_which_each_switch_names_the_pair_does_not_matter(site):
@@ -76,18 +88,28 @@ def test_a_port_channel_number_that_one_switch_has_taken_changes_only_the_number
     by_hand(site, site.pair[0], 20, 5, None)
     bonded(site, "db", (5, 5))
     site.settle()
-    assert [(half.channel, half.pair_id) for half in halves(site, (5, 5))] == [
-        (site.model.channel(1), 5),
-        (site.model.channel(5), 5),
-    ]
+    assert [(half.channel, half.pair_id) for half in halves(site, (5, 5))] == [(site.model.channel(1), 5)] * 2
+
+
+def test_a_new_half_on_a_replaced_switch_takes_its_other_halfs_number_and_no_unmanaged_ones(site):
+    for leaf in site.pair:
+        by_hand(site, leaf, 20, 2, 20)
+        by_hand(site, leaf, 2, 7, 2)
+    bonded(site, "adopted", (2, 2))
+    site.settle()
+    site.pair[1].replace_switch()
+    site.variables["portchannel_range"] = "2-9"
+    bonded(site, "new", (30, 30))
+    site.settle()
+    assert [site.port(site.pair[1], port).channel for port in (2, 30)] == [site.model.channel(n) for n in (7, 3)]
 
 
 @pytest.mark.parametrize("side", [0, 1])
-def test_an_id_that_one_switch_has_by_hand_is_given_on_neither(site, side):
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_id_that_one_switch_has_by_hand_is_given_on_neither_also_under_a_limit(site, side, first):
     by_hand(site, site.pair[side], 20, 30, 5)
     bonded(site, "db", (5, 5))
-    alone = site.apply(limit=[site.pair[side].name])
-    assert alone.errors("db", "is taken", site.model.channel(30)) and ids(site, (5, 5)) == [None, None]
+    assert site.apply(limit=[site.pair[first].name]).status == 0 and set(ids(site, (5, 5))) == {1005, None}
     together = site.apply()
     assert together.status == 0 and together.warnings("db", 1005) and ids(site, (5, 5)) == [1005, 1005]
 
@@ -107,7 +129,7 @@ def test_servers_keep_their_ids_when_their_cables_are_swapped_on_one_switch(site
         second["local_link_connection"],
         first["local_link_connection"],
     )
-    site.settle()
+    assert site.apply(allow_loss="one,other").status == 0
     assert (ids(site, (6, 5)), ids(site, (5, 6))) == ([5, 5], [6, 6])
 
 
@@ -141,6 +163,7 @@ def test_a_replaced_switch_alone_takes_stored_ids_and_gives_them_to_nobody_else(
     assert not site.apply().problems
     site.pair[1].replace_switch()
     bonded(site, "a-newcomer", (5, 5))
+    site.down = {site.pair[0]}
     report = site.apply(limit=["tor-2"])
     assert report.errors("a-newcomer", "is taken in Ironic, for adopted")
     assert (ids(site, (20, 20)), ids(site, (5, 5))) == ([5, 5], [None, None])
@@ -166,7 +189,7 @@ def test_a_server_that_replaces_another_on_the_same_ports_gets_its_id(site):
     site.settle()
     site.ironic.delete(old)
     bonded(site, "new", (5, 5), access(200))
-    site.settle()
+    assert site.apply(allow_loss="old").status == 0
     assert [(half.pair_id, half.vlans) for half in halves(site, (5, 5))] == [(5, {200})] * 2
 
 
@@ -239,7 +262,7 @@ def test_a_bond_moves_with_its_id_and_its_former_ports_go_to_another_in_the_same
     for port in site.ironic.ports_of(moved):
         port["local_link_connection"]["port_id"] = site.model.port(9)
     bonded(site, newcomer, (5, 5), access(200))
-    site.settle()
+    assert site.apply(allow_loss="moved").status == 0
     assert (ids(site, (9, 9)), ids(site, (5, 5))) == ([5, 5], [1005, 1005])
     assert [(half.vlans, half.suspended) for half in halves(site, (5, 5))] == [({200}, False)] * 2
 
@@ -270,10 +293,10 @@ def test_a_replaced_switch_does_not_bring_a_quarantined_node_back(site):
     assert all(half.enabled for half in halves(site, (5, 5)))
 
 
-def test_servers_that_a_switch_alone_has_joined_are_reported_with_a_way_out_that_works(site):
-    by_hand(site, site.pair[1], 20, 30, 5)
+def test_servers_that_share_an_id_are_reported_with_a_way_out_that_works(site):
     bonded(site, "db", (5, 5))
     site.apply(limit=["tor-1"])
+    by_hand(site, site.pair[1], 20, 30, 5)
     assert site.apply().errors("db", "takes the two for one bond", "remove the ID here by hand")
     site.pair[0].switch.configure(site.model.pair_id(site.model.channel(5), None))
     site.settle()

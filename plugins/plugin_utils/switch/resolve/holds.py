@@ -63,9 +63,10 @@ def lift(facts: SwitchFacts, draft: Draft, port: Interface, marker: Marker, reas
 
 
 def belongs_to(marker: Marker, request: Request) -> bool:
-    """Whether Ironic shows that the marker is for the request's node, by its port or by its deployment."""
+    """Whether Ironic shows that the marker is for the request's node, by its UUID or by its deployment."""
     by_deployment = request.usage and marker.deployment and marker.deployment.node == request.usage.node
-    return marker.uuid in (request.ironic_ports or ()) or bool(by_deployment)
+    portgroups = (claim.portgroup for claim in request.ports if claim.portgroup)
+    return marker.uuid in (request.ironic_ports or ()) or marker.uuid in portgroups or bool(by_deployment)
 
 
 def follow_holds(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, granted: Sequence[Request]) -> None:

@@ -99,6 +99,8 @@ def _is_a_namesakes(writer: RequestWriter, port: Interface) -> bool:
     is_cabled = port.name in map(writer.facts.find, (own or {}).values())
     if own is None or not marker.uuid or belongs_to(marker, writer.request) or is_cabled:
         return False
+    if port.enabled is (writer.request.ports[0].action is Action.ENABLE):
+        return True
     predicate = "is left as it is: it has the node's name, but is for an Ironic port that the node does not have"
     hint = "If it is this node's all the same, give the port by its name."
     problem = writer.facts.warning(Code.QUARANTINE_INCOMPLETE, writer.request.node, port.name, predicate, hint)

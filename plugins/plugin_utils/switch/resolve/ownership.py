@@ -66,7 +66,7 @@ class RequestWriter:
             Code.NEEDS_ADOPTION,
             f"it {whose}, and would have to change ({difference})",
             f"To see the change, run with --check --diff -e rackwire_adopt={self._narrowest_adoption}; "
-            "to make it, leave out --check.",
+            "that run also says whether it needs consent.",
         )
 
     def original_mtu(self, interface: Interface) -> int | None:
