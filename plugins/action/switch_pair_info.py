@@ -15,7 +15,7 @@ class ActionModule(SwitchAction):
         if arguments["switch"]:
             return self._read_outside(arguments["switch"], arguments["ironic"])
         intent, ironic_now = self.intent_from(arguments["ironic"], arguments["pair_info"])
-        intent = replace(intent, surveys=replace(intent.surveys, is_tentative=not arguments["pair_info"]))
+        intent = replace(intent, surveys=intent.surveys.for_rehearsal(is_first=not arguments["pair_info"]))
         rehearser = Rehearser(self.panel_examiner())
         result = self.converge(intent, own_settings(self), ironic_now, rehearse=rehearser)
         answer: Result = {"wants": rehearser.wants}

@@ -24,8 +24,8 @@ options:
   for_operations:
     description:
       - The operations of M(rackwire.fabric.switch_ports). Instead of the records, return for that module the cables of
-        each node that they quarantine by name, and which of them concern each switch.
-      - Ironic is asked only if there is such a node, and the task does not fail without it. Use it with C(run_once).
+        each node that they name, whose each VLAN is, and which of them concern each switch.
+      - The task does not fail without Ironic. Use it with C(run_once).
     type: raw
     version_added: 0.2.0
 """

@@ -16,6 +16,16 @@ options:
         method's arguments in Ironic's switch driver interface.
     type: raw
     required: true
+  ask_first:
+    description:
+      - If the plan depends on other switches, as for a tenant's VLAN, change nothing and return RV(wants).
+    type: bool
+    default: false
+    version_added: 0.3.0
+  pair_info:
+    description: The name of the variable that holds what M(rackwire.fabric.switch_pair_info) has read of those switches.
+    type: str
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -26,6 +36,12 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+wants:
+  description: The switches to read before the task is run again. The result then has no other documented key.
+  type: list
+  elements: str
+  returned: with O(ask_first), if there are any
+  version_added: 0.3.0
 answers:
   description:
     - One for each call that concerns this switch, with its place in the list as C(call), and its C(problems).

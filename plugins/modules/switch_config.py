@@ -14,7 +14,10 @@ options:
     type: dict
     required: true
   pair_info:
-    description: The name of the variable that holds each switch's result of M(rackwire.fabric.switch_pair_info).
+    description:
+      - The name of the variable that holds each switch's result of M(rackwire.fabric.switch_pair_info).
+      - Several names have commas between them, and may also be those of results of M(rackwire.fabric.switch_surveys).
+        Only with those is a node kept whole across its switches. The role C(rackwire.fabric.switches) shows how.
     type: str
     version_added: 0.2.0
 """
@@ -52,6 +55,12 @@ changes:
   type: list
   elements: dict
   returned: always
+held_back:
+  description: As RV(changes), for what would change too if its losses had consent.
+  type: list
+  elements: dict
+  returned: always
+  version_added: 0.3.0
 digest:
   description: Identifies the plan, for C(rackwire_approved_plan).
   type: str

@@ -19,7 +19,10 @@ options:
     type: dict
     required: true
   pair_info:
-    description: The name of the variable that holds each switch's result of M(rackwire.fabric.switch_pair_info).
+    description:
+      - The name of the variable that holds each switch's result of M(rackwire.fabric.switch_pair_info).
+      - Several names have commas between them, and may also be those of results of M(rackwire.fabric.switch_surveys).
+        Only with those is a node kept whole across its switches. The role C(rackwire.fabric.switches) shows how.
     type: str
     version_added: 0.2.0
 """

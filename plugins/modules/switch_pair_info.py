@@ -1,11 +1,12 @@
 DOCUMENTATION = r"""
 module: switch_pair_info
-short_description: Read a switch's MLAG or vPC IDs, for the other switch of its pair
+short_description: Read and plan a switch before any changes, for the other switches
 version_added: 0.2.0
 description:
-  - Run it on both switches before M(rackwire.fabric.switch_config) or M(rackwire.fabric.switch_info). Each then gives a
-    server the ID that the other has for it, and refuses one that the other has for something else.
-  - A switch that cannot be read returns nothing, and the other acts alone.
+  - Run it on the switches that M(rackwire.fabric.ironic_info) lists in C(paired), before M(rackwire.fabric.switch_config)
+    or M(rackwire.fabric.switch_info). Each then knows the others' MLAG or vPC IDs, tenants' VLANs and quarantines, and
+    which nodes they will not change.
+  - A switch that cannot be read returns no RV(side).
 extends_documentation_fragment: rackwire.fabric.common
 attributes:
   diff_mode:
@@ -16,6 +17,14 @@ options:
     description: The result of M(rackwire.fabric.ironic_info) with O(rackwire.fabric.ironic_info#module:for_switches).
     type: dict
     required: true
+  pair_info:
+    description: As for M(rackwire.fabric.switch_config), to plan again with what the other switches have shown.
+    type: str
+    version_added: 0.3.0
+  switch:
+    description: Only read this other switch, to which the task must be delegated. It may be outside C(--limit).
+    type: str
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -33,7 +42,13 @@ EXAMPLES = r"""
 
 RETURN = r"""
 side:
-  description: What the switch has of its pair, in a private form.
+  description: What the switch has and would do, in a private form.
   type: str
   returned: if it could be read
+wants:
+  description: The other switches on which its plan depends.
+  type: list
+  elements: str
+  returned: without O(switch)
+  version_added: 0.3.0
 """

@@ -19,11 +19,21 @@ options:
   ironic:
     description:
       - The result of M(rackwire.fabric.ironic_info) with C(for_operations).
-      - Only a quarantine by node asks Ironic. Without this option, each switch does so for itself, and checks every
-        operation.
+      - Without it, each switch asks Ironic for the nodes that are named, checks every operation, and knows tenants only
+        by its own markers.
     type: dict
     default: {}
     version_added: 0.2.0
+  ask_first:
+    description:
+      - If the plan depends on other switches, as for a tenant's VLAN, change nothing and return RV(wants).
+    type: bool
+    default: false
+    version_added: 0.3.0
+  pair_info:
+    description: The name of the variable that holds what M(rackwire.fabric.switch_pair_info) has read of those switches.
+    type: str
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
@@ -35,6 +45,12 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+wants:
+  description: The switches to read before the task is run again. The result then has no other documented key.
+  type: list
+  elements: str
+  returned: with O(ask_first), if there are any
+  version_added: 0.3.0
 outcome:
   description: How the switch was left. C(docs/safety.md) explains each.
   type: str

@@ -73,7 +73,7 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
                 return _ended_by(ironic)
             _survey(play, ironic)
             module = switch_info if playbook == "verify" else switch_config
-            play.on_each_switch(module, ironic=ironic, pair_info=SURVEYS)
+            play.on_each_switch(module, ironic=ironic, pair_info=",".join(SURVEYS))
         if playbook == "verify":
             play.once(ironic_cabling, "__rackwire_cabling", registered="__rackwire_switch")
         result = play.once(report, "__rackwire_report", registered=REGISTERED, verify=playbook == "verify")
@@ -90,7 +90,7 @@ def _survey(play, ironic):
     gathered = _read_outside(play, ironic, "__rackwire_pair")
     if gathered["wanted"]:
         again = play.wanting("__rackwire_pair") if len(ironic["paired"]) > 1 else []
-        play.on(again, switch_pair_info, "__rackwire_again", ironic=ironic, pair_info=SURVEYS[:2])
+        play.on(again, switch_pair_info, "__rackwire_again", ironic=ironic, pair_info=",".join(SURVEYS[:2]))
         play.once(switch_surveys, "__rackwire_gathered_again", registered="__rackwire_again")
 
 
@@ -106,7 +106,7 @@ def _operate(play, operations):
     play.on(play.hosts, switch_ports, "__rackwire_switch", **arguments, ask_first=True)
     if waiting := play.wanting("__rackwire_switch"):
         _read_outside(play, cables, "__rackwire_switch")
-        play.on(waiting, switch_ports, "__rackwire_switch_later", **arguments, pair_info=["__rackwire_outside"])
+        play.on(waiting, switch_ports, "__rackwire_switch_later", **arguments, pair_info="__rackwire_outside")
     if "quarantines" in cables:
         registered = ["__rackwire_switch", "__rackwire_switch_later"]
         play.once(ironic_quarantine, "__rackwire_quarantine", ironic=cables, registered=registered)

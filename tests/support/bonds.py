@@ -30,7 +30,8 @@ def two_racks(models, configs, **variables):
     group["extra"]["rackwire"] = {"version": 1, "pair_id": 1}
     hosts = zip(("tor-1", "tor-2"), models, configs, strict=True)
     racks = [Rack(model, config, host=host, ironic=ironic, **variables) for host, model, config in hosts]
-    racks[0].switch.pair_with(racks[1].switch)
+    if models[0] is models[1]:
+        racks[0].switch.pair_with(racks[1].switch)
     return node, racks
 
 

@@ -1,9 +1,10 @@
 """Passes the switches' surveys from the tasks that read them to the tasks that plan."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from ..base.codec import decode
+from ..base.values import as_list
 from ..model.surveys import Survey, Surveys
 from .action import Action, Result, plain
 
@@ -21,14 +22,14 @@ def gathered(action: Action, registered: str) -> Result:
     return {"sides": sides, "unread": unread, "wanted": wanted, "outside": outside}
 
 
-def read_surveys(action: Action, registered: Iterable[str], peers: Collection[str]) -> Surveys:
-    """Merge the results of these names, the later over the earlier.
+def read_surveys(action: Action, registered: str | None, peers: Collection[str]) -> Surveys:
+    """Merge the results of these names, which have commas between them, the later over the earlier.
 
     Each is of switch_surveys, or of switch_pair_info: in a loop over other switches, or on this one and its `peers`.
     """
     sides: dict[str, str] = {}
     unread: set[str] = set()
-    for name in registered:
+    for name in map(str, as_list(registered)):
         result: dict[str, Any] = plain(action.task_vars.get(name)) or {}
         sides |= result.get("sides", {})
         unread.update(result.get("unread", ()))
@@ -40,7 +41,7 @@ def read_surveys(action: Action, registered: Iterable[str], peers: Collection[st
     return Surveys({host: decode(Survey, side) for host, side in sides.items()}, frozenset(unread))
 
 
-def final_result(action: Action, registered: Iterable[str]) -> str | None:
+def final_result(action: Action, registered: str | None) -> str | None:
     """The encoded result that the switch's own survey has already given, if it found nothing to do or failed."""
-    results = (action.task_vars.get(name) or {} for name in registered)
+    results = (action.task_vars.get(name) or {} for name in map(str, as_list(registered)))
     return next((str(result["final"]) for result in results if "final" in result), None)

@@ -1,6 +1,6 @@
 """The base of the actions that work on a switch."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from difflib import unified_diff
@@ -34,7 +34,7 @@ from .transports import TRANSPORTS
 from .turns import turn
 
 DEFER_FAILURE = {"defer_failure": {"type": "bool", "default": False}}
-PAIR_INFO: dict[str, dict[str, Any]] = {"pair_info": {"type": "list", "elements": "str", "default": []}}
+PAIR_INFO: dict[str, dict[str, Any]] = {"pair_info": {"type": "str"}}
 FROM_IRONIC: dict[str, dict[str, Any]] = {"ironic": {"type": "dict", "required": True}, **PAIR_INFO}
 ASK_FIRST: dict[str, dict[str, Any]] = {"ask_first": {"type": "bool", "default": False}, **PAIR_INFO}
 
@@ -108,7 +108,7 @@ class SwitchAction(Action):
     def panel_examiner(self) -> Examiner | None:
         return with_panel if Variables(self.variables(names=["rackwire_report_file"])).is_set("report_file") else None
 
-    def intent_from(self, ironic: Mapping[str, Any], pair_info: Sequence[str] = ()) -> tuple[SwitchIntent, LiveIronic]:
+    def intent_from(self, ironic: Mapping[str, Any], pair_info: str | None = None) -> tuple[SwitchIntent, LiveIronic]:
         """Unpack this switch's intent from the result of ironic_info, with the means to ask Ironic again."""
         if self.host not in ironic.get("intents", {}):
             raise BadValue(

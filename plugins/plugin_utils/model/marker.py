@@ -115,6 +115,12 @@ class Marker:
         """Whether the label is this node's name, also where it was cut short."""
         return self.label == label_for(name) or self.label.endswith(f"~{checksum(name, 6)}")
 
+    def is_spelling_of(self, other: "Marker", longest: int) -> bool:
+        """Whether it is what a description has room for of the other marker."""
+        fitted = read_marker(other.description(longest)) or other
+        is_cut = self.label == _shortened(other.label, len(self.label)) and "~" in self.label
+        return self == other or self == (replace(fitted, label=self.label) if is_cut else fitted)
+
     def description(self, longest: int) -> str:
         """Spell it as an interface's description. To fit, the remark is cut first, and then the label."""
         words = self._words()

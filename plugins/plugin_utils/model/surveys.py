@@ -1,7 +1,7 @@
 """What the switches of a run learn of each other before any of them changes."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .pairs import PairSide
 
@@ -55,6 +55,12 @@ class Surveys:
     by_host: Mapping[str, Survey] = field(default_factory=dict)
     unread: frozenset[str] = frozenset()  # switches of the run that could not be read
     is_tentative: bool = False  # the switches that the plan depends on will be read before anything changes
+
+    def for_rehearsal(self, *, is_first: bool) -> "Surveys":
+        """Without the others' refusals. Each is to rehearse its own, or two could hold a node back for each other."""
+        gains = {host: Rehearsal(gains=rehearsal.gains) for host, rehearsal in self.rehearsals("")}
+        by_host = {host: replace(survey, rehearsal=gains.get(host)) for host, survey in self.by_host.items()}
+        return Surveys(by_host, is_tentative=is_first)
 
     def others(self, host: str) -> dict[str, Survey]:
         return {other: survey for other, survey in self.by_host.items() if other != host}

@@ -237,28 +237,24 @@ class _Run:
     def _double_check(self, proposal: Proposal) -> Proposal:
         """Plan once more, with what is heard on the ports about to change, and without nodes that have moved."""
         wanted, facts = proposal.wanted, _as_read(proposal)
-        changing = [name for name in facts.config.interfaces if name in {*wanted.plan.interfaces, *proposal.facts.kept}]
-        changing += (
-            name for name in proposal.plan.interfaces if name not in changing and name in facts.config.interfaces
-        )
-        facts = replace(facts, neighbours=self.driver.neighbours(changing), heard=self._heard(facts, changing))
+        changing = [*dict.fromkeys([*wanted.plan.interfaces, *proposal.plan.interfaces, *proposal.facts.kept])]
+        neighbours = self.driver.neighbours([name for name in changing if name in facts.config.interfaces])
+        facts = replace(facts, neighbours=neighbours, heard=self._heard(wanted))
         if (wanted.judgement.losses or facts.heard) and (saved := self._saved_config()):
             facts = replace(facts, unsaved_markers=unsaved_markers(facts, saved))
         return propose(self._without_moved_nodes(proposal), facts)
 
-    def _heard(self, facts: SwitchFacts, names: Collection[str]) -> frozenset[str]:
-        """Those of the ports that look free, and on which a server has spoken. Without a MAC table, any may have."""
-        ports = (facts.config.interfaces[name] for name in names)
-        unclaimed = (port for port in ports if not ((marker := facts.marker(port)) and marker.kind))
-        free = {
-            port.name for port in unclaimed if port.switching and port.enabled and not (port.is_channel or port.parent)
-        }
-        if not free:
+    def _heard(self, proposal: Proposal) -> frozenset[str]:
+        """The ports that look free, and on which something has spoken. Without a MAC table, anything may have."""
+        facts = proposal.facts
+        ports = (port for port in facts.config.interfaces.values() if port.enabled and not port.is_channel)
+        free = frozenset(port.name for port in ports if not ((marker := facts.marker(port)) and marker.kind))
+        if not proposal.would_lose_more(free):
             return frozenset()
         status = self.driver.status(facts.config)
         if status.unread and not status.macs:
-            return frozenset(free if status.up is None else free & status.up)
-        return frozenset(free.intersection(status.macs.values()))
+            return free if status.up is None else free & status.up
+        return free.intersection(status.macs.values())
 
     def _without_moved_nodes(self, proposal: Proposal) -> SwitchIntent:
         """Leave alone the nodes that have changed in Ironic: a run that knew better may just have configured them."""

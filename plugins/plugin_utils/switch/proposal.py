@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..model.claims import SwitchIntent, Whereabouts
-from ..model.vlans import ALL_VLANS, Vlans
+from ..model.switchport import Mode
+from ..model.vlans import Vlans
 from .baseline_warnings import baseline_warnings
 from .consent import objections, without_consent
 from .gate.gate import Judgement, judge
@@ -46,7 +47,12 @@ class Proposal:
 
     @cached_property
     def stopped(self) -> frozenset[str]:
-        return stopped_nodes(self.intent, self.resolution)
+        return stopped_nodes(self.intent, self.facts, self.resolution)
+
+    def would_lose_more(self, heard: frozenset[str]) -> bool:
+        """Whether it would matter if servers were heard on these ports."""
+        supposed = replace(self, facts=replace(self.facts, heard=heard))
+        return len(supposed.judgement.losses) > len(self.judgement.losses)
 
     @property
     def wanted(self) -> "Proposal":
@@ -61,28 +67,24 @@ def propose(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
 
 
 def _settled(proposal: Proposal, *, heed_consent: bool) -> Proposal:
-    """Plan again without whatever is objected to, until nothing is, so that a fault stops only its node."""
+    """Plan again without whatever is objected to, until nothing new is, so that a fault stops only its node."""
     intent, safety = proposal.intent, proposal.facts.settings.safety
     unconsented: list[Loss] = []
     while True:
-        facts, against = proposal.facts, dict(proposal.judgement.forbidden)
+        facts, against = proposal.facts, proposal.judgement.forbidden
         if heed_consent and not against:
-            unconsented += (lacking := without_consent(proposal.judgement.losses, safety))
-            against = objections(lacking, safety)
-        nodes = {}
-        if against.keys() <= facts.kept.keys() and proposal.plan:
-            nodes = held_back(intent, facts, proposal.changing, proposal.stopped, heed_consent=heed_consent)
-            if nodes.keys() - facts.held_back.keys():
-                against = {}
-        if against.keys() <= facts.kept.keys() and nodes.keys() <= facts.held_back.keys():
-            return (
-                replace(proposal, objections=against, unconsented=tuple(unconsented))
-                if against or unconsented
-                else proposal
-            )
-        proposal = _planned(
-            intent, replace(facts, kept={**against, **facts.kept}, held_back={**nodes, **facts.held_back})
-        )
+            lacking = without_consent(proposal.judgement.losses, safety)
+            unconsented, against = [*unconsented, *lacking], objections(lacking, safety)
+        if against.keys() - facts.kept.keys():
+            proposal = _planned(intent, replace(facts, kept={**against, **facts.kept}))
+            continue
+        nodes = held_back(intent, facts, proposal.changing, proposal.stopped, heed_consent=heed_consent)
+        if nodes.keys() - facts.held_back.keys():
+            proposal = _planned(intent, replace(facts, held_back={**nodes, **facts.held_back}))
+        elif against or unconsented:
+            return replace(proposal, objections=against, unconsented=tuple(unconsented))
+        else:
+            return proposal
 
 
 def _planned(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
@@ -105,7 +107,7 @@ def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -
         shared_vlans=facts.shared_vlans,
         evidence=facts.evidence(),
         surveys=replace(surveys, by_host={**surveys.by_host, facts.host: survey_of(facts)}),
-        uplink_vlans=_uplink_vlans(facts),
+        uplink_vlans=_uplink_vlans(facts, intent),
         heard=facts.heard,
         nodes_with_errors=frozenset(with_errors.union(*(each.refused for _, each in surveys.rehearsals(facts.host)))),
         unseen_ports=frozenset(uuid for uuid, where in facts.whereabouts.items() if where is Whereabouts.UNSEEN),
@@ -113,12 +115,17 @@ def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -
     )
 
 
-def _uplink_vlans(facts: SwitchFacts) -> Vlans:
-    """The VLANs that may leave the switch. Where no uplink is listed, any trunk that is not ours may be one."""
+def _uplink_vlans(facts: SwitchFacts, intent: SwitchIntent) -> Vlans:
+    """The VLANs that may leave the switch. Where no uplink is listed, a trunk or a stranger's port may be one."""
     config = facts.config
-    others = [each for each in config.interfaces.values() if each.enabled and not each.parent and not each.is_peer_link]
-    listed = [each for each in others if is_listed_uplink(facts, config, each)]
-    trunks = [each for each in others if each.switching and len(each.switching.vlans) > 1 and not facts.marker(each)]
-    if not (listed or trunks):
-        return ALL_VLANS if any(each.forwards for heard in facts.neighbours.values() for each in heard) else frozenset()
-    return frozenset().union(*(each.switching.vlans for each in listed or trunks if each.switching))
+    ports = [each for each in config.interfaces.values() if each.enabled and not (each.parent or each.is_peer_link)]
+    uplinks = [each for each in ports if is_listed_uplink(facts, config, each)]
+    if not uplinks:
+        strangers = facts.heard - {facts.find(claim.port_id) for each in intent.requests for claim in each.ports}
+        unmarked = (each for each in ports if each.switching and not facts.marker(each))
+        uplinks = [
+            each
+            for each in unmarked
+            if each.name in strangers or (each.switching and each.switching.mode is Mode.TRUNK)
+        ]
+    return frozenset().union(*(each.switching.vlans for each in uplinks if each.switching))

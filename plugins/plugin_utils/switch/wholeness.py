@@ -25,11 +25,13 @@ def changing_nodes(facts: SwitchFacts, resolution: Resolution, plan: Plan) -> fr
     return frozenset(nodes)
 
 
-def stopped_nodes(intent: SwitchIntent, resolution: Resolution) -> frozenset[str]:
+def stopped_nodes(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -> frozenset[str]:
     """The nodes of which something that was asked for is refused on this switch."""
     served = {request.node for request in resolution.granted}
     with_errors = {problem.node for problem in intent.problems if problem.is_error and problem.node}
-    return resolution.stopped_nodes | (with_errors if intent.undoes else with_errors - served)
+    # One whose old port is kept for it is stopped too, though it is another that asks for that port.
+    spared = {each.node for each in facts.kept.values() if each.node and each.code is Code.TOO_MANY_RESETS}
+    return resolution.stopped_nodes | spared | (with_errors if intent.undoes else with_errors - served)
 
 
 def held_back(

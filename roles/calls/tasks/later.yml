@@ -12,4 +12,4 @@
 - name: Answer the calls
   rackwire.fabric.switch_calls:
     calls: "{{ rackwire_calls }}"
-    pair_info: [__rackwire_outside]
+    pair_info: __rackwire_outside

@@ -30,7 +30,7 @@
 - name: Plan the next apply_switches, as if Ironic had the settings
   rackwire.fabric.switch_import_info:
     ironic: "{{ __rackwire_draft }}"
-    pair_info: [__rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair]
+    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair
     trial: true
   when: inventory_hostname in __rackwire_draft.intents
   register: __rackwire_trial

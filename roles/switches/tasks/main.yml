@@ -29,7 +29,7 @@
 - name: Make the switch match Ironic
   rackwire.fabric.switch_config:
     ironic: "{{ __rackwire_ironic }}"
-    pair_info: [__rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair]
+    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair
     defer_failure: true
   register: __rackwire_switch
   ignore_errors: true

@@ -27,7 +27,7 @@
   rackwire.fabric.switch_ports:
     operations: "{{ __rackwire_operations | default(rackwire_operations) | default([]) }}"
     ironic: "{{ __rackwire_cables }}"
-    pair_info: [__rackwire_outside]
+    pair_info: __rackwire_outside
     defer_failure: true
   when: __rackwire_switch.wants is defined
   register: __rackwire_switch_later

@@ -128,7 +128,7 @@ def test_an_undo_that_one_half_refuses_is_made_on_neither(site, model):
     channel = site.port(pair[0], 5).channel
     pair[0].switch.configure(model.described(channel, f"{pair[0].switch.ports()[channel].description} blue"))
     before = [site.forwarding(leaf) for leaf in pair]
-    assert site.run("undo", undo="last", allow_loss="db").errors("db", "held back on tor-2")
+    assert site.run("undo", undo="last", allow_loss="db").errors("db", "tor-1", "has changed since")
     assert [site.forwarding(leaf) for leaf in pair] == before and not site.apply().problems
 
 

@@ -180,11 +180,11 @@ def test_a_hold_follows_its_cable_in_an_unattended_run(site, tor, node, is_in_ma
     assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (True, {IDLE})
 
 
-def test_a_held_node_that_is_moved_to_another_switch_in_maintenance_fails_the_run(site, tor, node):
+def test_a_held_node_that_is_moved_to_another_switch_in_maintenance_is_shut_there(site, tor, node):
     site.operate("disable_port", WEB_01)
     node["maintenance"] = True
-    recable(site, node, site.add_switch(), 5)
-    assert site.apply().errors("web-01", "quarantined")
+    recable(site, node, other := site.add_switch(), 5)
+    assert site.apply().warnings("web-01", "quarantined") and not site.port(other, 5).enabled
 
 
 READ_ONLY = View(is_read_only=True)

@@ -179,7 +179,7 @@ def test_a_later_releases_words_are_kept_and_passed_over(words):
     read = marker.read_marker(f"web [rackwire:1 prod {words}] a=b")
     assert (read.kind, read.uuid, read.former_mtu, read.remark) == ("port", UUID, 0, "a=b")
     assert read.description(200) == f"web [rackwire:1 prod port {UUID} mtu=0 mlag=7 z=] a=b"
-    assert read.description(82) == f"web [rackwire:1 prod port {UUID} mtu=0 mlag=7 z=]"
+    assert read.description(79) == f"web [rackwire:1 prod port {UUID} mtu=0 mlag=7 z=]"
 
 
 @pytest.mark.parametrize("words", ["port sideways", "port mtu=large", "off port", "port =7"])

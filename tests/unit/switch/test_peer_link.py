@@ -299,7 +299,7 @@ def test_servers_that_share_an_id_are_reported_with_a_way_out_that_works(site):
     by_hand(site, site.pair[1], 20, 30, 5)
     assert site.apply().errors("db", "takes the two for one bond", "remove the ID here by hand")
     site.pair[0].switch.configure(site.model.pair_id(site.model.channel(5), None))
-    site.settle()
+    assert site.apply(allow_loss="db").status == 0
     assert ids(site, (5, 5)) == [1005, 1005]
 
 

@@ -66,6 +66,8 @@ def forbidden_gains(gains: Iterable[Gain], grounds: Grounds) -> dict[str, Object
 
 def contested(gains: Sequence[Gain], grounds: Grounds) -> dict[str, Objection]:
     """Refuse both of two tenants that are to get a VLAN which neither has: nothing says whose it is."""
+    if grounds.surveys.is_tentative:
+        return {}
     rivals = {each.holding(grounds.host): None for each in gains if each.tenant}
     neighbours = grounds.evidence.neighbours_of(grounds.host)
     for host, rehearsal in grounds.surveys.rehearsals(grounds.host):

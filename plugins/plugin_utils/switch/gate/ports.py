@@ -58,7 +58,9 @@ def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Ite
             continue
         is_disabled = marker and marker.off
         # To count this would keep a quarantine from following its cable, for a link that is down anyway.
-        hold_moves_on = marker and marker.held and held_at.get(marker.uuid or "", name) != name
+        cable = grounds.evidence.ports.get(marker.uuid or "") if marker and marker.held else None
+        is_elsewhere = cable and cable.host not in (None, grounds.host)
+        hold_moves_on = marker and marker.held and (is_elsewhere or held_at.get(marker.uuid or "", name) != name)
         if not port.enabled and (is_disabled or hold_moves_on):
             continue
         new_marker = markers[name]

@@ -73,10 +73,10 @@ class SwitchFacts:
 
     def description_for(self, interface: Interface | Gateway | None, marker: Marker) -> str:
         """Spell a marker for the interface. One that it already has stays as it is written, whoever wrote it."""
-        description = marker.description(self.family.longest_description)
-        if interface and self.marker(interface) in (marker, read_marker(description) or marker):
+        longest = self.family.longest_description
+        if interface and (present := self.marker(interface)) and present.is_spelling_of(marker, longest):
             return interface.description
-        return description
+        return marker.description(longest)
 
     def find(self, port_id: str | None) -> str | None:
         """The switch's own name for a long name, a short name or an alias."""

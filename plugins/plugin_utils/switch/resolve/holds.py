@@ -65,7 +65,7 @@ def lift(facts: SwitchFacts, draft: Draft, port: Interface, marker: Marker, reas
 def belongs_to(marker: Marker, request: Request) -> bool:
     """Whether Ironic shows that the marker is for the request's node, by its UUID or by its deployment."""
     by_deployment = request.usage and marker.deployment and marker.deployment.node == request.usage.node
-    portgroups = (claim.portgroup for claim in request.ports if claim.portgroup)
+    portgroups = {claim.portgroup for claim in request.ports if claim.portgroup}
     return marker.uuid in (request.ironic_ports or ()) or marker.uuid in portgroups or bool(by_deployment)
 
 
