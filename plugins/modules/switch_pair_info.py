@@ -3,9 +3,9 @@ module: switch_pair_info
 short_description: Read and plan a switch before any changes, for the other switches
 version_added: 0.2.0
 description:
-  - Run it on the switches that M(rackwire.fabric.ironic_info) lists in C(paired), before M(rackwire.fabric.switch_config)
-    or M(rackwire.fabric.switch_info). Each then knows the others' MLAG or vPC IDs, tenants' VLANs and quarantines, and
-    which nodes they will not change.
+  - Run it on the switches that M(rackwire.fabric.ironic_info) lists in C(paired), before
+    M(rackwire.fabric.switch_config) or M(rackwire.fabric.switch_info). Each then knows the others' MLAG or vPC IDs,
+    tenants' VLANs and quarantines, and which nodes they will not change.
   - A switch that cannot be read returns no RV(side).
 extends_documentation_fragment: rackwire.fabric.common
 attributes:

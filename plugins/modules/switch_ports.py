@@ -31,7 +31,7 @@ options:
     default: false
     version_added: 0.3.0
   pair_info:
-    description: The name of the variable that holds what M(rackwire.fabric.switch_pair_info) has read of those switches.
+    description: The name of the variable with what M(rackwire.fabric.switch_pair_info) has read of those switches.
     type: str
     version_added: 0.3.0
 """

@@ -38,8 +38,10 @@ def identity_problem(
             f"{' and '.join(sorted(cabled_to))}, and its chassis ID does not show it to be {host}"
         )
         return error(Code.WRONG_SWITCH, None, message, _CHECK_ADDRESS, switch=host)
+    if not cabled_to and (contradiction := _contradiction(facts, chassis_ids, evidence())):
+        return contradiction
     if not expected:
-        return None if cabled_to else _contradiction(host, chassis_ids, evidence())
+        return None
     said = (
         f"gives its chassis ID as {' and '.join(id_ranges(chassis_ids))}"
         if chassis_ids
@@ -51,18 +53,19 @@ def identity_problem(
     return warning(Code.UNKNOWN_CHASSIS, None, message, hint, switch=host)
 
 
-def _contradiction(host: str, chassis_ids: frozenset[str], evidence: Evidence) -> Problem | None:
-    """An error if Ironic's links, which find the switch by its name, all give it IDs that it does not have."""
-    # Ironic insists on an ID, so people who go by name give it zeros.
+def _contradiction(facts: SwitchFacts, chassis_ids: frozenset[str], evidence: Evidence) -> Problem | None:
+    """An error if the inventory, or else Ironic's links, give the switch only IDs that it does not have."""
+    host, expected = facts.host, facts.settings.identity.switch_ids
     given = {port.switch_id for port in evidence.ports.values() if port.host == host and port.switch_id}
-    meant = {switch_id for switch_id in given if switch_id.strip("0:")}
-    if not (meant and chassis_ids) or meant & chassis_ids:
+    # Ironic insists on an ID, so people who go by name give it zeros.
+    meant = expected or {switch_id for switch_id in given if switch_id.strip("0:")}
+    if not (meant and chassis_ids) or meant & chassis_ids or any(map(facts.marker, facts.config.interfaces.values())):
         return None
     message = (
-        f"{host} was not changed: the switch at its address has the ID {' and '.join(id_ranges(chassis_ids)[:2])}, "
-        f"but Ironic knows {host} as {' or '.join(id_ranges(meant)[:2])}"
+        f"{host} was not changed: the switch at its address has the ID {' and '.join(id_ranges(chassis_ids)[:2])}, but "
+        f"{'the inventory' if expected else 'Ironic'} knows {host} as {' or '.join(id_ranges(meant)[:2])}"
     )
-    hint = "Check its ansible_host. If that is right, set rackwire_switch_id to the switch's own ID."
+    hint = "Check its ansible_host. If that is right, add the switch's own ID to rackwire_switch_id."
     return error(Code.WRONG_SWITCH, None, message, hint, switch=host)
 
 
