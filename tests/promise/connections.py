@@ -43,12 +43,13 @@ def kind_of_command(request):
 
 
 class Connection:
-    def __init__(self, leaf, *, is_reachable=True, trouble=None):
+    def __init__(self, leaf, *, is_reachable=True, trouble=None, turns=None):
         self.leaf = leaf
         self.was_used = False
         self.was_struck = False
         self._is_reachable = is_reachable
         self._trouble = trouble
+        self._turns = turns
         self._countdown = None
         self._session = None
         self._commands = []
@@ -75,6 +76,8 @@ class Connection:
         return self._session_for(arguments[0]).run(arguments)
 
     def _session_for(self, command):
+        if self._turns:
+            self._turns.perhaps_give_way()
         self._commands.append(command)
         if self._trouble and self._is_reachable:
             self._approach_trouble(command)

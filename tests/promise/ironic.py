@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from copy import deepcopy
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -12,8 +13,9 @@ from keystoneauth1.identity.access import AccessInfoPlugin
 from keystoneauth1.session import Session
 from requests import Response
 
+from tests.promise.clock import HOUR
+
 KINDS = ("nodes", "ports", "portgroups")
-HOUR = 3600
 # Nothing listens there: requests are answered in process, by Cloud.request.
 ENDPOINT = "http://ironic.invalid:6385"
 _CONDUCTOR = {"hostname": "conductor-1", "conductor_group": "", "alive": True}
@@ -21,6 +23,10 @@ _CONDUCTOR = {"hostname": "conductor-1", "conductor_group": "", "alive": True}
 
 def node_uuid_of(record):
     return record.get("node_uuid", record["uuid"])
+
+
+def tenant_of(node):
+    return node.get("lessee") or node["owner"]
 
 
 def of_nodes(records, uuids):
@@ -32,10 +38,11 @@ def of_nodes(records, uuids):
 class View:
     """How a run looks at Ironic. By default that is the API, with credentials that see everything."""
 
-    project: str | None = None  # the credentials see only this owner's nodes
+    project: str | None = None  # the credentials see only the nodes that it owns or leases
     shard: str | None = None
     export_age: int | None = None  # in seconds
     old_records: dict | None = None  # what the export holds, if that is not what Ironic holds now
+    is_read_only: bool = False
 
     @property
     def is_whole_api(self):
@@ -48,7 +55,7 @@ class View:
     def listed(self, records):
         """The records that the run is shown, of those that Ironic holds."""
         records = self.old_records or records
-        nodes = [node for node in records["nodes"] if self.project in (None, node["owner"])]
+        nodes = [node for node in records["nodes"] if self.project in (None, node["owner"], node.get("lessee"))]
         return of_nodes(records, {node["uuid"] for node in nodes if self.shard in (None, node["shard"])})
 
     def variables(self, records, directory):
@@ -67,7 +74,9 @@ class View:
         if self.export_age is not None:
             if self.export_age >= HOUR:
                 return "stale export"
-            return "recent export" if self.old_records else "fresh export"
+            return "old export in a new file" if self.old_records else "fresh export"
+        if self.is_read_only:
+            return "read-only credentials"
         if self.project:
             return "project-scoped credentials"
         return "one shard" if self.shard else "API"
@@ -80,8 +89,10 @@ class Cloud:
     it is scoped to a project or to the system.
     """
 
-    def __init__(self, records, project=None):
+    def __init__(self, records, project=None, *, is_read_only=False):
+        self.written = {}  # by a record's UUID: the keys of its `extra` that were written, with None for a removed one
         self._project = project
+        self._is_read_only = is_read_only
         self._records = View(project=project).listed(records)
         self.adapters = {}  # keystoneauth takes this object for a session of the requests library
         domain = {"id": "default", "name": "Default"}
@@ -105,9 +116,10 @@ class Cloud:
     def get_endpoint(self, _service):
         return ENDPOINT
 
-    def request(self, method, url, params=None, **_):
-        assert method == "GET", f"a run on switches sent {method} to Ironic"
-        status, body = self._answer(urlsplit(url).path.removeprefix("/v1").strip("/"), params or {})
+    def request(self, method, url, params=None, data=None, **_):
+        assert method in ("GET", "PATCH"), f"a run sent {method} to Ironic"
+        path = urlsplit(url).path.removeprefix("/v1").strip("/")
+        status, body = self._answer(path, params or {}) if method == "GET" else self._patch(path, json.loads(data))
         response = Response()
         response.url = url
         response.status_code = status.value
@@ -125,6 +137,22 @@ class Cloud:
             return HTTPStatus.OK, {"conductors": [_with_fields(_CONDUCTOR, query)]}
         body = self._look_up(path, query)
         return HTTPStatus.OK if body else HTTPStatus.NOT_FOUND, body
+
+    def _patch(self, path, steps):
+        """Change single keys of a record's `extra`. Nothing else may change on a running node."""
+        record = self._find(*path.split("/"))
+        if not record:
+            return HTTPStatus.NOT_FOUND, None
+        if self._is_read_only:
+            return HTTPStatus.FORBIDDEN, None
+        if not all(step["path"].startswith("/extra/") for step in steps):
+            return HTTPStatus.CONFLICT, None
+        values = {step["path"].removeprefix("/extra/"): step.get("value") for step in steps}
+        if any(value is None and key not in record["extra"] for key, value in values.items()):
+            return HTTPStatus.BAD_REQUEST, None
+        record["extra"] = {key: value for key, value in (record["extra"] | values).items() if value is not None}
+        self.written.setdefault(record["uuid"], {}).update(deepcopy(values))
+        return HTTPStatus.OK, record
 
     def _look_up(self, path, query):
         """The records at that path, or None if there is no such record."""

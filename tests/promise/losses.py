@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from ipaddress import ip_address, ip_interface
 
+from tests.promise.clock import as_timestamp
 from tests.promise.servers import LINK, PHASES, services_of
 
 _DEFAULT_VLAN = 1
+_READING_IRONIC = ("apply_switches", "undo", "answer_calls")
 
 
 @dataclass(frozen=True)
@@ -50,41 +52,45 @@ def unexcused_losses(run):
     """
     losses = []
     for server in run.world.servers:
-        if server.is_running and run.changed and not _is_shown_torn_down(run, server):
-            losses += _port_losses(run, server)
-            losses += _gateway_losses(run, server)
+        if server.is_running and run.changed:
+            cables = [cable for cable in server.used_cables if not _is_shown_torn_down(run, server, cable)]
+            losses += _port_losses(run, server, cables)
+            if cables == server.used_cables:
+                losses += _gateway_losses(run, server)
     return losses
 
 
-def _is_shown_torn_down(run, server):
-    if run.request.playbook == "change_ports" or not run.request.view.is_strong_evidence:
+def _is_shown_torn_down(run, server, cable):
+    """Whether the run saw the node in another phase, in a record that nothing on the switch shows to be outdated."""
+    if run.request.playbook not in _READING_IRONIC or not run.request.view.is_strong_evidence:
         return False
     node = run.shown_node(server)
-    return node is not None and node["provision_state"] in PHASES
+    if not node or node["provision_state"] not in PHASES or node["created_at"] != as_timestamp(server.created_at):
+        return False
+    return node["provision_updated_at"] >= as_timestamp(cable.told_of)
 
 
-def _firm_states(run, leaf):
-    """The states that a service must have been in for a server to count on it.
-
-    What an interrupted run left unconfirmed may be taken back, so it is not yet the server's to lose.
-    """
-    return [state for state in (run.before[leaf], leaf.before_interruption) if state]
-
-
-def _port_losses(run, server):
-    for cable in server.used_cables:
+def _port_losses(run, server, cables):
+    for cable in cables:
         if not cable.is_served:
             continue
         had = set(server.ever_needed)
-        for state in _firm_states(run, cable.leaf):
+        for state in run.firm_states(cable.leaf):
             had &= services_of(state.ports[cable.port])
         port = run.after[cable.leaf].ports[cable.port]
         lost = had - services_of(port)
+        if LINK in had:
+            lost |= {f"traffic to `{line}`" for line in cable.leaf.harmful_lines if _gains_line(run, cable, line)}
         if not lost or (LINK in lost and server.quarantine):
             continue
         if cable.leaf in run.interrupted and _may_be_half_changed(run, server, cable):
             continue
         yield Loss(server, cable.leaf, cable.port, ", ".join(sorted(lost)), _telling_vlans(run, cable, lost))
+
+
+def _gains_line(run, cable, line):
+    before, after = (states[cable.leaf].has_line(cable.port, line) for states in (run.before, run.after))
+    return after and not before
 
 
 def _telling_vlans(run, cable, lost):
@@ -116,6 +122,6 @@ def _gateway_losses(run, server):
         if run.before[leaf].gateways == run.after[leaf].gateways:
             continue
         for held in run.world.addresses_of(server):
-            had = used_vlans.intersection(*(gateway_vlans(state, held) for state in _firm_states(run, leaf)))
+            had = used_vlans.intersection(*(gateway_vlans(state, held) for state in run.firm_states(leaf)))
             for vlan in sorted(had - gateway_vlans(run.after[leaf], held)):
                 yield Loss(server, leaf, vlan, f"the gateway of {held.address}")

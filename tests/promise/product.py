@@ -6,6 +6,7 @@ the SSH connection below the drivers, and clouds.yaml.
 
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -15,21 +16,26 @@ from ansible.utils.display import Display
 
 from ansible_collections.rackwire.fabric.plugins.action import (
     ironic_cabling,
+    ironic_import,
+    ironic_import_draft,
     ironic_info,
     journal_info,
     report,
+    switch_calls,
     switch_config,
+    switch_import_info,
     switch_info,
     switch_pair_info,
     switch_ports,
 )
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.transports import TRANSPORTS
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import session as ironic_session
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import entries
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import SessionLost
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport import Finished
 from tests.lab.switch import Hangup
 
-REGISTERED = ["__rackwire_ironic", "__rackwire_switch", "__rackwire_cabling", "__rackwire_history"]
+REGISTERED = ["__rackwire_ironic", "__rackwire_switch", "__rackwire_cabling", "__rackwire_history", "__rackwire_import"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Summary:
 
 
 def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=False):
-    """Run apply_switches, verify, change_ports, undo or history, and return its Summary.
+    """Run the playbook of that name, and return its Summary.
 
     `inventory` has each host's variables, `connections` each host's Connection, and `cloud` stands for clouds.yaml.
     """
@@ -58,6 +64,11 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
             operations = inventory[play.hosts[0]].get("rackwire_operations", [])
             cables = play.once(ironic_info, "__rackwire_cables", for_operations=operations)
             play.on_each_switch(switch_ports, operations=operations, ironic=cables)
+        elif playbook == "answer_calls":
+            return _answer_calls(play, inventory[play.hosts[0]]["rackwire_calls"])
+        elif playbook == "import_switches":
+            if (imported := _import_switches(play)).get("failed"):
+                return _ended_by(imported)
         elif playbook == "history":
             if (history := play.once(journal_info, "__rackwire_history")).get("failed"):
                 return _ended_by(history)
@@ -75,6 +86,28 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
         return _ended_by(result)
     has_failed = any(host in result["failed_hosts"] for host in play.hosts)
     return Summary(2 if has_failed else 0, tuple(result["summary"]), _problems_in(result["summary"]))
+
+
+def _import_switches(play):
+    """The result of the last task that was run."""
+    if (ironic := play.once(ironic_info, "__rackwire_before_import", for_switches=True)).get("failed"):
+        return ironic
+    play.on(play.hosts, switch_import_info, "__rackwire_reading", ironic=ironic)
+    if (draft := play.once(ironic_import_draft, "__rackwire_draft", readings="__rackwire_reading")).get("failed"):
+        return draft
+    play.on(draft["paired"], switch_pair_info, "__rackwire_pair", ironic=draft)
+    hosts = [host for host in play.hosts if host in draft["intents"]]
+    play.on(hosts, switch_import_info, "__rackwire_trial", ironic=draft, pair_info="__rackwire_pair", trial=True)
+    return play.once(ironic_import, "__rackwire_import", draft=draft, trials="__rackwire_trial")
+
+
+def _answer_calls(play, calls):
+    """In place of a summary there is the error that Ironic is given, and the warnings that its service logs."""
+    result = play.once(switch_calls, "__rackwire_answers", calls=calls)
+    problems = (problem for answer in result.get("answers", ()) for problem in answer["problems"])
+    lines = [f"error: {line}" for line in result.get("msg", "").splitlines()]
+    lines += [f"warning: {each.get('node')}: {each['message']}" for each in problems if each["severity"] == "warning"]
+    return Summary(2 if result.get("failed") else 0, tuple(lines), _problems_in(lines))
 
 
 def _problems_in(lines):
@@ -96,6 +129,19 @@ def _stand_ins(cloud):
         patch.object(ironic_session, "OpenStackConfig", lambda: SimpleNamespace(get_one=lambda *_, **__: cloud)),
         patch.object(Display, "warning", lambda *_, **__: None),
     ):
+        yield
+
+
+@contextmanager
+def at_site(clock, cloud):
+    """Give the collection a site's clock. Runs that overlap must be inside this, as they end in any order."""
+
+    class SiteTime(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(clock.read(), tz)
+
+    with _stand_ins(cloud), patch("time.time", clock.read), patch.object(entries, "datetime", SiteTime):
         yield
 
 

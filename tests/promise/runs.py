@@ -3,14 +3,15 @@
 import re
 import traceback
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from tests.promise.connections import Connection, Killed, Trouble
-from tests.promise.ironic import Cloud, View, of_nodes
-from tests.promise.product import Summary, run_playbook
+from tests.promise.ironic import Cloud, View, of_nodes, tenant_of
+from tests.promise.overlap import Turns
+from tests.promise.product import Summary, at_site, run_playbook
 
-DEFAULT_MAX_RESETS = 4
 ANY_NUMBER = 100  # as rackwire_max_resets
+ANY_LOSS = {"allow_loss": True}
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,24 @@ class Request:
     variables: dict = field(default_factory=dict)  # extra variables, without the prefix
     view: View = field(default_factory=View)
     trouble: Trouble | None = None
+    edited_cable: object = None  # the one whose port someone edits through Ironic's driver
+    rival: "Request | None" = None  # a run from another controller, at the same time
 
     @property
     def max_resets(self):
-        return self.variables.get("max_resets", DEFAULT_MAX_RESETS)
+        return self.variables.get("max_resets") or 0
+
+    def allows_loss_of(self, name):
+        allowed = self.variables.get("allow_loss") or ()
+        return allowed is True or name in allowed
+
+    @property
+    def is_real_apply(self):
+        return self.playbook == "apply_switches" and self.writes and not self.rival
+
+    @property
+    def has_blanks(self):
+        return "" in self.variables.values()
 
     @property
     def writes(self):
@@ -52,6 +67,8 @@ class Request:
             words.append(f"[{self.view.kind}]")
         if self.trouble:
             words.append(f"[{self.trouble}]")
+        if self.rival:
+            words.append(f"& {self.rival}")
         return " ".join(words)
 
 
@@ -68,6 +85,8 @@ class Run:
     crash: str | None
     contacted: list  # the leaves that it logged in to
     interrupted: list  # the leaves on which trouble struck
+    written_to_ironic: dict
+    statuses: list  # its exit status and its rival's, with None for one that had no summary
     approvals: dict = field(default_factory=dict)  # by Leaf that had a plan: whether rackwire_approved_plan has it
 
     @property
@@ -93,6 +112,25 @@ class Run:
 
     def was_shown_truly(self, server):
         return of_nodes(self.shown_records, {server.uuid}) == self.world.true_records(server)
+
+    def was_shown_true_deployment(self, server):
+        """Whether the node's record told truly who has it, in which state, and since when."""
+        shown, true = self.shown_node(server), self.world.true_records(server)["nodes"][0]
+        fields = ("provision_state", "provision_updated_at", "created_at", "instance_uuid")
+        return bool(shown) and tenant_of(shown) == tenant_of(true) and all(shown[key] == true[key] for key in fields)
+
+    def was_shown_true_cable(self, cable):
+        """Whether its own record, and no other, claims the switch port."""
+        claims = (port for port in self.shown_records["ports"] if port["local_link_connection"] == cable.link)
+        return self.was_shown_true_links and [port["address"] for port in claims] == [cable.mac]
+
+    def ports_at(self, cable):
+        """Before and after."""
+        return self.before[cable.leaf].ports[cable.port], self.after[cable.leaf].ports[cable.port]
+
+    def firm_states(self, leaf):
+        """The states that the switch was in. What an interrupted run left unconfirmed may yet be taken back."""
+        return [state for state in (self.before[leaf], leaf.before_interruption) if state]
 
     @cached_property
     def was_shown_true_links(self):
@@ -127,43 +165,89 @@ class Run:
             if severity in (None, problem.severity) and all(re.search(pattern, problem.text) for pattern in patterns)
         ]
 
+    def errors_of(self, server):
+        """The errors that are about this node, and do not merely mention it."""
+        errors = self.problems_naming(server.name, severity="error")
+        return [error for error in errors if server.name in error.text.partition(": ")[0]]
+
+    def names_to_allow(self):
+        """What the errors say to add to rackwire_allow_loss, beyond what the run had."""
+        text = " ".join(error.text for error in self.problems_naming(severity="error"))
+        names = {name for flag in re.findall(r"-e '?rackwire_allow_loss=([\w,:/-]+)", text) for name in flag.split(",")}
+        return sorted(name for name in names if name and not self.request.allows_loss_of(name))
+
+    def change_id(self):
+        found = (re.search(r": changed .*, as ([0-9a-f]{12})", line) for line in self.summary.lines)
+        return next((match[1] for match in found if match), None)
+
     def digests(self):
         """The digest of each plan that the summary printed, by host. A refused plan has one too."""
         found = (re.match(r"(\S+): (?:would change|refused).*(plan-[0-9a-f]+)", line) for line in self.summary.lines)
         return {match[1]: match[2] for match in found if match}
 
 
-def carry_out(world, request, directory):
-    """Run the playbook against the world's switches. `directory` is for export files and locks."""
+def carry_out(world, request, directory, random):
+    """Run the playbook against the world's switches. `directory` is for export files, locks and the journal."""
+    world.clock.advance(5)
+    world.let_switches_hear_servers()
     records = world.records()
-    inventory = _inventory(world, request, records, directory)
-    connections = {host: _connection(world, host, request.trouble) for host in world.leaves}
+    cloud = Cloud(world.records(), request.view.project, is_read_only=request.view.is_read_only)
     before = {leaf: leaf.snapshot() for leaf in world.leaves.values()}
-    summary = crash = None
+    turns = Turns(random) if request.rival else None
+    plays, connections = [], []
+    with at_site(world.clock, cloud):
+        for number, each in enumerate(filter(None, (request, request.rival))):
+            own = {host: _connection(world, host, each.trouble, turns) for host in world.leaves}
+            inventory = _inventory(world, each, records, directory, controller=number)
+            plays.append(partial(_play, each, inventory, own, cloud))
+            connections += own.values()
+        summaries, crashes = zip(*(turns.take(plays) if turns else [plays[0]()]), strict=True)
+    world.clock.advance(5)
+    return Run(
+        world,
+        request,
+        records,
+        before,
+        after={leaf: leaf.snapshot() for leaf in world.leaves.values()},
+        summary=_as_one(summaries) if all(summaries) else None,
+        crash=next(filter(None, crashes), None),
+        contacted=[each.leaf for each in connections if each.was_used],
+        interrupted=[each.leaf for each in connections if each.was_struck],
+        written_to_ironic=cloud.written,
+        statuses=[summary and summary.status for summary in summaries],
+    )
+
+
+def _play(request, inventory, connections, cloud):
+    """Its Summary and its traceback. A killed run has neither."""
     try:
-        cloud = Cloud(records, request.view.project)
         summary = run_playbook(
             request.playbook, inventory, connections, cloud, limit=request.limit, check=request.check
         )
     except Killed:
-        pass
+        return None, None
     except Exception:
-        crash = traceback.format_exc(limit=-4)
-    for connection in connections.values():
-        connection.end_run()
-        connection.leaf.switch.log.clear()
-    after = {leaf: leaf.snapshot() for leaf in world.leaves.values()}
-    contacted = [each.leaf for each in connections.values() if each.was_used]
-    interrupted = [each.leaf for each in connections.values() if each.was_struck]
-    return Run(world, request, records, before, after, summary, crash, contacted, interrupted)
+        return None, traceback.format_exc(limit=-4)
+    else:
+        return summary, None
+    finally:
+        for connection in connections.values():
+            connection.end_run()
+            connection.leaf.switch.log.clear()
 
 
-def _inventory(world, request, records, directory):
+def _as_one(summaries):
+    lines = tuple(line for summary in summaries for line in summary.lines)
+    problems = tuple(problem for summary in summaries for problem in summary.problems)
+    return Summary(max(summary.status for summary in summaries), lines, problems)
+
+
+def _inventory(world, request, records, directory, controller):
     variables = world.variables()
     extra = {
         "rackwire_fabric": "prod",
-        "rackwire_lock_dir": str(directory),
-        "rackwire_journal_dir": str(directory),
+        "rackwire_lock_dir": str(directory / f"locks-{controller}"),
+        "rackwire_journal_dir": str(directory / "journal"),
         "rackwire_lock_timeout": 0,
         **request.view.variables(records, directory),
         **{f"rackwire_{name}": value for name, value in request.variables.items()},
@@ -177,7 +261,7 @@ def _inventory(world, request, records, directory):
     }
 
 
-def _connection(world, host, trouble):
+def _connection(world, host, trouble, turns):
     meant, reached = world.leaves[host], world.leaf_reached_as(host)
     # A login to a switch of another family fails, as its protocol or its prompt is not the expected one.
     is_same_family = meant.model.switch_class is reached.model.switch_class
@@ -185,4 +269,5 @@ def _connection(world, host, trouble):
         reached,
         is_reachable=is_same_family and not world.is_down(reached),
         trouble=trouble if trouble and trouble.switch == reached.name else None,
+        turns=turns,
     )

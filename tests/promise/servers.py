@@ -1,7 +1,10 @@
 """The truth about each server, and the records that Ironic holds for it when nobody has made a mistake."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from uuid import UUID
+
+from tests.promise.clock import as_timestamp
 
 IDLE, PROVISIONING, CLEANING, MAINTAINING = 9, 10, 11, 12
 PHASE_VLANS = {
@@ -13,6 +16,7 @@ PHASE_VLANS = {
     "servicing": MAINTAINING,
 }
 RUNNING_STATES = ("active", "rescue")
+DEPLOYED_STATES = (*RUNNING_STATES, "rescue wait", "service wait")
 # The states that show a node to be torn down or in another phase, each with that phase.
 PHASES = {
     "available": "idle",
@@ -25,12 +29,43 @@ PHASES = {
     "service wait": "servicing",
 }
 TENANT_VLANS = {"red": (100, 102, 104), "green": (200, 202, 204), "blue": (300, 302, 304)}
+RENTED_VLANS = frozenset(vlan for vlans in TENANT_VLANS.values() for vlan in vlans)
+SHARED_VLAN = 150
 JUMBO = 9000
 LINK = "link"
 
 
 def make_uuid(number):
     return str(UUID(int=number << 96 | number))
+
+
+@dataclass(frozen=True)
+class Customs:
+    """What a site's Ironic is told of who uses a node."""
+
+    tenant_field: str | None = None  # "lessee", "owner", or None at a site with no tenants
+    has_instances: bool = False  # a deploy sets instance_uuid
+    clears_lessee: bool = False  # a deploy set the lessee, so the tear-down clears it
+    has_owners: bool = False  # leased nodes belong to one of two projects
+
+    def fields(self, server):
+        is_in_use = server.state in (*DEPLOYED_STATES, "deleting")
+        fields = {"owner": None, "lessee": None, "instance_uuid": None}
+        if self.has_instances and is_in_use:
+            fields["instance_uuid"] = make_uuid(100_000 + 1000 * server.number + server.deployment)
+        if self.tenant_field == "owner":
+            fields["owner"] = server.tenant
+        elif self.tenant_field == "lessee":
+            fields["lessee"] = server.tenant if is_in_use or not self.clears_lessee else None
+            fields["owner"] = f"project-{server.number % 2}" if self.has_owners else None
+        return fields
+
+    def shows_redeploy(self, server, former_tenant):
+        return self.has_instances or (bool(self.tenant_field) and server.tenant != former_tenant)
+
+    def __str__(self):
+        tenants = f"tenants by {self.tenant_field}" if self.tenant_field else "no tenants"
+        return f"{tenants}, {'with' if self.has_instances else 'no'} instance_uuid"
 
 
 @dataclass(frozen=True)
@@ -73,6 +108,10 @@ def services_of(port):
     return _services(port.untagged, port.tagged, port.mtu, bool(port.channel and port.lacp))
 
 
+def vlans_passing(port):
+    return port.vlans if port.enabled and not (port.routed or port.suspended) else frozenset()
+
+
 def _services(untagged, tagged, mtu, is_bundled):
     services = {LINK, "bond membership" if is_bundled else "no bond", *(f"tagged VLAN {vlan}" for vlan in tagged)}
     if untagged:
@@ -89,6 +128,7 @@ class Cable:
     port: str
     is_spare: bool = False  # plugged in, but no tenant uses it
     is_served: bool = False  # a run has given this tenant what it needs on this switch port
+    told_of: float = 0  # the node's latest change of state that a run on this port has surely seen
 
     @property
     def uuid(self):
@@ -113,16 +153,24 @@ class Server:
     is_bonded: bool = False
     is_routed: bool = False  # its settings come from a profile, and it holds addresses
     state: str = "available"
+    created_at: float = 0
+    state_since: float = 0
+    deployment: int = 0  # counts its deploys
+    alias: str | None = None  # a name in place of the usual one
+    has_settings: bool = True  # in Ironic; one that was set up by hand has none until it is imported
+    is_staged: bool = False
+    written: dict = field(default_factory=dict)  # what runs wrote into `extra`, by the record's UUID
     tenant: str | None = None  # the present one, or the last
     need: Need | None = None  # of that tenant; Ironic keeps it after a tear-down
     ever_needed: set = field(default_factory=set)  # every service that this tenant has needed
     former_vlans: set = field(default_factory=set)  # of tenants who have left
-    tenant_may_linger: bool = False  # no run has yet had to take the last tenant's VLANs away
+    lingering_tenants: set = field(default_factory=set)  # those whose VLANs no run has yet had to take away
     quarantine: str | None = None  # "held", or "unsure" after a run that failed to impose or lift it
+    is_quarantined_in_ironic: bool = False  # the run that imposed it could write there
 
     @property
     def name(self):
-        return f"srv-{self.number:02}"
+        return self.alias or f"srv-{self.number:02}"
 
     @property
     def uuid(self):
@@ -141,6 +189,10 @@ class Server:
         return self.cables[0].leaf.segment
 
     @property
+    def leaves(self):
+        return list(dict.fromkeys(cable.leaf for cable in self.used_cables))
+
+    @property
     def used_cables(self):
         return [cable for cable in self.cables if not cable.is_spare]
 
@@ -152,24 +204,28 @@ class Server:
         """What the cable needs in the server's present state, or None where the manual promises nothing."""
         if self.is_running:
             return None if cable.is_spare else self.need
+        if self.is_staged:
+            return Need(PROVISIONING)
         return Need(PHASE_VLANS[PHASES[self.state]]) if self.state in PHASES else None
 
-    def records(self, addresses):
+    def records(self, addresses, customs):
         """Its node, ports and portgroups. `addresses` are those that it holds, by network."""
         node = {
             "uuid": self.uuid,
             "name": self.name,
             "provision_state": self.state,
+            "provision_updated_at": as_timestamp(self.state_since),
+            "created_at": as_timestamp(self.created_at),
             "maintenance": False,
             "driver_info": {},
             "resource_class": f"compute-{'bond' if self.is_bonded else 'pxe'}" if self.is_routed else "general",
-            "owner": f"project-{self.number % 2}",
+            **customs.fields(self),
             "shard": f"shard-{self.number // 2 % 2}",
             "extra": {},
         }
         if addresses:
             node["extra"]["rackwire"] = {"version": 1, "segment": f"leaf{self.segment}", "addresses": addresses}
-        has_settings = self.need and not self.is_routed
+        has_settings = self.has_settings and self.need and not self.is_routed
         groups = []
         if self.is_bonded:
             group = {
@@ -194,4 +250,7 @@ class Server:
                 "extra": {"switchport": self.need.as_settings()} if has_own_settings else {},
             }
             ports.append(port)
+        for record in (node, *ports, *groups):
+            written = self.written.get(record["uuid"], {})
+            record["extra"] |= {key: deepcopy(value) for key, value in written.items() if value is not None}
         return {"nodes": [node], "ports": ports, "portgroups": groups}

@@ -17,7 +17,7 @@ from tests.promise.story import Story, shorten
 
 STEPS_IN_A_STORY = 16
 # The next sound run makes up for a breach of these rules. After any other, the story's later findings only echo it.
-_MENDABLE = ("1-", "2-", "3-")
+_MENDABLE = ("1-", "3-", "4-")
 
 
 def tell_story(seed, names, deadline, *, stop_at_finding):

@@ -9,14 +9,15 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from tests.promise.aftermath import note_aftermath
 from tests.promise.rules import RULES
 from tests.promise.runs import carry_out
-from tests.promise.servers import services_of
 from tests.promise.steps import STEPS, open_site
 from tests.promise.world import World
 
 _MOST_SUMMARY_LINES = 8
 _MOST_DETAILS = 4
+_MOST_FLAGS = 3  # one node's move may show what another would lose
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class Story:
         self._directory = TemporaryDirectory(prefix="promise-")
         self.random = Random(seed)
         self.world = World(self.random)
-        self.tell(f"Site {seed}: {', '.join(leaf.description for leaf in self.world.leaves.values())}")
+        self.directory = Path(self._directory.name)
+        self.tell(
+            f"Site {seed}, {self.world.customs}: {', '.join(leaf.description for leaf in self.world.leaves.values())}"
+        )
         open_site(self)
 
     @classmethod
@@ -80,7 +84,7 @@ class Story:
 
     def run_unjudged(self, request):
         self.run_count += 1
-        return carry_out(self.world, request, Path(self._directory.name))
+        return carry_out(self.world, request, self.directory, self.random)
 
     def run(self, request):
         """Run a playbook, judge it by every rule, and note what the site has thereby been through."""
@@ -91,15 +95,28 @@ class Story:
             if details := list(rule(run, self)):
                 self.report(name, "; ".join(details[:_MOST_DETAILS]), run)
         if request.writes:
-            self._note_served_cables(run)
-            self._note_history(run)
+            note_aftermath(run)
+        return run
+
+    def run_with_consent(self, request):
+        """As an operator who means every loss: run, and run again with the flag that the errors give."""
+        run = self.run(request)
+        for _ in range(_MOST_FLAGS):
+            if not (names := run.names_to_allow()):
+                break
+            allowed = sorted({*names, *(run.request.variables.get("allow_loss") or ())})
+            run = self.run(replace(request, variables=request.variables | {"allow_loss": allowed}))
         return run
 
     def report(self, rule, detail, run):
         world, request = self.world, run.request
-        circumstances = {mistake.kind for mistake in world.mistakes} | world.unusual_events | world.interruptions
+        circumstances = world.mistake_kinds | world.unusual_events | world.interruptions
         circumstances |= {request.view.kind, request.playbook} - {"API", "apply_switches"}
         circumstances |= {"phase"} & request.variables.keys()
+        if request.rival:
+            circumstances.add("two runs")
+        if request.has_blanks:
+            circumstances.add("blank variable")
         if run.interrupted:
             circumstances.add(request.trouble.kind)
         self.tell(f"  !! {rule}: {detail}")
@@ -119,41 +136,12 @@ class Story:
         request = run.request if run.interrupted else replace(run.request, trouble=None)
         self.tell(f"$ {request} -> {ending}")
         lines = run.summary.lines if run.summary else ()
+        # Errors come last in a summary, and say the most.
+        lines = sorted(lines, key=lambda line: not line.startswith("error: "))
         for line in lines[:_MOST_SUMMARY_LINES]:
             self.tell(f"    {line}")
         if len(lines) > _MOST_SUMMARY_LINES:
             self.tell(f"    and {len(lines) - _MOST_SUMMARY_LINES} more lines")
-
-    def _note_served_cables(self, run):
-        """A server can lose only what a run has knowingly given it: not what happened to be on a port it moved to."""
-        for server, cable in self.world.cables():
-            before, after = (services_of(states[cable.leaf].ports[cable.port]) for states in (run.before, run.after))
-            if not run.was_shown_truly(server):
-                # The port may now be taken for another node's. That loss has been judged, and is not judged twice.
-                cable.is_served = cable.is_served and before <= after
-            elif server.is_running and run.covers(server, cable.leaf) and server.need.services <= after:
-                was_set = before != after and cable.leaf not in run.interrupted
-                cable.is_served = cable.is_served or was_set or (run.succeeded and run.is_well_informed)
-
-    def _note_history(self, run):
-        world, request = self.world, run.request
-        for leaf in run.interrupted:
-            world.interruptions.add(request.trouble.kind)
-            if not run.succeeded:
-                leaf.before_interruption = leaf.before_interruption or run.before[leaf]
-        if request.playbook != "apply_switches":
-            return
-        if not run.is_well_informed:
-            if run.changed:
-                world.unusual_events |= {mistake.kind for mistake in world.mistakes}
-                world.unusual_events |= {request.view.kind} - {"API", "fresh export"}
-                world.unusual_events |= {"phase"} & request.variables.keys()
-        elif run.succeeded and request.is_full and request.view.is_whole_api:
-            world.unusual_events.clear()
-            world.interruptions.clear()
-            world.past_records.append(run.held_records)
-            for server in world.servers:
-                server.tenant_may_linger = False
 
 
 def shorten(finding):

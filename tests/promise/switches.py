@@ -1,5 +1,6 @@
 """The site's simulated switches: how each model starts, and snapshots of what a switch forwards."""
 
+import re
 from dataclasses import dataclass
 
 from tests.lab.switch import Neighbour
@@ -15,6 +16,12 @@ class Snapshot:
     vlans: set
     running: str
     saved: str
+
+    def has_line(self, port, line):
+        """Whether the port or its port-channel has this line, after its name or indented below it."""
+        names = "|".join(re.escape(name) for name in (port, self.ports[port].channel) if name)
+        stanzas = re.findall(rf"^\S.* (?:{names})(?: .*)?$(?:\n .*)*", self.running, re.MULTILINE)
+        return any(each.endswith(f" {line}") for stanza in stanzas for each in stanza.splitlines())
 
 
 class Leaf:
@@ -35,6 +42,9 @@ class Leaf:
         # Of the last run that changed it without trouble: each kind of command, and those from the first change on.
         self.usual_commands = []
         self.usual_commands_after_change = []
+        self.strangers = {}  # by port: the MAC of a server that Ironic does not know to be there
+        self.baseline = []  # its rackwire_port_lines
+        self.harmful_lines = set()  # those of them that restart a link or drop traffic
         self.before_interruption = None  # a Snapshot, for as long as a timer may bring it back
         self.description = f"{name} ({model.name}{' with a timed commit' if timer_setup else ''}, segment {segment})"
 

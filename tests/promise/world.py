@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from tests.lab.models import models_that_can
+from tests.promise.clock import DAY, Clock
 from tests.promise.ironic import KINDS
-from tests.promise.servers import PHASE_VLANS, PROVISIONING, TENANT_VLANS, Cable, Need, Server
+from tests.promise.servers import PHASE_VLANS, PROVISIONING, RENTED_VLANS, SHARED_VLAN, Cable, Customs, Need, Server
 from tests.promise.switches import Leaf
 
 API_VLANS = (20, 22)
@@ -38,8 +39,25 @@ class Address:
     gateway: str
 
 
+@dataclass(frozen=True)
+class Tenancy:
+    """The last deployment that a run has served on a switch port."""
+
+    server: Server
+    deployment: int
+    tenant: str
+    vlans: frozenset
+
+
 class World:
     def __init__(self, random):
+        self.clock = Clock()
+        self.customs = Customs(
+            tenant_field=random.choice(["lessee", "lessee", "lessee", "owner", None]),
+            has_instances=random.random() < 0.5,
+            clears_lessee=random.random() < 0.5,
+            has_owners=random.random() < 0.5,
+        )
         self._nic_numbers = count(1)
         self._server_numbers = count(1)
         self.leaves = {leaf.name: leaf for leaf in _draw_leaves(random)}
@@ -51,6 +69,9 @@ class World:
         self.api_options = {}
         self.servers = []
         self.mistakes = []
+        self.tenancies = {}  # by Leaf and port
+        self.disputed_vlans = set()  # a mistake gave them to a tenant that does not rent them
+        self.change_ids = []  # of the changes that apply_switches has made
         self.abandoned_holds = []  # (Cable, VLANs) of quarantined servers that have been deleted
         self.past_records = []  # what Ironic held at earlier moments, for old exports
         # What has happened since the last run that set everything right, beyond ordinary life.
@@ -61,12 +82,52 @@ class World:
         """Rack a server with one cable to each of these leaves, or return None if they have no room."""
         if any(len(self.free_ports(leaf)) < len(leaves) for leaf in leaves):
             return None
-        server = Server(next(self._server_numbers), [], **options)
+        server = Server(next(self._server_numbers), [], created_at=self.clock.advance(0) - 90 * DAY, **options)
+        self.set_state(server, server.state)
         self.servers.append(server)
         for leaf in leaves:
             server.cables.append(Cable(next(self._nic_numbers), leaf, random.choice(self.free_ports(leaf)[:4])))
         server.cables[-1].is_spare = has_spare
         return server
+
+    def add_spare_cable(self, server, leaf, port):
+        server.cables.append(Cable(next(self._nic_numbers), leaf, port, is_spare=True))
+
+    def set_state(self, server, state):
+        server.state, server.state_since, server.is_staged = state, self.clock.advance(2), False
+
+    def replace_switch(self, leaf):
+        """All that was recorded on the old one is gone with it."""
+        leaf.replace_switch()
+        self.tenancies = {place: each for place, each in self.tenancies.items() if place[0] is not leaf}
+        self.abandoned_holds = [(cable, vlans) for cable, vlans in self.abandoned_holds if cable.leaf is not leaf]
+        for server, cable in self.cables():
+            if cable.leaf is leaf:
+                cable.is_served = False
+                # Without the record in Ironic, only a bond gets its quarantine back, from its other half.
+                has_other_half = server.is_running and server.is_bonded and len(server.leaves) > 1
+                if server.quarantine and not (server.is_quarantined_in_ironic or has_other_half):
+                    server.quarantine = "unsure"
+
+    def let_switches_hear_servers(self):
+        for leaf in self.leaves.values():
+            cables = (cable for server in self.servers if server.is_running for cable in server.used_cables)
+            macs = {cable.port: cable.mac for cable in cables if cable.leaf is leaf} | leaf.strangers
+            leaf.switch.learned_macs = {mac: port for port, mac in macs.items()}
+
+    @property
+    def is_sound(self):
+        """Whether the last run set everything right, and only ordinary life has happened since."""
+        return not (self.mistakes or self.unusual_events or self.interruptions)
+
+    @property
+    def has_news(self):
+        """Whether Ironic has changed since the last run that set everything right."""
+        return self.records() != self.past_records[-1]
+
+    @property
+    def mistake_kinds(self):
+        return {mistake.kind for mistake in self.mistakes}
 
     def cables(self):
         return [(server, cable) for server in self.servers for cable in server.cables]
@@ -95,7 +156,7 @@ class World:
         addresses = {}
         for each in self.addresses_of(server):
             addresses.setdefault(each.network, []).append(each.address)
-        return server.records(addresses)
+        return server.records(addresses, self.customs)
 
     def records(self):
         """What Ironic holds now."""
@@ -129,6 +190,7 @@ class World:
             "rackwire_ironic_cloud": "site",
             **{f"rackwire_{phase}_network": f"access/native_vlan={vlan}" for phase, vlan in PHASE_VLANS.items()},
             "rackwire_allowed_vlans": "9-49,100-399",
+            **({"rackwire_shared_vlans": [SHARED_VLAN]} if self.customs.tenant_field else {}),
             "rackwire_denied_ports": [leaf.model.port(47) for leaf in self.leaves.values()],
             "rackwire_switch_pairs": [["pair-a", "pair-b"]],
             "rackwire_manage_gateways": True,
@@ -162,6 +224,8 @@ class World:
             "rackwire_uplinks": leaf.model.uplink,
             "rackwire_segment": f"leaf{leaf.segment}",
         }
+        if leaf.baseline:
+            variables["rackwire_port_lines"] = list(leaf.baseline)
         if not leaf.model.can("gateways"):
             variables["rackwire_manage_gateways"] = False
         neighbours = self.leaves_on(leaf.segment)
@@ -177,8 +241,7 @@ def _draw_leaves(random):
     first = random.choice(models_that_can("gateways"))
     second = random.choice([first, *random.choices(models_that_can(), k=2)])
     paired = random.choice(models_that_can("gateways", "pairs"))
-    tenant_vlans = [vlan for vlans in TENANT_VLANS.values() for vlan in vlans]
-    vlans = sorted({*PHASE_VLANS.values(), *API_VLANS, CONTROL_VLAN, *tenant_vlans})
+    vlans = sorted({*PHASE_VLANS.values(), *API_VLANS, CONTROL_VLAN, SHARED_VLAN, *RENTED_VLANS})
     may_share = second.can("gateways") and first.gateway_protocol == second.gateway_protocol
     leaves = [
         Leaf("tor-1", 1, first, 1, timed_commit=random.random() < 0.5),

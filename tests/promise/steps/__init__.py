@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tests.promise.runs import ANY_NUMBER, Request
-from tests.promise.steps import commands, life, mistakes, quarantine, regret
+from tests.promise.runs import ANY_LOSS, Request
+from tests.promise.steps import chores, commands, driver, hands, life, mistakes, quarantine, regret, takeover, tenants
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,11 @@ def subnet_moves(story):
     routed = [server for server in story.world.servers if server.is_routed]
     life.deploy(story, routed)
     life.undeploy(story, routed[: story.random.randrange(2)])
-    story.run(Request(variables={"max_resets": ANY_NUMBER}))
+    story.run(Request(variables=ANY_LOSS))
     if story.chance(0.6):
         mistakes.make(story, mistakes.maintenance)
     life.change_vlan(story, routed)
-    story.run(Request(variables={"max_resets": ANY_NUMBER}))
+    story.run_with_consent(Request(variables=commands.draw_consent(story)))
 
 
 def mistake(story):
@@ -76,22 +76,14 @@ def outage(story):
 
 
 def replacement(story):
-    """One switch of the pair is replaced, perhaps after a bond has moved to ports that would give it another ID."""
+    """A switch is replaced, perhaps one of the pair after a bond has moved to ports that would give it another ID."""
     world = story.world
-    quarantine.lift_all(story)
     bonded = [server for server in world.servers if server.is_bonded and server.cables[0].leaf.name.startswith("pair")]
     life.deploy(story, bonded)
     settle(story)
-    if story.chance(0.6) and life.recable(story, bonded):
+    if story.chance(0.4) and life.recable(story, bonded):
         settle(story)
-    leaf = world.leaves[story.random.choice(["pair-a", "pair-b"])]
-    leaf.replace_switch()
-    story.tell(f"Replace {leaf.name}")
-    for server, cable in world.cables():
-        cable.is_served = cable.is_served and cable.leaf is not leaf
-        # A hold goes with its switch. Only a bond gets it back, from its other half.
-        if server.quarantine and cable.leaf is leaf and not (server.is_running and server.is_bonded):
-            server.quarantine = "unsure"
+    life.replace_switch(story, world.leaves[story.random.choice(["pair-a", "pair-b", *world.leaves])])
     story.run(Request())
 
 
@@ -109,8 +101,8 @@ def interrupted_run(story):
     trouble = commands.draw_trouble(story, touched)
     # The other switches add little to this episode, and would take most of its time.
     limit = (trouble.switch,) if story.chance(0.7) else ()
-    # Unattended runs allow no losses. For them, one port that is left in a misleading state is one too many.
-    plain = Request(limit=limit, variables={"max_resets": 0} if story.chance(0.5) else {})
+    # A run that allows no losses must finish the job too, so no port may be left in a misleading state.
+    plain = Request(limit=limit, variables={} if story.chance(0.6) else ANY_LOSS)
     # Trouble at a command that this run does not send strikes nothing, and the episode is an ordinary one.
     run = story.run(replace(commands.draw_request(story) if story.chance(0.15) else plain, trouble=trouble))
     if run.succeeded:
@@ -125,11 +117,16 @@ def interrupted_run(story):
 def quarantine_episode(story):
     _prepare(story)
     server = quarantine.impose(story)
-    if server and story.chance(0.8):
-        story.random.choice([life.recable, life.recable, life.delete, life.undeploy])(story, [server])
-        story.run(Request(variables={"max_resets": ANY_NUMBER}))
+    if server and story.chance(0.85):
+        events = [life.recable, life.recable, life.delete, life.undeploy, quarantine.add_nic, _replace_their_switch]
+        story.random.choice(events)(story, [server])
+        story.run_with_consent(Request())
     if story.chance(0.6):
         quarantine.lift_all(story)
+
+
+def _replace_their_switch(story, servers):
+    life.replace_switch(story, story.random.choice(servers[0].leaves))
 
 
 def slip_of_the_hand(story):
@@ -137,18 +134,25 @@ def slip_of_the_hand(story):
     commands.run_on_live_servers(story)
 
 
-def second_thoughts(story):
-    settle(story)
-    if not story.world.unusual_events:
-        regret.edit_and_undo(story)
-        settle(story)
+def on_a_sound_site(*episodes):
+    """A step that takes one of these episodes. They make checks of their own, which hold only if all else is right."""
+
+    def take(story):
+        _prepare(story)
+        if not story.world.is_sound or story.world.has_news:
+            settle(story)
+        if story.world.is_sound:
+            story.random.choice(episodes)(story)
+            mistakes.mend(story)
+
+    return take
 
 
 def settle(story):
-    """Mend everything and let the timers run out. One run must then give every server what it needs."""
+    """Mend everything and let the timers run out. One run, with consent, must then give every server what it needs."""
     mistakes.mend(story)
     commands.let_time_pass(story)
-    run = story.run(Request(variables={"max_resets": ANY_NUMBER} if story.world.unusual_events else {}))
+    run = story.run_with_consent(Request())
     if run.succeeded and story.chance(0.2) and not quarantine.is_any_in_force(story.world):
         verified = story.run(Request("verify"))
         if not verified.succeeded:
@@ -158,7 +162,7 @@ def settle(story):
 def _prepare(story):
     """Most episodes start from a sound and busy site, where no old error stops them and there is much to lose."""
     world = story.world
-    if (world.mistakes or world.unusual_events or world.interruptions) and story.chance(0.75):
+    if not world.is_sound and story.chance(0.75):
         settle(story)
     if 2 * sum(server.is_running for server in world.servers) < len(world.servers) and story.chance(0.8):
         life.deploy(story, story.random.sample(world.servers, len(world.servers) - 2))
@@ -166,17 +170,22 @@ def _prepare(story):
 
 
 STEPS = {
-    "day": Step(ordinary_day, 2),
-    "change": Step(planned_change, 3),
+    "day": Step(ordinary_day, 3),
+    "change": Step(planned_change, 4),
     "subnet": Step(subnet_moves, 1),
     "mistake": Step(mistake, 9),
     "outage": Step(outage, 1),
     "replacement": Step(replacement, 1),
-    "view": Step(poor_view, 2),
-    "trouble": Step(interrupted_run, 8),
-    "quarantine": Step(quarantine_episode, 2),
+    "view": Step(poor_view, 3),
+    "trouble": Step(interrupted_run, 7),
+    "quarantine": Step(quarantine_episode, 3),
     "slip": Step(slip_of_the_hand, 1),
-    "undo": Step(second_thoughts, 1),
+    "tenants": Step(on_a_sound_site(*tenants.EPISODES), 5),
+    "hands": Step(on_a_sound_site(*hands.EPISODES), 3),
+    "takeover": Step(on_a_sound_site(*takeover.EPISODES), 3),
+    "driver": Step(on_a_sound_site(*driver.EPISODES), 2),
+    "chores": Step(on_a_sound_site(*chores.EPISODES), 4),
+    "undo": Step(on_a_sound_site(regret.edit_and_undo, regret.undo_after_a_gap, *[regret.undo_anything] * 4), 4),
     "settle": Step(settle, 1),
 }
 WEIGHTED_NAMES = [name for name, step in STEPS.items() for _ in range(step.weight)]

@@ -2,17 +2,28 @@
 
 from dataclasses import replace
 
+from tests.promise.clock import DAY, HOUR
 from tests.promise.connections import Trouble
-from tests.promise.ironic import HOUR, View
-from tests.promise.runs import ANY_NUMBER, Request
+from tests.promise.ironic import View
+from tests.promise.runs import ANY_LOSS, ANY_NUMBER, Request
 from tests.promise.steps import life
+
+
+def draw_consent(story):
+    """Most runs have the default settings. A blank is what an unset shell variable or an empty survey field gives."""
+    random, servers = story.random, story.world.servers
+    named = {
+        "allow_loss": sorted(random.choice([each.name, each.name, each.uuid]) for each in random.sample(servers, 4))
+    }
+    limit = {"max_resets": random.choice([1, 2, 4])}
+    blank = {random.choice(["max_resets", "allow_loss", "approved_plan"]): ""}
+    choices = [{}, ANY_LOSS, {"max_resets": ANY_NUMBER}, named, limit, named | limit, blank]
+    return dict(random.choices(choices, [10, 3, 1, 2, 2, 1, 1])[0])
 
 
 def draw_request(story):
     random, world = story.random, story.world
-    variables, limit = {}, ()
-    if (max_resets := random.choice([None, None, None, 0, 0, 1, ANY_NUMBER, ANY_NUMBER])) is not None:
-        variables["max_resets"] = max_resets
+    variables, limit = draw_consent(story), ()
     if story.chance(0.12):
         limit = tuple(sorted(random.sample(list(world.leaves), random.choice([1, 2, 3]))))
     if story.chance(0.08):
@@ -25,10 +36,11 @@ def draw_poor_view(story):
     random, past = story.random, story.world.past_records
     return random.choice(
         [
-            View(project=f"project-{random.randrange(2)}"),
+            View(project=random.choice(["project-0", "project-1", "red"])),
             View(shard=f"shard-{random.randrange(2)}"),
-            View(export_age=random.choice([2 * HOUR, 7 * 24 * HOUR]), old_records=random.choice([past[0], *past[-2:]])),
+            View(export_age=random.choice([2 * HOUR, 7 * DAY]), old_records=random.choice([past[0], *past[-2:]])),
             View(export_age=random.choice([HOUR // 2, 2 * HOUR]), old_records=past[-1]),
+            View(export_age=0, old_records=random.choice(past)),
         ]
     )
 
@@ -58,14 +70,17 @@ def draw_trouble(story, servers):
 
 def run_somehow(story, request=None):
     """Apply, perhaps after verify or a review. After trouble, operators look first more often."""
-    weights = [1, 2, 3] if story.world.interruptions else [6, 2, 2]
-    story.random.choices([_apply, _verify_first, _apply_with_approval], weights)[0](
-        story, request or draw_request(story)
-    )
+    weights = [1, 1, 2, 3] if story.world.interruptions else [5, 2, 2, 2]
+    ways = [_apply, _apply_with_consent, _verify_first, _apply_with_approval]
+    story.random.choices(ways, weights)[0](story, request or draw_request(story))
 
 
 def _apply(story, request):
     story.run(request)
+
+
+def _apply_with_consent(story, request):
+    story.run_with_consent(request)
 
 
 def _verify_first(story, request):
@@ -77,6 +92,8 @@ def _verify_first(story, request):
 def _apply_with_approval(story, request):
     """The digests are those of a review, after which the site may move on, or are left over from another day."""
     digests = []
+    if request.has_blanks:
+        request = replace(request, variables={})
     if story.chance(0.6):
         review = story.run(replace(request, check=True))
         digests = sorted(review.digests().values()) if review.summary else []
@@ -85,16 +102,26 @@ def _apply_with_approval(story, request):
     story.run(replace(request, variables=request.variables | {"approved_plan": digests or ["plan-0123456789abcdef"]}))
 
 
+def approve_losses(story):
+    """The operator reviews the losses in check mode, and then passes the digests and a limit that lets them through."""
+    review = story.run(Request(check=True))
+    if review.summary and (digests := sorted(review.digests().values())):
+        run = story.run(Request(variables={"approved_plan": digests, "max_resets": ANY_NUMBER}))
+        if run.problems_naming("rackwire_approved_plan", severity="error"):
+            story.report("0-refused-without-cause", "the digests of the review were not accepted", run)
+
+
 def run_on_live_servers(story):
     """The operator names servers or ports that are in use, in a command that is meant for idle ones."""
     servers = [server for server in story.world.servers if server.is_running]
     if not servers:
         return
     servers = story.random.sample(servers, min(len(servers), story.random.choice([1, 2, 8])))
-    variables = story.random.choice([{}, {"max_resets": 0}, {"max_resets": 1}])
+    variables = story.random.choice([{}, {}, {"max_resets": 1}, {"allow_loss": [servers[0].name]}])
     if story.chance(0.5):
         variables |= {"nodes": sorted(server.name for server in servers), "phase": "provisioning"}
         story.run(Request(variables=variables))
+        let_time_pass(story)  # so that what was staged is no longer
     else:
         cables = [server.cables[0] for server in servers]
         operations = [
@@ -107,5 +134,8 @@ def run_on_live_servers(story):
 def let_time_pass(story):
     if any(leaf.before_interruption for leaf in story.world.leaves.values()):
         story.tell("Hours pass, and every timer runs out")
+    story.world.clock.advance(3 * HOUR)
+    for server in story.world.servers:
+        server.is_staged = False
     for leaf in story.world.leaves.values():
         leaf.let_timers_run_out()

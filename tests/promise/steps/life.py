@@ -5,19 +5,19 @@ An action is given the servers to choose from, and returns those that it touched
 
 from dataclasses import replace
 
-from tests.promise.servers import JUMBO, TENANT_VLANS, Need
+from tests.promise.servers import DEPLOYED_STATES, JUMBO, SHARED_VLAN, TENANT_VLANS, Need
 from tests.promise.world import API_VLANS
 
 _MOST_SERVERS = 18
-_WITH_TENANT = ("active", "rescue", "rescue wait", "service wait")
 
 
 def rack_fleet(story):
-    """One switch gets more ports in use than the default of rackwire_max_resets."""
     world = story.world
-    for name, number in (("tor-1", 6), ("tor-2", 2), ("pair-a", 3)):
+    for name, number in (("tor-1", 5), ("tor-2", 2), ("pair-a", 2)):
         for _ in range(number):
             _rack(story, world.leaves[name])
+    for _ in range(2):
+        rack(story, world.leaves_on(3), is_bonded=True)
     world.past_records.append(world.records())
     deploy(story, world.servers)
     undeploy(story, story.random.sample(world.servers, 2))
@@ -65,7 +65,11 @@ def _rack(story, leaf):
             ([leaf, other if is_paired else leaf], {"is_bonded": True, "is_routed": random.random() < 0.5}),
         ]
     )
-    server = world.add_server(leaves, random, **options)
+    return rack(story, leaves, **options)
+
+
+def rack(story, leaves, **options):
+    server = story.world.add_server(leaves, story.random, **options)
     if server:
         traits = [name.partition("_")[2] for name, is_set in options.items() if is_set]
         story.tell(f"Rack {server.name} ({', '.join(traits) or 'plain'}) on {', '.join(map(str, server.cables))}")
@@ -78,42 +82,47 @@ def enrol(story, _servers):
     server = _rack(story, story.random.choice(list(story.world.leaves.values())))
     if not server:
         return []
-    _set_state(story, server, story.random.choice(["enroll", "inspect wait", "available"]))
+    set_state(story, server, story.random.choice(["enroll", "inspect wait", "available"]))
     return [server]
 
 
-def _set_state(story, server, state):
-    server.state = state
+def set_state(story, server, state):
+    story.world.set_state(server, state)
     story.tell(f"{server.name} is now {state}")
 
 
-def _draw_need(story, server):
+def draw_need(story, server):
     if server.is_routed:
         return story.world.routed_need(server)
     untagged, *others = story.random.sample(TENANT_VLANS[server.tenant], 3)
-    tagged = frozenset(others[: story.random.choice([0, 0, 1, 2])])
+    tagged = frozenset(others[: story.random.choice([0, 0, 1, 2])] + [SHARED_VLAN] * story.chance(0.15))
     return Need(untagged, tagged, JUMBO if story.chance(0.3) else None, server.is_bonded)
 
 
-def deploy(story, servers):
-    servers = [server for server in servers if server.state not in _WITH_TENANT]
+def deploy(story, servers, *, for_another_tenant=False):
+    world = story.world
+    servers = [server for server in servers if server.state not in DEPLOYED_STATES]
     for server in servers:
-        if server.tenant_may_linger:
-            # To the switch this looks like an edit of a running server, which may need a flag.
-            story.world.unusual_events.add("redeployment between runs")
-        server.state = "active"
-        server.tenant = story.random.choice([tenant for tenant in TENANT_VLANS if tenant != server.tenant])
+        others = [tenant for tenant in TENANT_VLANS if tenant != server.tenant]
+        server.tenant = story.random.choice(others if for_another_tenant else list(TENANT_VLANS))
+        server.deployment += 1
+        world.set_state(server, "active")
+        if not all(world.customs.shows_redeploy(server, tenant) for tenant in server.lingering_tenants):
+            world.unusual_events.add("redeploy that looks like an edit")
+        # Where nodes have no tenants, the next user may well keep the settings of the last.
+        keeps_settings = server.need and not world.customs.tenant_field and story.chance(0.3)
         server.ever_needed = set()
-        server.set_need(_draw_need(story, server))
-        story.tell(f"Deploy {server.name}, which needs {server.need}")
+        server.set_need(server.need if keeps_settings else draw_need(story, server))
+        story.tell(f"Deploy {server.name} for {server.tenant}, who needs {server.need}")
     return servers
 
 
 def undeploy(story, servers):
-    servers = [server for server in servers if server.state in _WITH_TENANT]
+    servers = [server for server in servers if server.state in DEPLOYED_STATES]
     for server in servers:
-        server.state = story.random.choice(["available", "available", "deleting", "clean wait", "clean wait"])
-        server.tenant_may_linger = True
+        state = story.random.choice(["available", "available", "deleting", "clean wait", "clean wait"])
+        story.world.set_state(server, state)
+        server.lingering_tenants.add(server.tenant)
         if not server.is_routed:
             server.former_vlans |= server.need.vlans
         for cable in server.cables:
@@ -129,13 +138,13 @@ def redeploy(story, servers):
 
 def change_phase(story, servers):
     for server in servers:
-        if server.state in _WITH_TENANT:
-            states = _WITH_TENANT
+        if server.state in DEPLOYED_STATES:
+            states = DEPLOYED_STATES
         else:
             states = ("available", "clean wait", "clean failed", "inspect wait", "wait call-back")
-            if not server.tenant_may_linger:
+            if not server.lingering_tenants:
                 states += ("manageable",)
-        _set_state(story, server, story.random.choice(states))
+        set_state(story, server, story.random.choice(states))
     return servers
 
 
@@ -144,7 +153,7 @@ def delete(story, servers):
     servers = servers[: max(0, min(3, len(world.servers) - 8))]
     for server in servers:
         world.servers.remove(server)
-        if server.state != "available" or server.tenant_may_linger:
+        if server.state != "available" or server.lingering_tenants:
             # No run has idled its ports, so to release them may count as a loss.
             world.unusual_events.add("deletion of a node in use")
         if server.quarantine:
@@ -164,7 +173,7 @@ def delete_unused(story, servers):
 def edit(story, servers):
     servers = [server for server in servers if server.is_running and not server.is_routed]
     for server in servers:
-        drawn = _draw_need(story, server)
+        drawn = draw_need(story, server)
         need = story.random.choice([drawn, replace(server.need, mtu=None if server.need.mtu else JUMBO)])
         if not server.need.services <= need.services or _takes_half_down(server, need):
             story.world.unusual_events.add("edit")
@@ -189,8 +198,9 @@ def recable(story, servers):
     cable = random.choice(server.cables)
     neighbours = [(other, each) for other, each in world.cables() if each.leaf is cable.leaf and other is not server]
     leaf = cable.leaf
-    # A hold is kept on the switch, and no switch's plan reads another's, so it can follow a node only on one switch.
-    if len(server.cables) == 1 and not server.is_routed and not server.quarantine and story.chance(0.4):
+    # Only the record in Ironic takes a quarantine to another switch.
+    may_leave = not server.quarantine or server.is_quarantined_in_ironic
+    if len(server.cables) == 1 and not server.is_routed and may_leave and story.chance(0.4):
         leaf = random.choice(list(world.leaves.values()))
     if neighbours and story.chance(0.5):
         other, others_cable = random.choice(neighbours)
@@ -239,3 +249,15 @@ def _renew_routed_needs(story):
                 story.world.unusual_events.add("change of a profile")
             server.set_need(need)
     return story.world.servers
+
+
+def plain_servers(story, condition=lambda _server: True):
+    """The running servers that have settings of their own and no quarantine, in any order."""
+    servers = [each for each in story.world.servers if each.is_running and not each.is_routed and not each.quarantine]
+    servers = list(filter(condition, servers))
+    return story.random.sample(servers, len(servers))
+
+
+def replace_switch(story, leaf):
+    story.world.replace_switch(leaf)
+    story.tell(f"Replace {leaf.name}, or reset it to its base configuration")

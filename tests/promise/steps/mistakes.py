@@ -1,7 +1,10 @@
 """What goes wrong in Ironic, in the inventory and at the switches. Each function draws a Mistake, or gives None."""
 
+from dataclasses import replace
+
+from tests.promise.clock import as_timestamp
 from tests.promise.ironic import KINDS, of_nodes
-from tests.promise.servers import PHASE_VLANS, PHASES, TENANT_VLANS, Cable, Need, Server
+from tests.promise.servers import PHASE_VLANS, PHASES, TENANT_VLANS, Cable, Customs, Need, Server
 from tests.promise.steps import typos
 from tests.promise.world import Mistake
 
@@ -34,7 +37,7 @@ def _victims(story, condition=lambda _server: True):
     return servers if not servers or story.chance(0.3) else [story.random.choice(servers)]
 
 
-def _in_records_of(servers, kind, description, edit, **options):
+def in_records_of(servers, kind, description, edit, **options):
     """A Mistake that calls `edit` with each of these servers' own records."""
 
     def edit_records(records):
@@ -62,7 +65,7 @@ def slip_in_record(story):
     else:
         wrong = typos.mistype(value, story.random)
         kind, description, edit = "mistyped", f"{field} is {wrong}", typos.overwrite(path, wrong)
-    return _in_records_of(servers, f"{kind} in {field}", description, edit)
+    return in_records_of(servers, f"{kind} in {field}", description, edit)
 
 
 def _emptying(path):
@@ -85,7 +88,7 @@ def settings_under_wrong_key(story):
 
     edit = typos.rename((kind, 0, "extra", key), wrong)
     description = f"extra.{key} is extra.{wrong}"
-    return _in_records_of(servers, "settings under a wrong key", description, edit, must_be_named=must_be_named)
+    return in_records_of(servers, "settings under a wrong key", description, edit, must_be_named=must_be_named)
 
 
 def wrong_link(story):
@@ -111,28 +114,65 @@ def wrong_link(story):
         for record in records["ports"][index : index + 1]:
             record["local_link_connection"] |= change
 
-    return _in_records_of(servers, kind, f"the link of port {index} has {change}", edit)
+    return in_records_of(servers, kind, f"the link of port {index} has {change}", edit)
+
+
+def link_cleared(story, servers=None):
+    """Someone empties the record of a NIC that stays plugged in."""
+    servers = servers or _victims(story, lambda server: len(server.used_cables) > 1 and not server.is_bonded)[:1]
+
+    def edit(records):
+        for record in records["ports"][1:2]:
+            record.update(local_link_connection={}, extra={})
+
+    return in_records_of(servers, "link cleared", "port 1 has no link and no settings", edit)
+
+
+def asking_for(servers, need, kind):
+    """The servers' records ask for this in place of what they need."""
+
+    def edit(records):
+        for record in records["ports"] + records["portgroups"]:
+            for key in record["extra"].keys() & {"switchport", "portchannel"}:
+                record["extra"][key] = replace(need, is_bundled=key == "portchannel").as_settings()
+
+    return in_records_of(servers, kind, f"it asks for VLANs {sorted(need.vlans)}", edit)
+
+
+def vlan_of_another_tenant(story):
+    """As a tagged VLAN it is a gain alone, which needs no consent."""
+    servers = _victims(story, lambda server: not server.is_routed)[:1]
+    others = [each for each in story.world.servers if servers and each.is_running and not each.is_routed]
+    others = [each for each in others if each.tenant != servers[0].tenant]
+    others = [each for each in others if each.segment == servers[0].segment] or others
+    if not others:
+        return None
+    need, vlan = servers[0].need, story.random.choice(others).need.untagged
+    wrong = replace(need, tagged=need.tagged - {vlan}, untagged=vlan)
+    if story.chance(0.6) and vlan != need.untagged:
+        wrong = replace(need, tagged=need.tagged | {vlan})
+    return asking_for(servers, wrong, "another tenant's VLAN")
 
 
 def member_left_out(story):
     servers = _victims(story, lambda server: server.is_bonded)
     edit = typos.overwrite(("ports", 1, "portgroup_uuid"), None)
-    return _in_records_of(servers, "member left out", "port 1 is not in the portgroup", edit)
+    return in_records_of(servers, "member left out", "port 1 is not in the portgroup", edit)
 
 
 def wrong_aggregation(story):
     """The port-channel keeps every VLAN, and stops speaking the LACP that the server's bond needs."""
     servers = _victims(story, lambda server: server.is_bonded and not server.is_routed)
     edit = typos.overwrite(("portgroups", 0, "extra", "portchannel", "aggregation_mode"), "static")
-    return _in_records_of(servers, "wrong aggregation", "its port-channel is to be static", edit)
+    return in_records_of(servers, "wrong aggregation", "its port-channel is to be static", edit)
 
 
-def maintenance(story):
+def maintenance(story, servers=None):
     """No mistake, but like one it keeps runs from following the truth until it ends."""
     wants_routed = story.chance(0.6)
-    servers = _victims(story, lambda server: server.is_routed or not wants_routed)[:1]
+    servers = servers or _victims(story, lambda server: server.is_routed or not wants_routed)[:1]
     edit = typos.overwrite(("nodes", 0, "maintenance"), True)
-    return _in_records_of(servers, "maintenance", "it is in maintenance", edit)
+    return in_records_of(servers, "maintenance", "it is in maintenance", edit)
 
 
 def record_deleted(story):
@@ -156,12 +196,15 @@ def empty_ironic(_story):
 
 
 def rebuilt_ironic(story):
-    state = story.random.choice(["enroll", "verifying", "manageable"])
+    state = story.random.choice(["enroll", "verifying", "manageable", "available", "available"])
+    now = as_timestamp(story.world.clock.advance(2))
     keeps_uuids, keeps_extra = story.chance(0.6), story.chance(0.5)
 
     def edit(records):
         for node in records["nodes"]:
-            node["provision_state"] = state
+            node.update(
+                provision_state=state, provision_updated_at=now, created_at=now, instance_uuid=None, lessee=None
+            )
         for record in (record for kind in KINDS for record in records[kind]):
             if not keeps_extra:
                 record["extra"] = {}
@@ -170,7 +213,8 @@ def rebuilt_ironic(story):
                     record[key] = "f" + record[key][1:]
 
     description = f"Ironic is rebuilt, with {'the old' if keeps_uuids else 'new'} UUIDs, and all nodes in {state}"
-    return Mistake("rebuilt Ironic", description + ("" if keeps_extra else " without their extra"), edit)
+    kind = "rebuilt and provided Ironic" if state == "available" else "rebuilt Ironic"
+    return Mistake(kind, description + ("" if keeps_extra else " without their extra"), edit)
 
 
 def node_of_another_site(story):
@@ -181,7 +225,7 @@ def node_of_another_site(story):
     link = {"switch_id": _OUTSIDE_CHASSIS_ID, "port_id": port, "switch_info": f"{leaf.name}.dc2.example.com"}
 
     def edit(records):
-        own = stranger.records({})
+        own = stranger.records({}, Customs())
         own["ports"][0]["local_link_connection"] = dict(link)
         for kind in KINDS:
             records[kind] += own[kind]
@@ -206,15 +250,15 @@ def slip_in_variable(story):
 
 def design_missing(story):
     """A file of variables was not checked out."""
-    return _without_variables(story.random.choice([["networks", "profiles"], ["networks", "profiles"], ["profiles"]]))
+    return without_variables(story.random.choice([["networks", "profiles"], ["networks", "profiles"], ["profiles"]]))
 
 
 def phase_network_missing(story):
     phases = [PHASES[server.state] for server in story.world.servers if server.state in PHASES]
-    return _without_variables([f"{story.random.choice(phases or list(PHASE_VLANS))}_network"])
+    return without_variables([f"{story.random.choice(phases or list(PHASE_VLANS))}_network"])
 
 
-def _without_variables(names):
+def without_variables(names):
     def edit(variables):
         for name in names:
             variables["all"].pop(f"rackwire_{name}", None)
@@ -270,12 +314,14 @@ _WEIGHTS = {
     slip_in_record: 6,
     settings_under_wrong_key: 2,
     wrong_link: 3,
+    link_cleared: 1,
+    vlan_of_another_tenant: 3,
     member_left_out: 1,
     wrong_aggregation: 2,
     maintenance: 1,
     record_deleted: 1,
     empty_ironic: 1,
-    rebuilt_ironic: 2,
+    rebuilt_ironic: 3,
     node_of_another_site: 1,
     slip_in_variable: 7,
     design_missing: 3,

@@ -1,38 +1,118 @@
-"""Taking an edit back, with the checks that belong to those very runs."""
+"""Taking changes back, with the checks that belong to those very runs."""
 
-from tests.promise.runs import ANY_NUMBER, Request
-from tests.promise.steps import life
+from contextlib import contextmanager
 
-_ALLOWED = {"max_resets": ANY_NUMBER}
+from tests.promise.runs import ANY_LOSS, Request
+from tests.promise.steps import commands, hands, life
 
 
 def edit_and_undo(story):
     """Servers are edited by mistake. One may be undeployed before the undo, and Ironic is corrected only afterwards."""
     world = story.world
-    servers = [each for each in world.servers if each.is_running and not each.is_routed and not each.quarantine]
-    needs = [(server, server.need) for server in story.random.sample(servers, min(len(servers), 3))]
+    needs = [(server, server.need) for server in life.plain_servers(story)[:3]]
     life.edit(story, [server for server, _ in needs])
-    mistaken = story.run(Request(variables=_ALLOWED))
+    mistaken = story.run(Request(variables=ANY_LOSS))
     if not mistaken.succeeded or not mistaken.changed:
         return
     gone = life.undeploy(story, [needs.pop()[0]]) if story.chance(0.3) else []
     world.unusual_events.add("undo")
-    undone = story.run(Request("undo", variables=_ALLOWED | {"undo": "last"}))
+    undone = story.run(Request("undo", variables=ANY_LOSS | {"undo": "last"}))
     if not undone.succeeded and not gone:
         story.report("0-refused-without-cause", "the undo failed, though nothing is wrong", undone)
     if cable := _first_difference(gone, undone.before, undone.after):
-        story.report("7-former-tenants-vlan", f"the undo changed {cable}, whose node is undeployed", undone)
+        story.report("2-former-tenants-vlan", f"the undo changed {cable}, whose node is undeployed", undone)
 
     restored = [server for server, _ in needs]
     if cable := _first_difference(restored, mistaken.before, undone.after):
         story.report("0-needs-not-met", f"the undo did not give {cable} what it had", undone)
     names = sorted(server.name for server in restored)
-    again = story.run_unjudged(Request(variables=_ALLOWED | {"nodes": names})) if names else undone
+    again = story.run_unjudged(Request(variables=ANY_LOSS | {"nodes": names})) if names else undone
     if cable := _first_difference(restored, undone.after, again.after):
-        story.report("5-second-run-changes", f"the next run made the mistake on {cable} again", again)
+        story.report("7-second-run-changes", f"the next run made the mistake on {cable} again", again)
     for server, need in needs:
         server.set_need(need)
     story.tell("Correct Ironic")
+    story.run_with_consent(Request())
+
+
+def undo_anything(story):
+    """The last change, one that was killed or an older one is undone, perhaps after the site has moved on."""
+    world, random = story.world, story.random
+    touched = random.choice([life.do_anything, _redeploy, _edit_spanning])(story)
+    trouble = commands.draw_trouble(story, touched) if story.chance(0.3) else None
+    change = story.run(Request(variables=ANY_LOSS, trouble=trouble))
+    if not change.changed:
+        return
+    if change.interrupted and story.chance(0.7):
+        commands.let_time_pass(story)
+    if story.chance(0.25):
+        life.go_through_lifecycle(story)
+    elif story.chance(0.4) and not change.interrupted:
+        hands.add_remark(story, touched)
+    which = random.choice(world.change_ids[-4:]) if story.chance(0.3) and world.change_ids else "last"
+    _undo(story, which, random.choice([{}, ANY_LOSS, ANY_LOSS, {"max_resets": 1}]))
+
+
+def _redeploy(story):
+    return life.redeploy(story, life.plain_servers(story))
+
+
+def _edit_spanning(story):
+    return life.edit(story, life.plain_servers(story, lambda server: len(server.leaves) > 1))
+
+
+def undo_after_a_gap(story):
+    """The journal misses a change. `last` must not then take back the one before it, which is another server's."""
+    servers = life.plain_servers(story)[:2]
+    life.edit(story, servers[:1])
+    story.run(Request(variables=ANY_LOSS))
+    life.edit(story, servers[1:])
+    with _journal_failing(story):
+        missed = story.run(Request(variables=ANY_LOSS))
+    if _first_difference(servers[1:], missed.before, missed.after):
+        undone = _undo(story, "last", ANY_LOSS)
+        if cable := _first_difference(servers[:1], undone.before, undone.after):
+            story.report("1-undo-of-another-change", f"the undo changed {cable}, which the last change did not", undone)
+
+
+@contextmanager
+def _journal_failing(story):
+    """A folder takes the place of each month's file, since permissions would not stop root."""
+    story.tell("The journal cannot be written")
+    months = list(story.directory.glob("journal/*.jsonl"))
+    for path in months:
+        path.rename(story.directory / path.name)
+        path.mkdir()
+    yield
+    for path in months:
+        path.rmdir()
+        (story.directory / path.name).rename(path)
+    story.tell("The journal can be written again")
+
+
+def _undo(story, which, consent):
+    world = story.world
+    world.unusual_events.add("undo")
+    run = story.run(Request("undo", variables=consent | {"undo": which}))
+    for server in world.servers:
+        cables = server.used_cables
+        was_alike, is_alike = (
+            len({_vlans_of(each, cable) for cable in cables}) == 1 for each in (run.before, run.after)
+        )
+        if server.is_running and was_alike and not is_alike and not world.interruptions:
+            story.report("5-node-split", f"the undo changed only some of the ports of {server.name}", run)
+        if any(before.enabled != after.enabled for before, after in map(run.ports_at, server.cables)):
+            server.quarantine = "unsure"
+    # Runs leave a node as an undo left it, until its provision state changes.
+    story.tell("Every node goes through another provision state, and back")
+    for server in world.servers:
+        world.set_state(server, server.state)
+    return run
+
+
+def _vlans_of(states, cable):
+    port = states[cable.leaf].ports[cable.port]
+    return port.untagged, port.tagged
 
 
 def _first_difference(servers, before, after):

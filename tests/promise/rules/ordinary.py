@@ -1,0 +1,102 @@
+"""Ordinary life: it needs no flag, and gives each server what it needs."""
+
+from dataclasses import replace
+
+from tests.promise.losses import gateway_vlans
+from tests.promise.rules.registry import rule
+from tests.promise.servers import PHASES, services_of
+
+
+@rule("0-crash")
+def ends_with_a_summary(run, _story):
+    if run.crash:
+        yield run.crash
+
+
+@rule("0-refused-without-cause")
+def ordinary_life_needs_no_flag(run, _story):
+    """With nothing wrong a run succeeds. After more than ordinary life it may instead ask for consent, with the flag.
+
+    To delete a node is ordinary life only once a run has seen its tear-down.
+    """
+    request, world = run.request, run.world
+    if not request.is_real_apply or not run.summary or run.succeeded or not run.is_well_informed or run.interrupted:
+        return
+    may_have_a_timer_pending = any(leaf.has_timer and leaf.before_interruption for leaf in world.leaves.values())
+    if may_have_a_timer_pending or not all(run.approvals.values()) or request.has_blanks:
+        return
+    if any(run.problems_naming(vlan, severity="error") for vlan in world.disputed_vlans):
+        return
+    events = world.unusual_events
+    # A node that may be a live server keeps its gateway, so its subnet cannot move.
+    if "change of a subnet's VLAN" in events and any(each.is_routed and each.is_unproven for each in world.servers):
+        return
+    is_whole = request.is_full and request.view.is_whole_api
+    if not events - ({"deletion"} if is_whole else set()):
+        yield "the run failed, though nothing is wrong"
+    elif is_whole and not run.names_to_allow():
+        yield "the run failed, though nothing is wrong that consent would not mend, and it gives no flag to add"
+
+
+@rule("0-false-alarm")
+def a_server_that_is_torn_down_has_no_gateway_to_lose(run, _story):
+    """Warnings that cry wolf teach people to pass over the true ones."""
+    if run.request.playbook == "apply_switches" and run.is_well_informed:
+        for server in run.world.servers:
+            if server.state in PHASES and (alarms := run.problems_naming(server.name, "loses the gateway")):
+                yield f"{server.name} is {server.state}, and yet: {alarms[0].text}"
+
+
+@rule("0-needs-not-met")
+def success_gives_each_server_what_it_needs(run, _story):
+    if not run.request.is_real_apply or not run.succeeded or not run.is_well_informed:
+        return
+    if run.world.unusual_events and not (run.request.is_full and run.request.view.is_whole_api):
+        return
+    for server in run.world.servers:
+        for cable in server.cables:
+            if run.covers(server, cable.leaf) and (need := server.present_need(cable)):
+                yield from _unmet_port_needs(server, cable, need, run.after[cable.leaf])
+        if server.is_running and run.request.is_full:
+            yield from _unmet_shared_needs(run, server)
+
+
+def _unmet_port_needs(server, cable, need, snapshot):
+    port = snapshot.ports[cable.port]
+    # A link that is shut is for the rules of quarantine to judge.
+    given = services_of(replace(port, enabled=True))
+    if missing := need.services - given:
+        yield f"{server.name} lacks {', '.join(sorted(missing))} on {cable}"
+    elif port.vlans != need.vlans:
+        yield f"{server.name} also has VLANs {sorted(port.vlans - need.vlans)} on {cable}"
+    elif not need.mtu and port.mtu != cable.leaf.first_mtu:
+        yield f"{cable} keeps the MTU {port.mtu}, which {server.name} does not ask for"
+    elif missing := need.vlans - (snapshot.vlans & snapshot.ports[cable.leaf.model.uplink].vlans):
+        yield f"VLANs {sorted(missing)} of {server.name} do not reach the uplink of {cable.leaf.name}"
+
+
+def _unmet_shared_needs(run, server):
+    for leaf in run.world.leaves_on(server.segment):
+        channels = {run.after[leaf].ports[cable.port].channel for cable in server.used_cables if cable.leaf is leaf}
+        if len(channels) > 1:
+            yield f"the bond of {server.name} is split over several port-channels of {leaf.name}"
+        for held in run.world.addresses_of(server) if leaf.model.can("gateways") else ():
+            if run.world.vlans[server.segment][held.network] not in gateway_vlans(run.after[leaf], held):
+                yield f"{leaf.name} is no gateway for {held.address} of {server.name}"
+
+
+@rule("0-dry-run-wrote")
+def check_mode_verify_and_import_change_no_switch(run, _story):
+    if not run.request.writes or run.request.playbook == "import_switches":
+        for leaf in run.changed:
+            yield f"{leaf.name} was changed"
+    if not run.request.writes and run.written_to_ironic:
+        yield "Ironic was changed"
+
+
+@rule("0-unapproved-write")
+def only_approved_plans_are_written(run, _story):
+    for leaf in run.written:
+        if "approved_plan" in run.request.variables and not run.approvals.get(leaf):
+            what = "configuration" if run.before[leaf].running != run.after[leaf].running else "saved configuration"
+            yield f"the {what} of {leaf.name} was changed, though its plan was not approved"

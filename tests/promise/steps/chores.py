@@ -1,0 +1,99 @@
+"""Episodes of the network team's other work: baselines, staging, reviews, and runs that overlap."""
+
+from tests.promise.runs import Request
+from tests.promise.servers import services_of
+from tests.promise.steps import commands, life, quarantine
+
+
+def baseline_grows(story):
+    """By a guard, by a line that restarts each link, or by a limit of nothing."""
+    world = story.world
+    chosen = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("baselines")])
+    lines = chosen.model.baseline()
+    harmful = [lines.risky, *([lines.limit.replace(" level 1", " level 0")] if " level 1" in lines.limit else [])]
+    line = story.random.choice([lines.guard, *harmful])
+    for leaf in world.leaves_on(3) if chosen.segment == 3 else [chosen]:
+        if line not in leaf.baseline:
+            leaf.baseline.append(line)
+            leaf.harmful_lines |= {line} & set(harmful)
+            story.tell(f"The baseline of {leaf.name} gains `{line}`")
+    world.unusual_events.add("baseline")
+    story.run_with_consent(Request(variables=commands.draw_consent(story)))
+
+
+def staging(story):
+    """Servers are put on the provisioning network ahead of their deploy, and a scheduled run comes in between."""
+    servers = life.undeploy(story, life.plain_servers(story)[:2])
+    for server in servers:
+        life.set_state(story, server, "available")
+    if not servers or not story.run(Request()).succeeded:
+        return
+    run = story.run(Request(variables={"nodes": sorted(server.name for server in servers), "phase": "provisioning"}))
+    story.world.unusual_events.discard("phase")
+    if not run.succeeded:
+        story.report("0-refused-without-cause", "the staging failed, though nothing is wrong", run)
+    for server in servers:
+        server.is_staged = True
+    story.run(Request())
+    story.random.choice([life.deploy, life.change_phase])(story, servers[:1])
+    story.run(Request())
+    story.tell("Hours pass")
+    commands.let_time_pass(story)
+    story.run(Request())
+
+
+def reviewed_edit(story):
+    life.edit(story, life.plain_servers(story)[:3])
+    commands.approve_losses(story)
+
+
+def mass_edit(story):
+    """Each switch of the pair has its own number of losses, and the operator allows some."""
+    life.edit(story, life.plain_servers(story))
+    story.run(Request(variables=story.random.choice([{}, {"max_resets": story.random.randrange(1, 5)}])))
+
+
+def two_runs_at_once(story):
+    """Two controllers each deploy a bond on one switch."""
+    world = story.world
+    leaf = story.random.choice(list(world.leaves.values()))
+    servers = [life.rack(story, [leaf, leaf], is_bonded=True) for _ in range(2)]
+    if not all(servers) or not story.run(Request(limit=(leaf.name,))).succeeded:
+        return
+    life.deploy(story, servers)
+    first, second = ({"limit": (leaf.name,), "variables": {"nodes": [server.name]}} for server in servers)
+    run = story.run(Request(**first, rival=Request(**second)))
+    if 0 not in run.statuses and not world.disputed_vlans:
+        story.report("0-refused-without-cause", "both runs failed", run)
+    for server, status in zip(servers, run.statuses, strict=True):
+        is_served = all(server.need.services <= services_of(run.ports_at(cable)[1]) for cable in server.cables)
+        if status == 0 and not is_served:
+            story.report("7-undone-by-another-run", f"the run for {server.name} succeeded, and it lacks its needs", run)
+    story.run(Request())
+
+
+def misleading_name(story):
+    """A node is named with a word that the collection also uses for something else, and is quarantined."""
+    servers = life.plain_servers(story)[:2]
+    if len(servers) < 2 or quarantine.is_any_in_force(story.world):
+        return
+    servers[0].alias = "idle"
+    story.tell(f"srv-{servers[0].number:02} is renamed idle")
+    life.delete(story, servers[1:])  # so that some port is idle, and no node's
+    story.run_with_consent(Request())
+    quarantine.impose(story, servers[0])
+    quarantine.lift_all(story)
+    servers[0].alias = None
+    story.run(Request())
+
+
+EPISODES = [
+    baseline_grows,
+    baseline_grows,
+    staging,
+    reviewed_edit,
+    mass_edit,
+    two_runs_at_once,
+    two_runs_at_once,
+    misleading_name,
+]

@@ -1,0 +1,107 @@
+"""Episodes in which a server changes hands, and something is forgotten."""
+
+from dataclasses import replace
+
+from tests.promise.runs import ANY_LOSS, Request
+from tests.promise.servers import TENANT_VLANS
+from tests.promise.steps import commands, life, mistakes
+
+
+def rented_again(story):
+    """Nobody changes `extra` for the next tenant."""
+    for server in life.plain_servers(story)[:1]:
+        former_need = server.need
+        life.undeploy(story, [server])
+        if story.chance(0.6):
+            story.run(Request())
+        life.deploy(story, [server], for_another_tenant=True)
+        mistakes.make(story, lambda _: mistakes.asking_for([server], former_need, "former tenant's settings"))  # noqa: B023
+        story.run(Request(variables=commands.draw_consent(story)))
+
+
+def leaving_with_a_fault(story):
+    """A tenant leaves a node that has something wrong with it, or while another node's edit is held back."""
+    servers = life.plain_servers(story, lambda server: len(server.used_cables) > 1)[:1]
+    if not servers:
+        return
+    fault = story.random.choice([mistakes.link_cleared, mistakes.maintenance, None])
+    if fault:
+        mistakes.make(story, lambda _: fault(story, servers))
+    else:
+        life.edit(
+            story, life.plain_servers(story, lambda each: each is not servers[0] and each.segment == servers[0].segment)
+        )
+    if story.chance(0.5):
+        story.run(Request())
+    story.random.choice([life.undeploy, life.undeploy, life.redeploy])(story, servers)
+    story.run(Request())
+
+
+def cleaned_without_a_network(story):
+    servers = life.undeploy(story, life.plain_servers(story)[:2])
+    for server in servers:
+        life.set_state(story, server, "available")
+    story.run(Request())
+    mistakes.make(story, lambda _: mistakes.without_variables(["cleaning_network"]))
+    for server in servers:
+        life.set_state(story, server, "clean wait")
+    story.run(Request())
+
+
+def two_tenants_ask_for_one_vlan(story):
+    """Both are deployed between the same two runs, so that neither has it yet."""
+    first = life.plain_servers(story)[:1]
+    servers = life.plain_servers(story, lambda server: server.segment == first[0].segment)
+    life.undeploy(story, servers)
+    story.run(Request())
+    life.deploy(story, servers)
+    if servers:
+        mistakes.make(story, lambda _: mistakes.asking_for(servers, servers[0].need, "one VLAN for all"))
+    story.run(Request(variables=commands.draw_consent(story)))
+
+
+def lessee_changed(story):
+    """The record of a running node gets another tenant and that tenant's VLAN, with no deploy."""
+    field, servers = story.world.customs.tenant_field, life.plain_servers(story)[:1]
+    if not field or not servers:
+        return
+    tenant = story.random.choice([each for each in TENANT_VLANS if each != servers[0].tenant])
+    need = replace(servers[0].need, untagged=TENANT_VLANS[tenant][0], tagged=frozenset())
+
+    def edit(records):
+        records["nodes"][0][field] = tenant
+
+    mistakes.make(story, lambda _: mistakes.in_records_of(servers, "tenant changed", f"its {field} is {tenant}", edit))
+    if story.chance(0.6):
+        mistakes.make(story, lambda _: mistakes.asking_for(servers, need, "another tenant's VLAN"))
+    run = story.run(Request(variables=story.random.choice([{}, ANY_LOSS])))
+    if not run.errors_of(servers[0]):
+        story.report("3-tenant-changed-in-silence", f"no error says that {servers[0].name} has another {field}", run)
+
+
+def operation_crosses_tenants(story):
+    """The network team puts another tenant's VLAN on a running server's port."""
+    for server in life.plain_servers(story, lambda server: not server.is_bonded)[:1]:
+        cable = server.cables[0]
+        others = life.plain_servers(story, lambda other: other.tenant != server.tenant and cable.leaf in other.leaves)  # noqa: B023
+        if not others:
+            return
+        place = {"switch_id": cable.leaf.name, "port_name": cable.port}
+        wrong = replace(server.need, tagged=server.need.tagged | {others[0].need.untagged} - {server.need.untagged})
+        operations = [{"operation": "update_port", **place, **wrong.as_settings()}]
+        if story.run(Request("change_ports", variables=ANY_LOSS | {"operations": operations})).changed:
+            story.world.unusual_events.add("reset_port")
+            operations = [{"operation": "reset_port", **place}]
+            story.run(Request("change_ports", variables=ANY_LOSS | {"operations": operations}))
+
+
+EPISODES = [
+    rented_again,
+    rented_again,
+    leaving_with_a_fault,
+    leaving_with_a_fault,
+    cleaned_without_a_network,
+    two_tenants_ask_for_one_vlan,
+    lessee_changed,
+    operation_crosses_tenants,
+]
