@@ -1,7 +1,9 @@
 """Two runs at once. Each has a thread, but only one moves at a time, and the story's seed says which."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from threading import Condition
+from traceback import walk_stack
 
 
 class Turns:
@@ -19,7 +21,7 @@ class Turns:
 
     def perhaps_give_way(self):
         """For the run that has the turn, before each of its requests to a switch."""
-        if self._random.random() < self._chance:
+        if self._random.random() < self._chance and not _is_in_cached_property():
             own = self._queue.pop(0)
             self._queue.append(own)
             self._changed.notify_all()
@@ -33,3 +35,8 @@ class Turns:
             finally:
                 self._queue.pop(0)
                 self._changed.notify_all()
+
+
+def _is_in_cached_property():
+    """Python 3.11 has one lock for such a property of all objects, so the other run could not get past it."""
+    return any(frame.f_code is cached_property.__get__.__code__ for frame, _ in walk_stack(None))

@@ -27,7 +27,7 @@ class Snapshot:
 class Leaf:
     """A lab switch, and its place at the site. `model` is a Profile of the lab."""
 
-    def __init__(self, name, number, model, segment, *, timed_commit=False, pair_vlans=()):
+    def __init__(self, name, number, model, segment, *, timed_commit=False, pair_vlans=(), vlans=()):
         self.name = name
         self.number = number
         self.model = model
@@ -36,7 +36,9 @@ class Leaf:
         timer_setup = model.timer_setup() if timed_commit else ""
         pair_setup = model.pair_setup(*pair_vlans, side=(number + 1) % 2) if pair_vlans else ""
         self.has_timer = model.can("timed_commit") or bool(timer_setup)
-        self._day_zero = _starting_config(model) + timer_setup + pair_setup
+        self._day_zero = _starting_config(model) + timer_setup + pair_setup + (model.vlans(*vlans) if vlans else "")
+        # Some snippets name a VLAN as the lab would have, which is not as the collection names its own.
+        self.has_own_vlans = bool(vlans or pair_vlans)
         self.switch = self._new_switch()
         self.first_mtu = self.switch.ports()[self.model.port(1)].mtu
         # Of the last run that changed it without trouble: each kind of command, and those from the first change on.

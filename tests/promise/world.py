@@ -245,7 +245,14 @@ def _draw_leaves(random):
     may_share = second.can("gateways") and first.gateway_protocol == second.gateway_protocol
     leaves = [
         Leaf("tor-1", 1, first, 1, timed_commit=random.random() < 0.5),
-        Leaf("tor-2", 2, second, random.choice([1 if may_share else 2, 2]), timed_commit=random.random() < 0.5),
+        Leaf(
+            "tor-2",
+            2,
+            second,
+            random.choice([1 if may_share else 2, 2]),
+            timed_commit=random.random() < 0.5,
+            vlans=vlans,
+        ),
         Leaf("pair-a", 3, paired, 3, pair_vlans=vlans),
         Leaf("pair-b", 4, paired, 3, pair_vlans=vlans),
     ]

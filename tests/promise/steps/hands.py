@@ -14,9 +14,9 @@ def configure(story, leaf, what, snippet):
 
 
 def with_vlans(leaf, vlans):
-    """The snippet that makes these VLANs exist, and reach the uplink."""
+    """The snippet that makes these VLANs reach the uplink."""
     model, missing = leaf.model, sorted(vlans - leaf.switch.ports()[leaf.model.uplink].vlans)
-    return "".join(model.vlans(vlan) + model.add_vlan(model.uplink, vlan) for vlan in missing)
+    return "".join(model.add_vlan(model.uplink, vlan) for vlan in missing)
 
 
 def add_remark(story, servers):
@@ -40,7 +40,7 @@ def drift(story):
         return
     leaf, port = server.cables[0].leaf, server.cables[0].port
     spare_vlans = set(TENANT_VLANS[server.tenant]) - server.need.vlans
-    if server.need.tagged and spare_vlans:
+    if server.need.tagged and spare_vlans and leaf.has_own_vlans:
         vlan = min(spare_vlans)
         configure(story, leaf, f"{port} gains VLAN {vlan}", with_vlans(leaf, {vlan}) + leaf.model.add_vlan(port, vlan))
         story.world.unusual_events.add("edit by hand")

@@ -11,7 +11,7 @@ _STRANGERS_MAC = "52:54:00:ff:00:01"
 
 
 def _rack_on_an_unused_port(story):
-    leaf = story.random.choice(list(story.world.leaves.values()))
+    leaf = story.random.choice([leaf for leaf in story.world.leaves.values() if leaf.has_own_vlans])
     views, taken = leaf.switch.ports(), {cable.port for _, cable in story.world.cables() if cable.leaf is leaf}
     ports = [port for port in map(leaf.model.port, _NEVER_USED_PORTS) if port not in taken]
     ports = [port for port in ports if views[port] == views[leaf.model.port(32)]]
