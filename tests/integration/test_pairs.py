@@ -78,7 +78,7 @@ def bonded_node(site, pair, name, number):
 
     def step(verb, state, half=None, **arguments):
         node = site.request(name, verb, **arguments) if verb else site.run_agent(name)
-        assert node["provision_state"] == state, node
+        assert node["provision_state"] == state, node["last_error"]
         assert not half or pair.halves(number) == [half, half]
         return node["last_error"]
 

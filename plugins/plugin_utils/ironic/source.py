@@ -1,20 +1,22 @@
 """Where Ironic's data comes from."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ..base.codes import Code
+from ..base.paths import parse_path
 from ..base.problems import BadValue, Refusal, error
 from ..base.values import as_int, as_list, as_text, parse_names
 from ..base.variables import Variables
-from ..model.fleet import Records
+from ..model.fleet import Link, Records
 from .access import Access
 from .api import Api
 from .exports import read_exports
+from .inspection import inspected_links
 from .phases import NOT_EXPORTED
 from .selection import selected_keys
 
@@ -33,6 +35,10 @@ class Source(Access):
 
     def read(self) -> Records:
         return read_exports(self.files, self.shards, self.extra_keys) if self.files else self.api.read()
+
+    def inspected_links(self, nodes: Sequence[str]) -> dict[str, dict[str, Link]]:
+        """The cables that inspection saw, by node UUID and then by MAC. An export has none."""
+        return {} if self.files else inspected_links(self.api, nodes)
 
     def read_with_all_holders(self) -> Records:
         """Read, and add the nodes of the other shards, without their ports: they hold addresses too."""
@@ -60,7 +66,7 @@ def read_source(values: Mapping[str, object]) -> Source:
         cloud=variables.get("ironic_cloud", as_text, None),
         url=variables.get("ironic_url", _parse_url, None),
         files=variables.get("ironic_files", _parse_files, ()),
-        ca_cert=variables.get("ironic_ca_cert", as_text, None),
+        ca_cert=variables.get("ironic_ca_cert", _parse_certificate, None),
         shards=variables.get("ironic_shards", parse_names, frozenset()),
         timeout=variables.get("ironic_timeout", lambda value: as_int(value, 1, 3600), Source.timeout),
         retries=variables.get("ironic_retries", lambda value: as_int(value, 0, 10), Source.retries),
@@ -81,7 +87,18 @@ def read_source(values: Mapping[str, object]) -> Source:
 
 
 def _parse_files(value: object) -> tuple[str, ...]:
-    return tuple(map(as_text, as_list(value)))
+    return tuple(str(parse_path(each)) for each in as_list(value))
+
+
+def _parse_certificate(value: object) -> str:
+    path = parse_path(value)
+    try:
+        # It may be a folder of certificates.
+        if not path.is_dir():
+            path.read_bytes()
+    except OSError as failure:
+        raise BadValue(f"cannot read {path}: {failure.strerror}", "Check the path and its permissions.") from None
+    return str(path)
 
 
 def _parse_url(value: object) -> str:

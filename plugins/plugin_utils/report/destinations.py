@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.codes import Code
-from ..base.problems import Problem, error, quoted
+from ..base.paths import parse_path
+from ..base.problems import BadValue, Problem, error, quoted, warning
 from ..base.values import as_text, is_blank, unpacked
 from .document import json_report
 from .files import write_atomically
-from .metrics import prometheus_text
+from .metrics import is_of_whole_fabric, prometheus_text
 from .page import html_page
 from .run import Run
 
@@ -26,9 +27,9 @@ def parse_destinations(value: object) -> list[Path]:
     else:
         lines = [] if is_blank(value) else as_text(value).splitlines()
         names = [name for line in lines for name in _names_in(line.strip()) if name]
-    # As Ansible expands a single path. Path.expanduser would raise where `~name` is no user.
+    # As Ansible expands a single path. A `~name` that is no user stays, and fails only its own file.
     expanded = (os.path.expanduser(os.path.expandvars(name)) for name in names)  # noqa: PTH111
-    return list(dict.fromkeys(Path(name).absolute() for name in expanded))
+    return list(dict.fromkeys(Path(name) if name.startswith("~") else Path(name).absolute() for name in expanded))
 
 
 def _names_in(line: str) -> list[str]:
@@ -39,25 +40,34 @@ def _names_in(line: str) -> list[str]:
 
 
 def write_reports(paths: Sequence[Path], run: Run) -> tuple[list[Path], list[Problem]]:
-    """Write each file. Returns those that were written, and an error for each of the others."""
+    """Write each file. Returns those that were written, and a problem for each of the others."""
     failures = {path: problem for path in paths if (problem := _write(path, run))}
     written = [path for path in paths if path not in failures]
     if failures:
-        # The run fails after all, and the other files must say so.
+        # The other files must have these problems too.
         failed_run = replace(run, problems=(*failures.values(), *run.problems))
         failures |= {path: problem for path in written if (problem := _write(path, failed_run))}
     return [path for path in written if path not in failures], list(failures.values())
 
 
+def _has_whole_metrics(path: Path) -> bool:
+    """To replace those with a part would clear the alerts of all the rest."""
+    return path.is_file() and is_of_whole_fabric(path.read_text(errors="replace"))
+
+
 def _write(path: Path, run: Run) -> Problem | None:
     text = _FORMATS.get(path.suffix.lower(), html_page)(run)
     try:
+        path = parse_path(str(path))
+        if run.is_partial and path.suffix.lower() == ".prom" and _has_whole_metrics(path):
+            message = f"{quoted(path.name)} was kept: it has the whole fabric's metrics, and this run left some out"
+            return warning(Code.CANNOT_WRITE, None, message, "To keep this run's metrics, give them another file.")
         write_atomically(path, text)
-    except (OSError, ValueError) as failure:
+    except BadValue as bad:
+        return error(Code.CANNOT_WRITE, None, f"cannot write the report: {bad.message}", "Check rackwire_report_file.")
+    except OSError as failure:
         name = str(path) if str(path).isprintable() else quoted(str(path))
-        why = failure.strerror if isinstance(failure, OSError) else "it is no file's name"
-        if isinstance(failure, FileExistsError):
-            why = "a file is in the place of its folder"
+        why = "a file is in the place of its folder" if isinstance(failure, NotADirectoryError) else failure.strerror
         hint = "Check rackwire_report_file, and that its folder is one that this user may write in."
         return error(Code.CANNOT_WRITE, None, f"cannot write the report {name}: {why}", hint)
     return None

@@ -10,13 +10,16 @@ from ...model.marker import Marker, read_marker
 from ...model.phase import Phase
 from ...model.states import Restoration, State, differences
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
+from ...model.vlans import Vlans
 from ..config import Switching, WantedInterface
 from ..states import state_of, wanted_for
 from .baseline import with_baseline
 from .draft import Draft
 from .facts import SwitchFacts
 from .guards import guard
+from .holds import belongs_to
 from .ownership import RequestWriter
+from .tenants import with_present_tenant
 
 
 def locate(writer: RequestWriter) -> Request:
@@ -62,7 +65,8 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
     for claim in located.ports:
         port = draft.interfaces[claim.port_id or ""]
         own = targets.get(port.name)
-        wanted = _wanted(facts, own, own.back_to) if own and own.back_to else port.as_wanted()
+        vlans = claim.switchport.vlans(facts.dialect.default_vlan)
+        wanted = _wanted(facts, own, own.back_to, vlans) if own and own.back_to else port.as_wanted()
         if claim.channel:
             channel, restored = draft.interfaces[claim.channel], targets.get(claim.channel)
             state = restored.back_to if restored else state_of(channel, facts.config)
@@ -71,7 +75,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             )
         with facts.about(port.name):
             draft.put(_with_baseline_if_ours(writer, wanted), writer.reason)
-            draft.need(claim.switchport.vlans(facts.dialect.default_vlan))
+            draft.need(vlans)
     for each in targets.values():
         if not each.back_to and each.name in draft.interfaces:
             draft.remove(each.name, writer.reason)
@@ -93,7 +97,7 @@ def kept_as_restored(facts: SwitchFacts, request: Request, before: Draft, after:
     hint = "Correct Ironic or the inventory. To make that change after all, undo the undo, whose ID is in history."
     problem = facts.warning(Code.PORT_RESTORED, request.node, name, predicate, hint)
     # A node that waits for a port which was restored for another has no network.
-    is_anothers = request.phase and marker.kind and marker.uuid and marker.label != next(_labels(request), None)
+    is_anothers = request.phase and marker.kind and marker.uuid and not belongs_to(marker, request)
     return replace(problem, severity="error") if is_anothers else problem
 
 
@@ -101,11 +105,7 @@ def _is_kept_from(marker: Marker | None, request: Request) -> bool:
     """Whether an undo keeps the interface. It keeps nothing for the node's next tenant."""
     if not marker or not marker.undone:
         return False
-    return marker.label not in _labels(request) or not marker.undone.is_before(request.state_since)
-
-
-def _labels(request: Request) -> Iterator[str | None]:
-    return (claim.label for claim in request.ports if claim.label)
+    return not belongs_to(marker, request) or not marker.undone.is_before(request.state_since)
 
 
 def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None]]:
@@ -130,11 +130,11 @@ def _switchport(state: State) -> Switchport:
     return Switchport(state.mode, state.untagged or min(state.vlans, default=None), state.vlans, enabled=state.enabled)
 
 
-def _wanted(facts: SwitchFacts, restoration: Restoration, state: State) -> WantedInterface:
+def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans = frozenset()) -> WantedInterface:
     wanted = wanted_for(restoration.name, state)
     # A port that had no VLAN settings at all goes to the default VLAN.
     switching = wanted.switching or Switching.of(SWITCH_DEFAULTS, facts.dialect.default_vlan)
-    return replace(wanted, switching=switching, description=_description(facts, restoration, state))
+    return replace(wanted, switching=switching, description=_description(facts, restoration, state, vlans))
 
 
 def _with_baseline_if_ours(writer: RequestWriter, wanted: WantedInterface) -> WantedInterface:
@@ -144,15 +144,18 @@ def _with_baseline_if_ours(writer: RequestWriter, wanted: WantedInterface) -> Wa
     return with_baseline(writer.facts, writer.draft.config, wanted) if is_ours else wanted
 
 
-def _description(facts: SwitchFacts, restoration: Restoration, state: State) -> str:
+def _description(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans) -> str:
     """The old one, with the word that keeps Ironic's data from being applied again. To undo an undo takes that away."""
     old = read_marker(state.description)
     new = read_marker(restoration.left_as.description) if restoration.left_as else None
     owner = next((each for each in (old, new) if each and each.uuid), None)
-    if (new and new.undone) or not owner or not restoration.kept_from:
-        return state.description
-    marker = old or Marker(owner.fabric, None, owner.uuid, owner.label, remark=state.description)
-    return replace(marker, undone=restoration.kept_from).description(facts.family.longest_description)
+    marker = old
+    if owner and restoration.kept_from and not (new and new.undone):
+        marker = old or Marker(owner.fabric, None, owner.uuid, owner.label, remark=state.description)
+        marker = replace(marker, undone=restoration.kept_from)
+    if marker and marker.fabric == facts.settings.fabric and state.members is None:
+        marker = with_present_tenant(facts, restoration.name, marker, vlans)
+    return state.description if not marker or marker == old else marker.description(facts.family.longest_description)
 
 
 def _require_free_id(draft: Draft, name: str, state: State) -> None:
