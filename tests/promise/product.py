@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import uuid4
@@ -30,6 +31,7 @@ from ansible_collections.rackwire.fabric.plugins.action import (
     switch_ports,
     switch_surveys,
 )
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller import internals
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.transports import TRANSPORTS
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import session as ironic_session
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import entries
@@ -58,20 +60,22 @@ class Summary:
     problems: tuple[Problem, ...]
 
 
-def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=False):
+def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=False, extra=None):
     """Run the playbook of that name, and return its Summary.
 
     `inventory` has each host's variables, `connections` each host's Connection, and `cloud` stands for clouds.yaml.
+    `extra` has the variables of `-e`.
     """
-    play = _Play(inventory, connections, [host for host in inventory if not limit or host in limit], check)
+    play = _Play(inventory, connections, [host for host in inventory if not limit or host in limit], check, extra)
+    variables = play.get_vars(play.hosts[0])
     with _stand_ins(cloud):
         if playbook == "change_ports":
-            _operate(play, inventory[play.hosts[0]].get("rackwire_operations", []))
+            _operate(play, variables.get("rackwire_operations", []))
         elif playbook in QUARANTINES:
-            nodes = inventory[play.hosts[0]].get("rackwire_nodes", "")
+            nodes = variables.get("rackwire_nodes", "")
             _operate(play, [{"operation": QUARANTINES[playbook], "nodes": nodes}])
         elif playbook == "answer_calls":
-            return _answer_calls(play, inventory[play.hosts[0]]["rackwire_calls"])
+            return _answer_calls(play, variables["rackwire_calls"])
         elif playbook == "import_switches":
             if (imported := _import_switches(play)).get("failed"):
                 return _ended_by(imported)
@@ -138,7 +142,10 @@ def _import_switches(play):
 
 def _answer_calls(play, calls):
     """In place of a summary there is the error that Ironic is given, and the warnings that its service logs."""
-    result = play.once(switch_calls, "__rackwire_answers", calls=calls)
+    result = play.once(switch_calls, "__rackwire_calls", calls=calls, ask_first=True)
+    if "wants" in result:
+        play.delegated(result["wants"], switch_pair_info, "__rackwire_outside", ironic=result)
+        result = play.once(switch_calls, "__rackwire_answers", calls=calls, pair_info=["__rackwire_outside"])
     problems = (problem for answer in result.get("answers", ()) for problem in answer["problems"])
     lines = [f"error: {line}" for line in result.get("msg", "").splitlines()]
     lines += [f"warning: {each.get('node')}: {each['message']}" for each in problems if each["severity"] == "warning"]
@@ -162,6 +169,7 @@ def _stand_ins(cloud):
     with (
         patch.dict(TRANSPORTS, dict.fromkeys(TRANSPORTS, _Transport)),
         patch.object(ironic_session, "OpenStackConfig", lambda: SimpleNamespace(get_one=lambda *_, **__: cloud)),
+        patch.object(internals, "load_extra_vars", attrgetter("extra")),
         patch.object(Display, "warning", lambda *_, **__: None),
     ):
         yield
@@ -224,10 +232,11 @@ def _without_argument_checks(action_class):
 
 
 class _Play:
-    """As much of Ansible as the action plugins use: a play, its variable manager, its inventory and its templar."""
+    """As much of Ansible as the action plugins use: a play, its variable manager, inventory, loader and templar."""
 
-    def __init__(self, inventory, connections, hosts, check):
+    def __init__(self, inventory, connections, hosts, check, extra=None):
         self.hosts = hosts
+        self.extra = self._extra_vars = extra or {}
         self._variables = {host: dict(variables) for host, variables in inventory.items()}
         self._connections = connections
         self._check = check
@@ -260,12 +269,16 @@ class _Play:
         return [host for host in self.hosts if self._variables[host].get(registered, {}).get("wants")]
 
     def get_vars(self, host, **_):
-        return self._variables[host] | {
-            "inventory_hostname": host,
-            "ansible_play_batch": self.hosts,
-            "ansible_play_hosts_all": self.hosts,
-            "hostvars": SimpleNamespace(raw_get=self._variables.get),
-        }
+        return (
+            self._variables[host]
+            | self._extra_vars
+            | {
+                "inventory_hostname": host,
+                "ansible_play_batch": self.hosts,
+                "ansible_play_hosts_all": self.hosts,
+                "hostvars": SimpleNamespace(raw_get=self._variables.get),
+            }
+        )
 
     def _run(self, plugin, host, arguments, delegate=None):
         variables = self.get_vars(delegate or host)
@@ -291,5 +304,5 @@ class _Play:
         )
         templar = SimpleNamespace(template=lambda value: value)
         templar.copy_with_new_env = lambda **_: templar
-        action = _without_argument_checks(plugin.ActionModule)(task, connection, context, None, templar)
+        action = _without_argument_checks(plugin.ActionModule)(task, connection, context, self, templar)
         return action.run(task_vars=self.get_vars(host))

@@ -220,9 +220,10 @@ def carry_out(world, request, directory, random):
 
 def _play(request, inventory, connections, cloud):
     """Its Summary and its traceback. A killed run has neither."""
+    extra = {f"rackwire_{name}": value for name, value in request.variables.items()}
     try:
         summary = run_playbook(
-            request.playbook, inventory, connections, cloud, limit=request.limit, check=request.check
+            request.playbook, inventory, connections, cloud, limit=request.limit, check=request.check, extra=extra
         )
     except Killed:
         return None, None
@@ -244,19 +245,18 @@ def _as_one(summaries):
 
 def _inventory(world, request, records, directory, controller):
     variables = world.variables()
-    extra = {
+    own = {
         "rackwire_fabric": "prod",
         "rackwire_lock_dir": str(directory / f"locks-{controller}"),
         "rackwire_journal_dir": str(directory / "journal"),
         "rackwire_lock_timeout": 0,
         **request.view.variables(records, directory),
-        **{f"rackwire_{name}": value for name, value in request.variables.items()},
     }
     return {
         host: leaf.model.host_variables(2200 + world.leaf_reached_as(host).number)
         | variables["all"]
         | variables[host]
-        | extra
+        | own
         for host, leaf in world.leaves.items()
     }
 

@@ -43,7 +43,7 @@ def a_port_channel_has_one_server(run, _story):
 def the_networks_of_an_ended_deployment_leave_its_ports(run, _story):
     """Whatever else is wrong with this node or another, and so also in a run that fails."""
     request, world = run.request, run.world
-    if not request.is_real_apply or not run.summary or not request.view.is_strong_evidence or request.has_blanks:
+    if not request.is_real_apply or not run.summary or not request.view.is_strong_evidence:
         return
     if {"approved_plan", "phase"} & request.variables.keys() or not world.customs.tenant_field:
         return

@@ -23,7 +23,7 @@ def ordinary_life_needs_no_flag(run, _story):
     if not request.is_real_apply or not run.summary or run.succeeded or not run.is_well_informed or run.interrupted:
         return
     may_have_a_timer_pending = any(leaf.has_timer and leaf.before_interruption for leaf in world.leaves.values())
-    if may_have_a_timer_pending or not all(run.approvals.values()) or request.has_blanks:
+    if may_have_a_timer_pending or not all(run.approvals.values()):
         return
     if any(run.problems_naming(vlan, severity="error") for vlan in world.disputed_vlans):
         return

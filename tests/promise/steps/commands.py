@@ -16,7 +16,9 @@ def draw_consent(story):
         "allow_loss": sorted(random.choice([each.name, each.name, each.uuid]) for each in random.sample(servers, 4))
     }
     limit = {"max_resets": random.choice([1, 2, 4])}
-    blank = {random.choice(["max_resets", "allow_loss", "approved_plan"]): ""}
+    blank = {
+        random.choice(["max_resets", "allow_loss", "approved_plan", "uplinks", "switch_pairs", "shared_vlans"]): ""
+    }
     choices = [{}, ANY_LOSS, {"max_resets": ANY_NUMBER}, named, limit, named | limit, blank]
     return dict(random.choices(choices, [10, 3, 1, 2, 2, 1, 1])[0])
 

@@ -100,7 +100,7 @@ def made_routed(story):
     except ValueError:
         return  # This switch wants the port's VLANs removed first.
     if story.chance(0.5):
-        run = story.run(Request("change_ports", variables={"operations": [quarantine.shutting(server)]}))
+        run = quarantine.run_for_node(story, "quarantine", server)
         rule, server.quarantine = "9-quarantine-incomplete", "unsure"
     else:
         life.undeploy(story, [server])

@@ -9,12 +9,17 @@ def is_any_in_force(world):
     return bool(world.abandoned_holds) or any(server.quarantine for server in world.servers)
 
 
-def _operate(story, *operations, view=None):
-    return story.run(Request("change_ports", variables={"operations": list(operations)}, view=view or View()))
+def _operate(story, operation):
+    return story.run(Request("change_ports", variables={"operations": [operation]}))
 
 
-def shutting(server):
-    return {"operation": "disable_port", "node": server.name}
+def run_for_node(story, playbook, server, view=None):
+    """Run `quarantine` or `lift_quarantine`, or else the single operation that does the same."""
+    variables = {"nodes": [server.name]}
+    if story.chance(0.3):
+        operation = {"operation": "disable_port" if playbook == "quarantine" else "enable_port", "node": server.name}
+        playbook, variables = "change_ports", {"operations": [operation]}
+    return story.run(Request(playbook, variables=variables, view=view or View()))
 
 
 def _ports_shut_by(run):
@@ -35,7 +40,7 @@ def impose(story, server=None):
     server = server or story.random.choice(servers)
     server.quarantine = "unsure"
     view = View(is_read_only=story.chance(0.25))
-    run = _operate(story, shutting(server), view=view)
+    run = run_for_node(story, "quarantine", server, view)
     # Elsewhere the switches may not know every server by its name and its cables.
     if not world.is_sound:
         world.unusual_events.add("quarantine")
@@ -87,7 +92,7 @@ def lift_all(story):
 def _lift(story, server):
     was_held = server.quarantine == "held"
     server.quarantine, server.is_quarantined_in_ironic = "unsure", False
-    run = _operate(story, {"operation": "enable_port", "node": server.name})
+    run = run_for_node(story, "lift_quarantine", server)
     shut = [cable for cable in server.cables if not run.after[cable.leaf].ports[cable.port].enabled]
     if not shut:
         server.quarantine = None
