@@ -1,5 +1,7 @@
 """What a site has been through once a run is over, which later runs are judged by."""
 
+from dataclasses import replace
+
 from tests.promise.servers import DEPLOYED_STATES, RENTED_VLANS, TENANT_VLANS, services_of
 from tests.promise.world import Tenancy
 
@@ -23,8 +25,13 @@ def _note_served_cables(run):
             was_set = before != after and cable.leaf not in run.interrupted
             if was_set or (run.succeeded and run.is_well_informed):
                 cable.is_served, cable.told_of = True, server.state_since
-                vlans = run.ports_at(cable)[1].vlans & RENTED_VLANS
-                run.world.tenancies[cable.leaf, cable.port] = Tenancy(server, server.deployment, server.tenant, vlans)
+                _begin_tenancy(run.world.tenancies, server, cable, run.ports_at(cable)[1].vlans & RENTED_VLANS)
+
+
+def _begin_tenancy(tenancies, server, cable, vlans):
+    last = tenancies.get((cable.leaf, cable.port))
+    former = last.former if last and last.tenant == server.tenant else last
+    tenancies[cable.leaf, cable.port] = Tenancy(server, server.deployment, server.tenant, vlans, former)
 
 
 def _note_tenancies(run):
@@ -43,7 +50,7 @@ def _note_tenancies(run):
         elif not is_unused:
             # What a tenant gave up while it was there is no longer its own.
             vlans = last.vlans & run.ports_at(cable)[1].vlans if server.is_running else last.vlans
-            run.world.tenancies[place] = Tenancy(server, last.deployment, last.tenant, vlans)
+            run.world.tenancies[place] = replace(last, vlans=vlans)
 
 
 def _note_disputed_vlans(run):

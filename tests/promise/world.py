@@ -47,6 +47,7 @@ class Tenancy:
     deployment: int
     tenant: str
     vlans: frozenset
+    former: "Tenancy | None" = None  # of the tenant before this one
 
 
 class World:

@@ -19,6 +19,8 @@ def no_run_joins_two_tenants(run, _story):
 def a_port_does_not_go_back_to_its_last_tenant(run, _story):
     for server, cable, vlan in _gains(run):
         last = run.world.tenancies.get((cable.leaf, cable.port))
+        if last and last.tenant == server.tenant and server.state in DEPLOYED_STATES:
+            last = last.former
         if not last or vlan not in last.vlans:
             continue
         if server.state in DEPLOYED_STATES and server.tenant != last.tenant:

@@ -62,7 +62,8 @@ def on_the_provisioning_network(story):
 
 def imported(story):
     server = _inherit(story)
-    if not server:
+    # A port that lacks a line of the baseline is not imported.
+    if not server or server.cables[0].leaf.baseline:
         return
     server.has_settings = False
     if story.chance(0.5):

@@ -34,7 +34,7 @@ def leaving_with_a_fault(story):
     if story.chance(0.5):
         story.run(Request())
     story.random.choice([life.undeploy, life.undeploy, life.redeploy])(story, servers)
-    story.run(Request())
+    story.run(Request(variables=story.random.choice([{}, {"max_resets": 0}])))
 
 
 def cleaned_without_a_network(story):
