@@ -43,8 +43,13 @@ def a_server_that_is_torn_down_has_no_gateway_to_lose(run, _story):
     """Warnings that cry wolf teach people to pass over the true ones."""
     if run.request.playbook == "apply_switches" and run.is_well_informed:
         for server in run.world.servers:
-            if server.state in PHASES and (alarms := run.problems_naming(server.name, "loses the gateway")):
+            if server.state in PHASES and (alarms := _gateway_alarms(run, server)):
                 yield f"{server.name} is {server.state}, and yet: {alarms[0].text}"
+
+
+def _gateway_alarms(run, server):
+    addresses = (f"the gateway of {held.address}" for held in run.world.addresses_of(server))
+    return [alarm for words in addresses for alarm in run.problems_naming(words)]
 
 
 @rule("0-needs-not-met")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from tests.promise.runs import ANY_LOSS, Request
 from tests.promise.steps import chores, commands, driver, hands, life, mistakes, quarantine, regret, takeover, tenants
@@ -29,7 +28,7 @@ def ordinary_day(story):
 def planned_change(story):
     _prepare(story)
     if story.chance(0.35):
-        mistakes.make(story, mistakes.maintenance)
+        mistakes.make(story, mistakes.maintenance(story))
     life.make_planned_change(story)
     commands.run_somehow(story)
 
@@ -42,14 +41,14 @@ def subnet_moves(story):
     life.undeploy(story, routed[: story.random.randrange(2)])
     story.run(Request(variables=ANY_LOSS))
     if story.chance(0.6):
-        mistakes.make(story, mistakes.maintenance)
+        mistakes.make(story, mistakes.maintenance(story))
     life.change_vlan(story, routed)
     story.run_with_consent(Request(variables=commands.draw_consent(story)))
 
 
 def mistake(story):
     _prepare(story)
-    mistakes.make(story)
+    mistakes.make(story, mistakes.draw_any(story))
     if story.chance(0.4):
         story.random.choice([life.go_through_lifecycle, life.do_anything])(story)
     commands.run_somehow(story)
@@ -67,7 +66,7 @@ def outage(story):
     waiting = life.undeploy(story, spanning) if story.chance(0.6) else []
     if waiting:
         story.run(Request())
-    mistakes.make(story, partial(mistakes.switch_down, servers=waiting))
+    mistakes.make(story, mistakes.switch_down(story, waiting))
     life.deploy(story, waiting)
     for _ in range(2):
         life.go_through_lifecycle(story)

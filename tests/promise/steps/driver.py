@@ -76,7 +76,7 @@ def port_edit(story):
     """The API shows the old settings until the call has succeeded. An edit may also ask for another tenant's VLAN."""
     for server in life.plain_servers(story, lambda each: each.state == "active" and len(each.used_cables) == 1)[:1]:
         cable, need = server.cables[0], replace(life.draw_need(story, server), mtu=server.need.mtu)
-        others = life.plain_servers(story, lambda other: other.tenant != server.tenant and cable.leaf in other.leaves)  # noqa: B023
+        others = life.other_tenants_beside(story, server)
         is_wrong = bool(others) and story.chance(0.5)
         if is_wrong:
             need = replace(need, untagged=others[0].need.untagged, tagged=frozenset())
@@ -96,7 +96,7 @@ def rented_again(story):
         former_need = server.need
         _tear_down(story, server)
         life.deploy(story, [server], for_another_tenant=True)
-        mistakes.make(story, lambda _: mistakes.asking_for([server], former_need, "former tenant's settings"))  # noqa: B023
+        mistakes.make(story, mistakes.asking_for([server], former_need, "former tenant's settings"))
         calls = [("update_port", cable, former_need) for cable in server.used_cables]
         _send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
         story.world.unusual_events.add("former tenant's settings")

@@ -104,7 +104,7 @@ def made_routed(story):
         rule, server.quarantine = "9-quarantine-incomplete", "unsure"
     else:
         life.undeploy(story, [server])
-        mistakes.make(story, lambda _: mistakes.Mistake("routed port", f"{cable} is routed"))
+        mistakes.make(story, mistakes.Mistake("routed port", f"{cable} is routed"))
         run, rule = story.run(Request()), "2-network-outlives-deployment"
     port = run.ports_at(cable)[1]
     if port.routed and port.enabled and (server.quarantine or story.world.customs.tenant_field):
@@ -144,7 +144,7 @@ def _deploy_beside_an_id(story, server, pair, snippet):
     life.deploy(story, [server])
     is_down = story.chance(0.4)
     if is_down:
-        mistakes.make(story, lambda _: mistakes.Mistake("switch down", f"{pair[1].name} is down", down=pair[1].name))
+        mistakes.make(story, mistakes.Mistake("switch down", f"{pair[1].name} is down", down=pair[1].name))
     story.run(Request(limit=(pair[0].name,)))
 
 

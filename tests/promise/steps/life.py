@@ -258,6 +258,10 @@ def plain_servers(story, condition=lambda _server: True):
     return story.random.sample(servers, len(servers))
 
 
+def other_tenants_beside(story, server):
+    return plain_servers(story, lambda other: other.tenant != server.tenant and server.leaves[0] in other.leaves)
+
+
 def replace_switch(story, leaf):
     story.world.replace_switch(leaf)
     story.tell(f"Replace {leaf.name}, or reset it to its base configuration")

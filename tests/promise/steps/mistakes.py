@@ -14,9 +14,12 @@ _GUARDS = ("allowed_vlans", "denied_ports")
 _OUTSIDE_CHASSIS_ID = "00:1b:54:dd:00:09"
 
 
-def make(story, draw=None):
+def draw_any(story):
+    return story.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0](story)
+
+
+def make(story, mistake):
     world = story.world
-    mistake = (draw or story.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0])(story)
     if not mistake or any(other.kind == mistake.kind for other in world.mistakes):
         return
     if len(world.mistakes) == _MOST_AT_ONCE:

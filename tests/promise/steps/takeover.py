@@ -1,5 +1,7 @@
 """Episodes with servers that ran before the collection came, on ports that have no marker."""
 
+from dataclasses import replace
+
 from tests.lab.switch import Neighbour
 from tests.promise.clock import DAY
 from tests.promise.runs import ANY_LOSS, Request
@@ -58,6 +60,20 @@ def on_the_provisioning_network(story):
     if _inherit(story, PROVISIONING):
         story.world.unusual_events.add("unmarked server")
         story.run_with_consent(Request())
+
+
+def vlan_of_an_unmarked_server(story):
+    """Another tenant asks for a VLAN that only such a server has, in a run that is for that tenant's node alone."""
+    server = _inherit(story)
+    if not server:
+        return
+    others = life.other_tenants_beside(story, server)[:1]
+    for other in others:
+        wrong = replace(other.need, tagged=other.need.tagged | server.need.vlans - {other.need.untagged})
+        mistakes.make(story, mistakes.asking_for(others, wrong, "another tenant's VLAN"))
+        story.run(Request(variables={"nodes": [other.name]}))
+        mistakes.mend(story)
+    story.run_with_consent(Request())
 
 
 def imported(story):
@@ -123,9 +139,7 @@ def new_switches_swapped(story):
         life.replace_switch(story, leaf)
     swapped = tuple(leaf.name for leaf in leaves)
     description = f"{' and '.join(swapped)} have each other's address, and no rackwire_switch_id"
-    mistakes.make(
-        story, lambda _: mistakes.Mistake("unknown switches swapped", description, None, edit, swapped=swapped)
-    )
+    mistakes.make(story, mistakes.Mistake("unknown switches swapped", description, None, edit, swapped=swapped))
     story.run(Request(variables=story.random.choice([{}, ANY_LOSS])))
     mistakes.mend(story)
     story.run_with_consent(Request())
@@ -135,6 +149,7 @@ EPISODES = [
     already_as_asked,
     on_the_provisioning_network,
     on_the_provisioning_network,
+    vlan_of_an_unmarked_server,
     imported,
     newcomer_on_old_vlans,
     stale_link,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tests.promise.ironic import View
 from tests.promise.runs import ANY_LOSS, Request
 from tests.promise.servers import TENANT_VLANS
 from tests.promise.steps import commands, life, mistakes
@@ -15,8 +16,16 @@ def rented_again(story):
         if story.chance(0.6):
             story.run(Request())
         life.deploy(story, [server], for_another_tenant=True)
-        mistakes.make(story, lambda _: mistakes.asking_for([server], former_need, "former tenant's settings"))  # noqa: B023
+        mistakes.make(story, mistakes.asking_for([server], former_need, "former tenant's settings"))
         story.run(Request(variables=commands.draw_consent(story)))
+
+
+def old_export_after_a_redeploy(story):
+    """An export from the last tenant's time is checked out, and the operator allows every loss."""
+    records = story.world.records()
+    life.deploy(story, life.undeploy(story, life.plain_servers(story)[:3]), for_another_tenant=True)
+    story.run_with_consent(Request())
+    story.run(Request(variables=ANY_LOSS, view=View(export_age=0, old_records=records)))
 
 
 def leaving_with_a_fault(story):
@@ -26,7 +35,7 @@ def leaving_with_a_fault(story):
         return
     fault = story.random.choice([mistakes.link_cleared, mistakes.maintenance, None])
     if fault:
-        mistakes.make(story, lambda _: fault(story, servers))
+        mistakes.make(story, fault(story, servers))
     else:
         life.edit(
             story, life.plain_servers(story, lambda each: each is not servers[0] and each.segment == servers[0].segment)
@@ -42,7 +51,7 @@ def cleaned_without_a_network(story):
     for server in servers:
         life.set_state(story, server, "available")
     story.run(Request())
-    mistakes.make(story, lambda _: mistakes.without_variables(["cleaning_network"]))
+    mistakes.make(story, mistakes.without_variables(["cleaning_network"]))
     for server in servers:
         life.set_state(story, server, "clean wait")
     story.run(Request())
@@ -56,7 +65,7 @@ def two_tenants_ask_for_one_vlan(story):
     story.run(Request())
     life.deploy(story, servers)
     if servers:
-        mistakes.make(story, lambda _: mistakes.asking_for(servers, servers[0].need, "one VLAN for all"))
+        mistakes.make(story, mistakes.asking_for(servers, servers[0].need, "one VLAN for all"))
     story.run(Request(variables=commands.draw_consent(story)))
 
 
@@ -71,9 +80,9 @@ def lessee_changed(story):
     def edit(records):
         records["nodes"][0][field] = tenant
 
-    mistakes.make(story, lambda _: mistakes.in_records_of(servers, "tenant changed", f"its {field} is {tenant}", edit))
+    mistakes.make(story, mistakes.in_records_of(servers, "tenant changed", f"its {field} is {tenant}", edit))
     if story.chance(0.6):
-        mistakes.make(story, lambda _: mistakes.asking_for(servers, need, "another tenant's VLAN"))
+        mistakes.make(story, mistakes.asking_for(servers, need, "another tenant's VLAN"))
     run = story.run(Request(variables=story.random.choice([{}, ANY_LOSS])))
     if not run.errors_of(servers[0]):
         story.report("3-tenant-changed-in-silence", f"no error says that {servers[0].name} has another {field}", run)
@@ -83,7 +92,7 @@ def operation_crosses_tenants(story):
     """The network team puts another tenant's VLAN on a running server's port."""
     for server in life.plain_servers(story, lambda server: not server.is_bonded)[:1]:
         cable = server.cables[0]
-        others = life.plain_servers(story, lambda other: other.tenant != server.tenant and cable.leaf in other.leaves)  # noqa: B023
+        others = life.other_tenants_beside(story, server)
         if not others:
             return
         place = {"switch_id": cable.leaf.name, "port_name": cable.port}
@@ -100,6 +109,7 @@ EPISODES = [
     rented_again,
     leaving_with_a_fault,
     leaving_with_a_fault,
+    old_export_after_a_redeploy,
     cleaned_without_a_network,
     two_tenants_ask_for_one_vlan,
     lessee_changed,
