@@ -6,7 +6,9 @@ the SSH connection below the drivers, and clouds.yaml.
 
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import uuid4
@@ -15,24 +17,30 @@ from ansible.utils.display import Display
 
 from ansible_collections.rackwire.fabric.plugins.action import (
     ironic_cabling,
+    ironic_import,
+    ironic_import_draft,
     ironic_info,
     ironic_quarantine,
     journal_info,
     report,
+    switch_calls,
     switch_config,
+    switch_import_info,
     switch_info,
     switch_pair_info,
     switch_ports,
     switch_surveys,
 )
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller import internals
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.transports import TRANSPORTS
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import session as ironic_session
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import entries
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import SessionLost
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport import Finished
 from tests.lab.switch import Hangup
 
 REGISTERED = ["__rackwire_ironic", "__rackwire_switch", "__rackwire_cabling", "__rackwire_history"]
-REGISTERED += ["__rackwire_switch_later", "__rackwire_quarantine"]
+REGISTERED += ["__rackwire_switch_later", "__rackwire_quarantine", "__rackwire_import"]
 SURVEYS = ["__rackwire_gathered", "__rackwire_outside", "__rackwire_gathered_again", "__rackwire_pair"]
 QUARANTINES = {"quarantine": "disable_port", "lift_quarantine": "enable_port"}
 
@@ -52,18 +60,25 @@ class Summary:
     problems: tuple[Problem, ...]
 
 
-def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=False):
-    """Run apply_switches, verify, change_ports, undo or history, and return its Summary.
+def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=False, extra=None):
+    """Run the playbook of that name, and return its Summary.
 
     `inventory` has each host's variables, `connections` each host's Connection, and `cloud` stands for clouds.yaml.
+    `extra` has the variables of `-e`.
     """
-    play = _Play(inventory, connections, [host for host in inventory if not limit or host in limit], check)
+    play = _Play(inventory, connections, [host for host in inventory if not limit or host in limit], check, extra)
+    variables = play.get_vars(play.hosts[0])
     with _stand_ins(cloud):
         if playbook == "change_ports":
-            _operate(play, inventory[play.hosts[0]].get("rackwire_operations", []))
+            _operate(play, variables.get("rackwire_operations", []))
         elif playbook in QUARANTINES:
-            nodes = inventory[play.hosts[0]].get("rackwire_nodes", "")
+            nodes = variables.get("rackwire_nodes", "")
             _operate(play, [{"operation": QUARANTINES[playbook], "nodes": nodes}])
+        elif playbook == "answer_calls":
+            return _answer_calls(play, variables["rackwire_calls"])
+        elif playbook == "import_switches":
+            if (imported := _import_switches(play)).get("failed"):
+                return _ended_by(imported)
         elif playbook == "history":
             if (history := play.once(journal_info, "__rackwire_history")).get("failed"):
                 return _ended_by(history)
@@ -112,6 +127,31 @@ def _operate(play, operations):
         play.once(ironic_quarantine, "__rackwire_quarantine", ironic=cables, registered=registered)
 
 
+def _import_switches(play):
+    """The result of the last task that was run."""
+    if (ironic := play.once(ironic_info, "__rackwire_before_import", for_switches=True)).get("failed"):
+        return ironic
+    play.on(play.hosts, switch_import_info, "__rackwire_reading", ironic=ironic)
+    if (draft := play.once(ironic_import_draft, "__rackwire_draft", readings="__rackwire_reading")).get("failed"):
+        return draft
+    _survey(play, draft)
+    hosts = [host for host in play.hosts if host in draft["intents"]]
+    play.on(hosts, switch_import_info, "__rackwire_trial", ironic=draft, pair_info=SURVEYS, trial=True)
+    return play.once(ironic_import, "__rackwire_import", draft=draft, trials="__rackwire_trial")
+
+
+def _answer_calls(play, calls):
+    """In place of a summary there is the error that Ironic is given, and the warnings that its service logs."""
+    result = play.once(switch_calls, "__rackwire_calls", calls=calls, ask_first=True)
+    if "wants" in result:
+        play.delegated(result["wants"], switch_pair_info, "__rackwire_outside", ironic=result)
+        result = play.once(switch_calls, "__rackwire_answers", calls=calls, pair_info=["__rackwire_outside"])
+    problems = (problem for answer in result.get("answers", ()) for problem in answer["problems"])
+    lines = [f"error: {line}" for line in result.get("msg", "").splitlines()]
+    lines += [f"warning: {each.get('node')}: {each['message']}" for each in problems if each["severity"] == "warning"]
+    return Summary(2 if result.get("failed") else 0, tuple(lines), _problems_in(lines))
+
+
 def _problems_in(lines):
     """Problems are read from the summary's text. Their codes and fields would tell more than an operator is told."""
     parts = (line.partition(": ") for line in lines)
@@ -129,8 +169,22 @@ def _stand_ins(cloud):
     with (
         patch.dict(TRANSPORTS, dict.fromkeys(TRANSPORTS, _Transport)),
         patch.object(ironic_session, "OpenStackConfig", lambda: SimpleNamespace(get_one=lambda *_, **__: cloud)),
+        patch.object(internals, "load_extra_vars", attrgetter("extra")),
         patch.object(Display, "warning", lambda *_, **__: None),
     ):
+        yield
+
+
+@contextmanager
+def at_site(clock, cloud):
+    """Give the collection a site's clock. Runs that overlap must be inside this, as they end in any order."""
+
+    class SiteTime(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(clock.read(), tz)
+
+    with _stand_ins(cloud), patch("time.time", clock.read), patch.object(entries, "datetime", SiteTime):
         yield
 
 
@@ -178,10 +232,11 @@ def _without_argument_checks(action_class):
 
 
 class _Play:
-    """As much of Ansible as the action plugins use: a play, its variable manager, its inventory and its templar."""
+    """As much of Ansible as the action plugins use: a play, its variable manager, inventory, loader and templar."""
 
-    def __init__(self, inventory, connections, hosts, check):
+    def __init__(self, inventory, connections, hosts, check, extra=None):
         self.hosts = hosts
+        self.extra = self._extra_vars = extra or {}
         self._variables = {host: dict(variables) for host, variables in inventory.items()}
         self._connections = connections
         self._check = check
@@ -214,12 +269,16 @@ class _Play:
         return [host for host in self.hosts if self._variables[host].get(registered, {}).get("wants")]
 
     def get_vars(self, host, **_):
-        return self._variables[host] | {
-            "inventory_hostname": host,
-            "ansible_play_batch": self.hosts,
-            "ansible_play_hosts_all": self.hosts,
-            "hostvars": SimpleNamespace(raw_get=self._variables.get),
-        }
+        return (
+            self._variables[host]
+            | self._extra_vars
+            | {
+                "inventory_hostname": host,
+                "ansible_play_batch": self.hosts,
+                "ansible_play_hosts_all": self.hosts,
+                "hostvars": SimpleNamespace(raw_get=self._variables.get),
+            }
+        )
 
     def _run(self, plugin, host, arguments, delegate=None):
         variables = self.get_vars(delegate or host)
@@ -245,5 +304,5 @@ class _Play:
         )
         templar = SimpleNamespace(template=lambda value: value)
         templar.copy_with_new_env = lambda **_: templar
-        action = _without_argument_checks(plugin.ActionModule)(task, connection, context, None, templar)
+        action = _without_argument_checks(plugin.ActionModule)(task, connection, context, self, templar)
         return action.run(task_vars=self.get_vars(host))

@@ -1,5 +1,6 @@
 """The site's simulated switches: how each model starts, and snapshots of what a switch forwards."""
 
+import re
 from dataclasses import dataclass
 
 from tests.lab.switch import Neighbour
@@ -16,11 +17,17 @@ class Snapshot:
     running: str
     saved: str
 
+    def has_line(self, port, line):
+        """Whether the port or its port-channel has this line, after its name or indented below it."""
+        names = "|".join(re.escape(name) for name in (port, self.ports[port].channel) if name)
+        stanzas = re.findall(rf"^\S.* (?:{names})(?: .*)?$(?:\n .*)*", self.running, re.MULTILINE)
+        return any(each.endswith(f" {line}") for stanza in stanzas for each in stanza.splitlines())
+
 
 class Leaf:
     """A lab switch, and its place at the site. `model` is a Profile of the lab."""
 
-    def __init__(self, name, number, model, segment, *, timed_commit=False, pair_vlans=()):
+    def __init__(self, name, number, model, segment, *, timed_commit=False, pair_vlans=(), vlans=()):
         self.name = name
         self.number = number
         self.model = model
@@ -29,12 +36,17 @@ class Leaf:
         timer_setup = model.timer_setup() if timed_commit else ""
         pair_setup = model.pair_setup(*pair_vlans, side=(number + 1) % 2) if pair_vlans else ""
         self.has_timer = model.can("timed_commit") or bool(timer_setup)
-        self._day_zero = _starting_config(model) + timer_setup + pair_setup
+        self._day_zero = _starting_config(model) + timer_setup + pair_setup + (model.vlans(*vlans) if vlans else "")
+        # Some snippets name a VLAN as the lab would have, which is not as the collection names its own.
+        self.has_own_vlans = bool(vlans or pair_vlans)
         self.switch = self._new_switch()
         self.first_mtu = self.switch.ports()[self.model.port(1)].mtu
         # Of the last run that changed it without trouble: each kind of command, and those from the first change on.
         self.usual_commands = []
         self.usual_commands_after_change = []
+        self.strangers = {}  # by port: the MAC of a server that Ironic does not know to be there
+        self.baseline = []  # its rackwire_port_lines
+        self.harmful_lines = set()  # those of them that restart a link or drop traffic
         self.before_interruption = None  # a Snapshot, for as long as a timer may bring it back
         self.description = f"{name} ({model.name}{' with a timed commit' if timer_setup else ''}, segment {segment})"
 
