@@ -86,6 +86,7 @@ class Profile(ABC):
     # What to put in `Switch.unauthorized` so that only the confirmation of a timed change is refused.
     # None if a confirmation cannot be refused apart from the change itself.
     confirming_command: str | None = None
+    optional_lock: str | None = None  # what to put there to make it like the releases that lack its lock
 
     lacks: frozenset = frozenset()  # of the USUAL capabilities
     replays_its_config = True  # whether `running_config` can be given to another switch

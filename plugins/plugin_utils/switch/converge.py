@@ -25,6 +25,7 @@ from .resolve.ports import unmanaged_ports
 from .resolve.sweep import strays
 from .result import PairHalf, SwitchResult, diffs_of
 from .transaction import Ending, Outcome, Transaction
+from .uncommitted import uncommitted_problems
 from .unsaved import has_unsaved_work, unsaved_markers, unsaved_moves
 
 _ENDINGS = {
@@ -145,6 +146,8 @@ class _Run:
         if has_work:
             result = self._guard_and_write(proposal, result)
         result = replace(result, pair_halves=pair_halves(proposal, result))
+        if result.succeeded:
+            result = result.with_problems(*uncommitted_problems(self.driver, proposal))
         return examine(self.driver, proposal, result) if examine else result
 
     def _await_final_state(self) -> None:

@@ -158,11 +158,14 @@ class Driver(Protocol):
     def has_pending_change(self) -> bool:
         """Whether anyone's change awaits its confirmation, so that what `read` gives may yet be undone."""
 
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        """What the switch would have if others committed their pending work, by what that is called. None if hidden."""
+
     def saved(self) -> SavedState | None:
         """Read what the switch would have after a reboot. None if that is always what it has now."""
 
     def lock(self) -> bool:
-        """Wait for the switch's own lock, and take it. False if it has none."""
+        """Wait for other runs, and take the switch's lock if it has one. False if there is nothing to wait for."""
 
     def push(self, plan: Plan, *, provisional: bool) -> None:
         """Make the plan active. If provisional, the switch undoes it by itself, where it can, unless confirmed.

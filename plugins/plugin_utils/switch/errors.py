@@ -1,7 +1,7 @@
 """The ways in which talking to a switch can fail, and waiting for one that is busy."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from ..base.codes import Code
@@ -54,11 +54,30 @@ class Busy(SwitchError):
     code = Code.SWITCH_BUSY
 
 
+class Overtaken(Busy):
+    """Someone has changed what a plan touches, since it was made."""
+
+    def __init__(self, subjects: Iterable[str]) -> None:
+        super().__init__(f"someone changed {', '.join(subjects)} while this run was about to")
+
+
+class Interrupted(SwitchError):
+    """Someone's change stopped a push of several parts. The interfaces that it never reached are not ours to undo."""
+
+    def __init__(self, cause: Busy, unsent: Iterable[str]) -> None:
+        super().__init__(str(cause))
+        self.unsent = frozenset(unsent)
+
+
 class ChangePending(Busy):
     """A timer may undo what the switch shows: someone is changing it, or a run was killed before it could confirm."""
 
     code = Code.CHANGE_PENDING
     hint = "Run again once it has been confirmed, or the timer has run out."
+
+
+# Of two runs that ask for their turn at the same moment, one stands back. The other waits at least this long for that.
+TIE_SECONDS = 5
 
 
 def patiently(attempt: Callable[[], _T], seconds: float) -> _T:
@@ -69,5 +88,6 @@ def patiently(attempt: Callable[[], _T], seconds: float) -> _T:
             return attempt()
         except Busy as busy:
             if time.monotonic() >= deadline:
-                raise type(busy)(f"{busy}, still after {seconds} seconds (rackwire_lock_timeout)") from None
+                busy.args = (f"{busy}, still after {seconds} seconds (rackwire_lock_timeout)",)
+                raise
             time.sleep(0.25)

@@ -1,10 +1,12 @@
 """The one comparison. A diff, a push, a read-back and a rollback are all plans."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from ..model.marker import is_marked, read_marker
 from ..model.portnames import natural_order
+from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
 
 _Key = TypeVar("_Key")
@@ -42,6 +44,35 @@ class Plan:
         """The plan that leads back, from however far this one got."""
         return self._between(current, self.before, dict.fromkeys([*self.interfaces, *self.bystanders()]))
 
+    def rollback(self, current: SwitchConfig) -> "Plan":
+        """The undo, without what someone else has since built on: a port-channel's number, a VLAN, an uplink's VLAN."""
+        undo = self.undo(current)
+        theirs = {name for name in undo.interfaces if self._is_made_by_another(name, current)}
+        ours = self.interfaces.keys() - theirs
+        others = (name for name, each in current.interfaces.items() if ours.isdisjoint((name, each.parent)))
+        needed = frozenset[int]().union(*(self._gained(name, current) for name in others))
+        for name in undo.interfaces.keys() & ours:
+            if _is_growing_uplink(self.interfaces[name]) and needed & self._gained(name, current):
+                theirs.add(name)
+        needed = needed.union(*(self._gained(name, current) for name in theirs))
+        vlans = {
+            vlan: change for vlan, change in undo.vlans.items() if not (change.before is not None and vlan in needed)
+        }
+        return replace(undo.without(theirs), vlans=vlans)
+
+    def overtaken(self, current: SwitchConfig) -> list[str]:
+        """What has changed since the plan was made, of all that it touches or relies on."""
+        used = frozenset[int]().union(*(_vlans(self.after, name) for name in self.interfaces))
+        gone = sorted(used & (self.before.vlans.keys() - current.vlans.keys()))
+        channels = (name for name, change in self.interfaces.items() if change.before and change.before.is_channel)
+        rejoined = (name for name in channels if _members(current, name) != _members(self.before, name))
+        return list(dict.fromkeys([*self.undo(current).subjects(), *rejoined, *(f"VLAN {vlan}" for vlan in gone)]))
+
+    def without(self, interfaces: Collection[str]) -> "Plan":
+        return replace(
+            self, interfaces={name: each for name, each in self.interfaces.items() if name not in interfaces}
+        )
+
     def bystanders(self) -> list[str]:
         """Members that are to stay as they are, but to which the switch may copy their port-channel's new lines."""
         ports = self.before.interfaces.values() if self.with_lines else ()
@@ -57,6 +88,17 @@ class Plan:
                         "or leave it out if it is a default)"
                     )
         return ""
+
+    def _is_made_by_another(self, name: str, current: SwitchConfig) -> bool:
+        """Whether a port-channel that this plan was to create bears another marker, or has a stranger as a member."""
+        if name in self.before.interfaces or name not in current.interfaces:
+            return False
+        marker, ours = (read_marker(config.interfaces[name].description) for config in (current, self.after))
+        is_anothers = bool(marker and ours and (marker.fabric, marker.uuid) != (ours.fabric, ours.uuid))
+        return is_anothers or not _members(current, name) <= self.interfaces.keys()
+
+    def _gained(self, name: str, current: SwitchConfig) -> Vlans:
+        return _vlans(current, name) - _vlans(self.before, name)
 
     def _between(self, before: SwitchConfig, after: SwitchConfig, interfaces: Iterable[str]) -> "Plan":
         """Compare only what this plan touches: what others changed meanwhile is not our failure, nor ours to undo."""
@@ -101,6 +143,26 @@ def _compare(
         _changes(options, before.options, after.options),
         with_lines,
     )
+
+
+def _is_growing_uplink(change: Change[Interface]) -> bool:
+    before, after = change.before, change.after
+    return bool(
+        before
+        and after
+        and after.switching
+        and after.switching.extends(before.switching)
+        and not is_marked(after.description)
+    )
+
+
+def _vlans(config: SwitchConfig, name: str) -> Vlans:
+    switching = config.switching_of(name) if name in config.interfaces else None
+    return switching.vlans if switching else frozenset()
+
+
+def _members(config: SwitchConfig, channel: str) -> set[str]:
+    return {member.name for member in config.members(channel)}
 
 
 def _lines(interface: Interface | None) -> set[str]:

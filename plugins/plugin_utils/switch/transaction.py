@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from ..base.codes import Code
 from .driver import Capability, Driver
-from .errors import Busy, SessionLost, SwitchError
+from .errors import Busy, Interrupted, SessionLost, SwitchError
 from .plan import Plan
 
 _ATTEMPTS = 3
@@ -49,6 +49,9 @@ class Transaction:
             self._verify()
         except Busy as failure:
             return Ending(Outcome.FAILED, str(failure), failure.code)
+        except Interrupted as failure:
+            self._plan = self._plan.without(failure.unsent)
+            return self._go_back(failure)
         except SwitchError as failure:
             return self._go_back(failure)
         try:
@@ -92,10 +95,17 @@ class Transaction:
 
     def _restore(self) -> None:
         self._driver.abort()
-        if undo := self._plan.undo(self._driver.read().config):
+        undo = self._rollback()
+        # The lock may have ended with the push, and another run may have had its turn since.
+        if undo and self._driver.lock():
+            undo = self._rollback()
+        if undo:
             self._driver.push(undo, provisional=False)
-            if left := self._plan.undo(self._driver.read().config):
+            if left := self._rollback():
                 raise SwitchError(f"{', '.join(left.subjects())} did not read back as before")
+
+    def _rollback(self) -> Plan:
+        return self._plan.rollback(self._driver.read().config)
 
     def _persist(self, step: Callable[[], None]) -> SwitchError | None:
         """Try the step a few times, reconnecting as needed. Returns the last failure, if no attempt worked."""

@@ -4,6 +4,7 @@ import threading
 import time
 from abc import abstractmethod
 from functools import cached_property
+from itertools import count
 
 from tests.lab.cli.acl import admits
 from tests.lab.cli.shell import Shell
@@ -16,6 +17,8 @@ class CliSwitch(Switch):
     def __init__(self, model, hostname="lab", stack_members=1):
         super().__init__(model, hostname, stack_members)
         self.mutex = threading.RLock()  # sessions and tests may be on different threads
+        self.sessions_opened = 0
+        self._lines = {}  # the number of a terminal line: the last session on it
 
     @cached_property
     def silent_partners(self):
@@ -29,7 +32,16 @@ class CliSwitch(Switch):
     def open_session(self):
         if not self.reachable:
             raise Hangup
-        return self.new_session()
+        with self.mutex:
+            session, taken = self.new_session(), self.users()
+            self.sessions_opened += 1
+            session.serial = self.sessions_opened
+            self._lines[next(line for line in count() if line not in taken)] = session
+        return session
+
+    def users(self):
+        """The open sessions, by their terminal lines. A new login gets the lowest free line."""
+        return {line: session for line, session in sorted(self._lines.items()) if not session.closed}
 
     async def serve(self, process):
         if self.reachable:

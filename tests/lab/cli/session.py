@@ -36,6 +36,7 @@ class Session(ABC):
         self.command = ""  # the line being run, with its keywords in full
         self.page_length = 24
         self.width = 80
+        self.serial = 0  # counts the switch's logins
         self.closed = False
         self.logged_out = False
         self._printed = []

@@ -35,6 +35,7 @@ class EosProfile(Profile):
     gateway_protocol = "VARP"
     edge_keyword = "portfast"
     confirming_command = "configure session * commit"
+    optional_lock = "configure lock"
 
     def port(self, number):
         # The uplinks are Ethernet ports too, so a star would take them in.

@@ -176,3 +176,14 @@ def show_vtp(session):
     for other in ("MST", "UNKNOWN"):
         lines += ["", "", f"Feature {other}:", "-" * 14, *_rows({"VTP Operating Mode": "Transparent"}, 34)]
     return "\n".join(lines)
+
+
+@command("user exec", "show users")
+def show_users(session):
+    """After public transcripts: a star marks the line that asks."""
+    rows = (
+        f"{'*' if each is session else ' '}{line + 1:>3} vty {line:<6}{'lab':<11}{'idle':<21}00:00:00 127.0.0.1"
+        for line, each in session.switch.users().items()
+    )
+    heading = "    Line       User       Host(s)              Idle       Location"
+    return "\n".join([heading, *rows, "", "  Interface    User               Mode         Idle     Peer Address"])

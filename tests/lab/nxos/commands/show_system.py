@@ -107,3 +107,14 @@ vdc_id  vdc_name                          state               mac               
 1       {name:<34}active              {mac}   Ethernet    None
 """
     return Report(text, table("vdc", [{"vdc_id": 1, "vdc_name": name, "state": "active", "mac": mac}]))
+
+
+@command("exec", "show users")
+def users(session):
+    """After genieparser's sample: a star ends the row of the login that asks."""
+    rows = (
+        f"lab      pts/{line:<9}Jan 28 13:44   .    {8000 + each.serial:>10} (127.0.0.1) session=ssh"
+        + (" *" if each is session else "")
+        for line, each in session.switch.users().items()
+    )
+    return "\n".join(["NAME     LINE         TIME         IDLE          PID COMMENT", *rows])

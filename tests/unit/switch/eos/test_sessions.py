@@ -68,8 +68,62 @@ def test_sessions_of_killed_runs_are_cleared_away_and_an_operators_is_not():
         login = rack.switch.open_session()
         login.send(f"configure session {name}")
         login.close()
-    rack.settle()
+    assert rack.apply().outcome == "applied"
     assert list(rack.switch.sessions.by_name) == ["operator"]
+
+
+def pending(rack, *lines):
+    login = rack.switch.open_session()
+    for line in ("configure session operator", *lines):
+        assert not login.send(line)
+    login.close()
+
+
+def undeploy(rack):
+    rack.ironic["nodes"][0]["provision_state"] = "available"
+    return rack.apply()
+
+
+def quarantine(rack):
+    return rack.operate({"operation": "disable_port", "node": "web-01"})
+
+
+@pytest.mark.parametrize("release", ["4.26.1F", "4.34.2F"])
+@pytest.mark.parametrize("change", [undeploy, quarantine])
+def test_a_change_is_made_but_is_not_final_while_an_older_session_could_undo_it(release, change):
+    rack = rack_with_work(release=release)
+    rack.settle()
+    pending(rack, "vlan 77")
+    made = change(rack)
+    assert made.outcome == "applied" and not (rack.port(1).enabled and rack.port(1).untagged == 100)
+    for result in (made, rack.apply(), rack.apply(check=True), rack.verify()):
+        (problem,) = (each for each in result.problems if each.code == "change-pending")
+        assert problem.is_error and "session 'operator' would undo" in problem.message
+    rack.switch.sessions.abort("operator")
+    assert rack.settle().outcome == "unchanged"
+
+
+def test_a_session_opened_after_our_change_is_no_error():
+    rack = rack_with_work()
+    rack.settle()
+    pending(rack, "vlan 77", f"interface {EOS.port(9)}", "description theirs")
+    assert rack.settle().outcome == "unchanged" and not errors(rack.verify())
+
+
+@pytest.mark.parametrize("lines", [["no vlan 100"], [f"interface {EOS.port(1)}", "switchport access vlan 1"]])
+def test_a_later_session_that_edits_our_settings_is_an_error(lines):
+    rack = rack_with_work()
+    rack.settle()
+    pending(rack, *lines)
+    assert "'operator' would undo" in only(errors(rack.apply()))
+
+
+def test_a_session_that_the_login_may_not_see_counts_as_one_that_undoes():
+    rack = rack_with_work()
+    rack.settle()
+    pending(rack)
+    rack.switch.unauthorized = {"show session-config named *"}
+    assert "'operator' may undo" in only(errors(rack.apply()))
 
 
 @pytest.mark.parametrize("release", ["4.26.1F", "4.34.2F"])

@@ -194,7 +194,62 @@ def test_verify_finds_a_bridge_that_switches_nothing():
     assert "has the action NORMAL" in only(errors(rack.verify()))
 
 
-def test_a_change_that_is_too_large_is_refused_in_check_mode_too():
-    ports = "".join(f"add-port br0 p{number}\n" for number in range(300))
-    result = Rack(OVS, ports, idle_ports="p*").apply(check=True)
-    assert "300 ports is too large" in only(errors(result)) and "fewer rackwire_idle_ports" in errors(result)[0]
+def fleet_of(size):
+    """Every tenth server has a bond."""
+    rack = Rack(OVS, "".join(f"add-port br0 p{number}\n" for number in range(size)))
+    for first in range(0, size, 10):
+        rack.ironic.bond(rack.ironic.node(f"db-{first}"), [f"p{first}", f"p{first + 1}"], lacp(trunk(100, 200)))
+        for number in range(first + 2, first + 10):
+            rack.ironic.server(f"web-{number}", f"p{number}", access(100))
+    return rack
+
+
+def carried(rack):
+    return {view.vlans for name, view in rack.switch.ports().items() if re.fullmatch("p[0-9]+", name)}
+
+
+def undeploy_all(rack):
+    for node in rack.ironic["nodes"]:
+        node["provision_state"] = "available"
+    return rack.apply()
+
+
+@pytest.mark.parametrize("size", [200, pytest.param(1000, marks=pytest.mark.slow)])
+def test_any_number_of_ports_is_deployed_and_released(size):
+    rack = fleet_of(size)
+    assert not errors(rack.apply()) and carried(rack) == {frozenset({100}), frozenset({100, 200})}
+    assert not errors(undeploy_all(rack)) and carried(rack) == {frozenset({IDLE})} and not rack.channels()
+    assert max(map(len, rack.switch.log)) < 110_000
+
+
+def test_a_later_transaction_that_fails_takes_the_earlier_ones_back_and_spares_the_other_change(monkeypatch):
+    rack, run = fleet_of(200), DirectTransport.run
+    rack.settle()
+    before, writes = rack.switch.ports(), []
+
+    def run_after_someone_else(transport, arguments):
+        writes.extend(each for each in arguments if '"next_cfg","+="' in each)
+        if len(writes) == 2 and rack.switch.ports()["p199"].untagged == 100:
+            rack.switch.configure("set Port p199 tag=77")
+        return run(transport, arguments)
+
+    monkeypatch.setattr(DirectTransport, "run", run_after_someone_else)
+    result = undeploy_all(rack)
+    assert result.outcome == "restored" and "someone changed p199" in only(errors(result))
+    assert rack.switch.ports() == before | {"p199": replace(before["p199"], untagged=77)}
+
+
+def test_a_port_stays_in_its_mirror_into_and_out_of_a_bond():
+    config = "--id=@p get Port tap1\n--id=@m create Mirror name=ids select_src_port=@p output_vlan=999\n"
+    rack = Rack(OVS, config + "add Bridge br0 mirrors @m\n")
+    node, run = bond(rack, access(100)), rack.switch.daemons.run
+
+    def is_mirrored(port):
+        selected = run(["ovs-vsctl", "get", "Mirror", "ids", "select_src_port"])[1]
+        return run(["ovs-vsctl", "get", "Port", port, "_uuid"])[1].strip() in selected
+
+    rack.settle()
+    assert is_mirrored("bond1")
+    node["provision_state"] = "available"
+    rack.settle()
+    assert is_mirrored("tap1") and not is_mirrored("tap3")

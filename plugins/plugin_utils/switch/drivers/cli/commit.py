@@ -1,13 +1,16 @@
 """How a command line's changes take effect, become final, or are taken back."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from .session import CliSession
 
 
 class Commit(Protocol):
     """One way to commit, such as a revert timer or a configuration session. A driver picks what its switch has."""
+
+    # Whether another run can have had a turn between the plan and `begin`, unseen by this way to commit.
+    may_follow_others: ClassVar[bool]
 
     @property
     def will_revert(self) -> bool:
@@ -32,6 +35,8 @@ class Commit(Protocol):
 @dataclass
 class NoCommit:
     """Each line is final at once, so the only way back is our own undo."""
+
+    may_follow_others: ClassVar[bool] = False
 
     session: CliSession
     will_revert: bool = False

@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 
-from ...config import Neighbour
-from ...driver import Dialect, Family
+from ...config import Neighbour, SwitchConfig
+from ...driver import Dialect, Family, SwitchState
+from ...errors import Overtaken
 from ...plan import Plan
 from .commit import Commit
 from .session import CliSession
+from .turns import Turn, TurnWords
 
 
 class CliDriver(ABC):
@@ -24,6 +26,9 @@ class CliDriver(ABC):
     def _commit(self) -> Commit: ...
 
     @abstractmethod
+    def read(self) -> SwitchState: ...
+
+    @abstractmethod
     def _save(self) -> None: ...
 
     def port_aliases(self) -> Mapping[str, str]:
@@ -31,11 +36,17 @@ class CliDriver(ABC):
 
     def push(self, plan: Plan, *, provisional: bool) -> None:
         self._commit.begin(provisional=provisional)
+        if self._commit.may_follow_others and (subjects := plan.overtaken(self.read().config)):
+            self._commit.abort()
+            raise Overtaken(subjects)
         self._session.configure(self._dialect.render(plan))
         self._commit.activate()
 
     def has_pending_change(self) -> bool:
         return self._commit.is_pending()
+
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        return {}
 
     @property
     def will_revert(self) -> bool:
@@ -58,3 +69,20 @@ class CliDriver(ABC):
         """The neighbours of these ports, from those that the switch lists by short names."""
         naming = self.family.naming
         return {port: seen for port in ports for short, seen in found.items() if naming.may_be_same(port, short)}
+
+
+class TurnTakingDriver(CliDriver):
+    """For a family whose switches may have no lock."""
+
+    def __init__(self, family: Family, session: CliSession, words: TurnWords, seconds: int) -> None:
+        super().__init__(family, session)
+        self._turn = Turn(session, words, seconds)
+
+    def unlock(self) -> None:
+        if self._turn.has_announced:
+            self._turn.end()
+        super().unlock()
+
+    def reconnect(self) -> None:
+        self._turn.lose()
+        super().reconnect()

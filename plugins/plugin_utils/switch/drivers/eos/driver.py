@@ -9,7 +9,7 @@ from ....base.problems import quoted
 from ....intent.settings import Safety
 from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SavedState, SwitchState
-from ...errors import Busy, Rejected, SwitchError, patiently
+from ...errors import Busy, Overtaken, Rejected, SwitchError, patiently
 from ...plan import Plan
 from ...transport import Terminal
 from ..cli.answers import Questions
@@ -79,6 +79,14 @@ class EosDriver(CliDriver):
     def chassis_ids(self) -> frozenset[str]:
         return Questions().attempt(lambda: read_chassis_id(self._session.show)) or frozenset()
 
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        """A session holds a whole configuration, and its commit replaces the running one with that."""
+        found = {}
+        for name in self._sessions.pending_of_others:
+            sections = sections_of(self._session.show(f"show session-config named {name}"))
+            found[f"configuration session {quoted(name)}"] = parse_config(sections)[0] if "end" in sections else None
+        return found
+
     def saved(self) -> SavedState:
         command = "show startup-config"
         output = self._session.show(command)
@@ -108,8 +116,8 @@ class EosDriver(CliDriver):
         for _ in range(_ATTEMPTS - 1):
             with suppress(_ChangedMeanwhile):
                 return super().push(plan, provisional=provisional)
-            if touched := plan.undo(parse_config(self._as_read)[0]):
-                raise Busy(f"someone changed {', '.join(touched.subjects())} while this run was about to")
+            if subjects := plan.overtaken(parse_config(self._as_read)[0]):
+                raise Overtaken(subjects)
         return super().push(plan, provisional=provisional)
 
     @property
@@ -149,6 +157,8 @@ class EosDriver(CliDriver):
         """Read the session back before it is live. The look for others' changes comes last, just before the commit."""
         loaded, _ = parse_config(self._configuration("show session-config"))
         missing = self._plan.remainder(loaded).subjects()
+        if not self._holds_lock:
+            self._sessions.break_tie()
         before, self._as_read = self._as_read, self._configuration()
         if before != self._as_read:
             raise _ChangedMeanwhile("someone keeps changing its configuration, which our commit would undo")

@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from ....intent.settings import Safety
-from ...errors import Busy, ChangePending, SwitchError
+from ...errors import TIE_SECONDS, Busy, ChangePending, SwitchError, patiently
 from ..cli.answers import ask_json
 from ..cli.session import CliSession
 
@@ -22,6 +22,8 @@ class _Listed:
 
 
 class ConfigSession:
+    may_follow_others: ClassVar[bool] = False
+
     def __init__(self, session: CliSession, safety: Safety, check: Callable[[], None]) -> None:
         """`check` is called before a commit. It raises Busy if the configuration is no longer the one that was read."""
         self._session = session
@@ -29,10 +31,34 @@ class ConfigSession:
         self._check = check
         self._name: str | None = None  # set before the command is sent, since its answer may be lost
         self._is_provisional = False
+        self._listed: dict[str, _Listed] = {}
         self.will_revert = False
 
     def is_pending(self) -> bool:
         return any(each.state == _TIMED for each in self._list().values())
+
+    @property
+    def pending_of_others(self) -> list[str]:
+        """The uncommitted sessions at the last look. Not those of runs, which commit only what is up to date."""
+        return [name for name, each in self._listed.items() if each.state == _PENDING and not name.startswith(_OURS)]
+
+    def break_tie(self) -> None:
+        """Without the lock, two runs may have opened their sessions at once. The one with the later name gives up."""
+
+        def rivals() -> dict[str, _Listed]:
+            others = ((name, each) for name, each in self._list().items() if name != self._name)
+            return {
+                name: each for name, each in others if name.startswith(_OURS) and (each.is_open or each.state == _TIMED)
+            }
+
+        def require_none(found: Mapping[str, _Listed]) -> None:
+            if found:
+                raise Busy(f"another run has the configuration session {min(found)} open")
+
+        found = rivals()
+        require_none({name: each for name, each in found.items() if each.is_open and name < (self._name or "")})
+        if found:
+            patiently(lambda: require_none(rivals()), max(self._safety.lock_seconds, TIE_SECONDS))
 
     def take_turn(self) -> None:
         """Wait for other runs, and clear away what killed ones left, since the switch allows only a few sessions."""
@@ -94,7 +120,8 @@ class ConfigSession:
         return listed.state if listed else None
 
     def _list(self) -> dict[str, _Listed]:
-        return ask_json(self._session.show, "show configuration sessions detail", _read_sessions)
+        self._listed = ask_json(self._session.show, "show configuration sessions detail", _read_sessions)
+        return self._listed
 
 
 def _read_sessions(answer: Mapping[str, Any]) -> dict[str, _Listed]:

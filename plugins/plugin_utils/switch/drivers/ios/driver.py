@@ -11,10 +11,11 @@ from ...driver import Family, SavedState, SwitchState
 from ...errors import ChangePending, Rejected, SwitchError, patiently
 from ...transport import Terminal
 from ..cli.commit import Commit, NoCommit
-from ..cli.driver import CliDriver
+from ..cli.driver import TurnTakingDriver
 from ..cli.sections import parse_sections
 from ..cli.session import CliSession, Manners
 from ..cli.settings import SWITCHED
+from ..cli.turns import TurnWords
 from ..cli.vlan_lists import declared_vlans
 from .dialect import IosDialect
 from .lldp import read_neighbours
@@ -34,14 +35,18 @@ _BUSY = re.compile("locked|already")
 # Each of these builds the whole configuration, or copies it to the archive, which may be on another host.
 _SLOW_COMMANDS = (_SAVE, "show running-config", "show startup-config", "configure")
 _ANSWERS = {"Overwrite the previous NVRAM configuration": "", "Truncate config": "no"}
+_LOGIN = r" *([0-9]+) (?:con|vty|aux|tty) [0-9]"
+_TURNS = TurnWords("ip access-list extended", re.compile(rf"(?m)^ *\*?{_LOGIN}"), re.compile(rf"(?m)^ *\*{_LOGIN}"))
 
 
-class IosDriver(CliDriver):
+class IosDriver(TurnTakingDriver):
     def __init__(self, family: Family, terminal: Terminal, safety: Safety) -> None:
-        super().__init__(family, CliSession(terminal, Manners(_find_refusal, _BUSY, _SLOW_COMMANDS, _ANSWERS)))
+        session = CliSession(terminal, Manners(_find_refusal, _BUSY, _SLOW_COMMANDS, _ANSWERS))
+        super().__init__(family, session, _TURNS, safety.lock_seconds)
         self._safety = safety
         self._timer = RevertTimer(self._session, safety.revert_minutes)
         self._has_archive = False
+        self._has_lock = True  # until it refuses the command
         self._platform: Platform | None = None
         self._vlans: dict[int, str] = {}
         self._configured_vlans: Vlans = frozenset()
@@ -50,7 +55,7 @@ class IosDriver(CliDriver):
         output = self._session.show("show running-config")
         sections = parse_sections(output)
         if "end" not in sections:
-            reason = _refusal_in(output) or "it stops short"
+            reason = _why_not_shown(output) or "it stops short"
             raise SwitchError(f"cannot read the running configuration ({reason}); it needs privilege 15 or become")
         vlans = parse_vlan_table(self._session.show("show vlan brief"))
         if not vlans:
@@ -86,19 +91,24 @@ class IosDriver(CliDriver):
         output = self._session.show(command)
         sections = parse_sections(output)
         if "end" not in sections and "not present" not in output:
-            raise Rejected(f"`{command}`", _refusal_in(output) or "its answer stops short")
+            raise Rejected(f"`{command}`", _why_not_shown(output) or "its answer stops short")
         # A VTP server keeps its VLANs in a file of its own, which needs no saving.
         unsaved = self._configured_vlans - declared_vlans(sections)
         vlans = {vlan: name for vlan, name in self._vlans.items() if vlan not in unsaved}
         return SavedState(parse_config(sections, vlans), (_SAVE,))
 
     def lock(self) -> bool:
-        patiently(self._take_turn, self._safety.lock_seconds)
-        return self._session.holds_lock or self._has_archive
+        if not self._session.holds_lock:
+            patiently(self._take_turn, self._safety.lock_seconds)
+        if self._commit is self._turn:
+            self._turn.wait()
+        return True
 
     @property
     def _commit(self) -> Commit:
-        return self._timer if self._has_archive or self._timer.may_be_running else NoCommit(self._session)
+        if self._has_archive or self._timer.may_be_running:
+            return self._timer
+        return NoCommit(self._session) if self._has_lock else self._turn
 
     def _save(self) -> None:
         output = self._session.show(_SAVE)
@@ -113,6 +123,7 @@ class IosDriver(CliDriver):
             # Only some releases have the lock.
             if "Invalid input" not in rejected.reason:
                 raise
+            self._has_lock = False
         if self._commit.is_pending():
             self.unlock()
             raise ChangePending("someone else's change awaits `configure confirm`")
@@ -127,3 +138,8 @@ def _find_refusal(line: str, reply: str) -> str | None:
 def _refusal_in(output: str) -> str | None:
     found = _REFUSAL.search(output)
     return found[0].strip().rstrip(".") if found else None
+
+
+def _why_not_shown(output: str) -> str | None:
+    """A part of a configuration is never quoted, since it holds secrets."""
+    return None if re.search(r"^(version|hostname) ", output, re.MULTILINE) else _refusal_in(output)

@@ -13,6 +13,8 @@ _NO_TIMER = re.compile("No Rollback Confirmed Change pending|Archive feature not
 class RevertTimer(NoCommit):
     """Each line takes effect at once, and the switch undoes them all unless they are confirmed in time."""
 
+    may_follow_others = True
+
     def __init__(self, session: CliSession, minutes: int) -> None:
         super().__init__(session)
         self._minutes = minutes

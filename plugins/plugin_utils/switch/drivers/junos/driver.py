@@ -57,6 +57,14 @@ class JunosDriver:
     def has_pending_change(self) -> bool:
         return self._pending_commit() is not None
 
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        """Only the shared candidate counts. A private one is merged as it is committed, and so takes nothing back."""
+        if self._locked:
+            return {}
+        difference = self._rpc('<get-configuration compare="rollback" rollback="0" format="text"/>')
+        is_edited = text_of(difference, "configuration-output")
+        return {"edit of the shared candidate": self._read("candidate")[0]} if is_edited else {}
+
     def saved(self) -> None:
         """A commit is saved as it is made."""
 

@@ -1,4 +1,7 @@
-"""An NX-OS session. Each line is final at once, there is no lock, and the only way back is our own undo."""
+"""An NX-OS session. Each line is final at once, and the only way back is our own undo.
+
+It does not use `terminal lock`: older releases lack that, and a killed run's would keep everyone out until it expires.
+"""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -11,11 +14,12 @@ from ...driver import Family, SavedState, SwitchState
 from ...errors import Rejected, SwitchError
 from ...transport import Terminal
 from ..cli.answers import Questions, ask_text
-from ..cli.commit import Commit, NoCommit
+from ..cli.commit import Commit
 from ..cli.defaults import PortDefaults
-from ..cli.driver import CliDriver
+from ..cli.driver import TurnTakingDriver
 from ..cli.sections import Sections, parse_sections
 from ..cli.session import CliSession, Manners, refusal_unless
+from ..cli.turns import TurnWords
 from .dialect import NxosDialect
 from .output import parse_config
 from .platform import DEFAULTS_COMMAND, read_defaults, read_platform
@@ -42,11 +46,13 @@ _MANNERS = Manners(
     slow_commands=(_SAVE, "show running-config", "show startup-config"),
     exec_prefix="",
 )
+_LOGIN = r"(?m)^\S+ +\S+ +.*[0-9]{2}:[0-9]{2} +(?:\.|old|\?|[0-9]{2}:[0-9]{2}) +([0-9]+)\b"
+_TURNS = TurnWords("ip access-list", re.compile(_LOGIN), re.compile(rf"{_LOGIN}.*\*\s*$"))
 
 
-class NxosDriver(CliDriver):
+class NxosDriver(TurnTakingDriver):
     def __init__(self, family: Family, terminal: Terminal, safety: Safety) -> None:
-        super().__init__(family, CliSession(terminal, _MANNERS))
+        super().__init__(family, CliSession(terminal, _MANNERS), _TURNS, safety.lock_seconds)
         self._has_lldp = False
 
     def read(self) -> SwitchState:
@@ -75,11 +81,12 @@ class NxosDriver(CliDriver):
         return SavedState(parse_config(sections, read_platform(sections, self._defaults)), (_SAVE,))
 
     def lock(self) -> bool:
-        return False
+        self._turn.wait()
+        return True
 
     @property
     def _commit(self) -> Commit:
-        return NoCommit(self._session)
+        return self._turn
 
     @cached_property
     def _defaults(self) -> PortDefaults:

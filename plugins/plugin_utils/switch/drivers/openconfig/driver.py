@@ -36,6 +36,7 @@ _CONFIGURATION = {
 
 class OpenConfigDriver:
     _dialect: OpenConfigDialect  # of the last read
+    _as_read: SwitchConfig
 
     def __init__(self, family: Family, transport: Netconf, safety: Safety, *, options: Options) -> None:
         self.family = family
@@ -56,6 +57,7 @@ class OpenConfigDriver:
         if (port := config.interfaces.get(self._dialect.channel_name(1))) and not port.is_channel:
             message = f"rackwire_link_aggregate_prefix would give an aggregate the name of the port {port.name}"
             raise Refusal(Code.INVALID_VARIABLE, message, "Use the device's word, such as Port-Channel or po.")
+        self._as_read = config
         return SwitchState(config, self._dialect)
 
     def port_aliases(self) -> Mapping[str, str]:
@@ -76,6 +78,14 @@ class OpenConfigDriver:
     def has_pending_change(self) -> bool:
         """NETCONF does not show a timer. But a run of ours holds the lock for as long as it has one."""
         return self._device.has_timer and self._device.has(Module.MONITORING) and is_running_locked(self._rpc)
+
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        if self._locks or self._device.target != "candidate":
+            return {}
+        candidate = self._read("candidate")[0]
+        # The second reading tells an edit from a commit that someone has made since the first.
+        is_edited = candidate != self._as_read and candidate != self._read("running")[0]
+        return {"edit of the candidate": candidate} if is_edited else {}
 
     def saved(self) -> SavedState | None:
         return SavedState(self._read("startup")[0], (_SAVE,)) if "startup" in self._device.capabilities else None

@@ -20,6 +20,7 @@ OTHER_INTERFACE_COLUMNS = (
     *("options", "other_config", "mac", "ofport_request"),
     *("ingress_policing_rate", "ingress_policing_burst"),
 )
+MIRROR_COLUMNS = ("select_src_port", "select_dst_port")
 _STATUS_COLUMNS = ("mtu", "mac_in_use", "ofport", "link_state", "lacp_current")
 _TABLES = {
     "Open_vSwitch": ("cur_cfg", "next_cfg"),
@@ -27,6 +28,7 @@ _TABLES = {
     "Port": ("_uuid", "name", *PORT_COLUMNS),
     "Interface": ("_uuid", "name", *INTERFACE_COLUMNS, *OTHER_INTERFACE_COLUMNS, *_STATUS_COLUMNS),
     "QoS": ("_uuid",),
+    "Mirror": ("_uuid", *MIRROR_COLUMNS),
 }
 
 
@@ -43,6 +45,7 @@ class Bridge:
     port_of: Mapping[str, str]  # by interface
     names_elsewhere: frozenset[str]  # of other bridges' ports and interfaces, which no port of this one can have
     qos_rows: frozenset[str]
+    mirrors: tuple[Row, ...]
     is_running: bool  # ovs-vswitchd has set it up
     awaited_change: int | None  # the number of a change to the database that ovs-vswitchd has yet to apply
 
@@ -78,6 +81,7 @@ def read_bridge(database: Database, name: str | None, switch_ids: frozenset[str]
         names_elsewhere=frozenset(each["name"] for each in (*tables["Port"], *tables["Interface"]))
         - {*ports, *port_of},
         qos_rows=frozenset(each["_uuid"][1] for each in tables["QoS"]),
+        mirrors=tuple(tables["Mirror"]),
         is_running=is_running,
         awaited_change=root["next_cfg"] if is_running and root["cur_cfg"] < root["next_cfg"] else None,
     )

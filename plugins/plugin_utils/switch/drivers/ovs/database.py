@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...errors import Busy, Rejected, Unreadable
+from ...errors import Overtaken, Rejected, Unreadable
 from ...transport import Shell
 
 Row = Mapping[str, Any]  # columns in the protocol's notation
@@ -50,11 +50,12 @@ class Database:
             results: list[Any] = json.loads(output.strip().rpartition("\n")[2])
             failed = [(at, result) for at, result in enumerate(results) if result and result.get("error")]
         except (ValueError, TypeError, AttributeError):
-            raise Unreadable("`ovsdb-client transact`", output) from None
+            # Rows may hold secrets, so only what comes before them is quoted.
+            raise Unreadable("`ovsdb-client transact`", output.partition("[")[0]) from None
         # It exits with 0 even if the transaction failed.
         for at, result in failed:
             if result["error"] == "timed out":
-                raise Busy(f"someone changed {operations[at]['where'][0][2]} while this run was about to")
+                raise Overtaken([operations[at]["where"][0][2]])
             raise Rejected("the transaction", ": ".join(filter(None, map(result.get, ("error", "details")))))
         return results
 

@@ -12,15 +12,14 @@ from ...config import ExpressedGateway, Gateway, Interface, SwitchConfig, Wanted
 from ...plan import Plan
 from .bridge import Bridge
 from .database import spelt
-from .edits import conditions, edits
+from .edits import edits
+from .parts import parts
 from .ports import BOND, DEFAULT_MTU, DESCRIPTION_KEY, Settings, Tagging, assignments, interface_of
 
 # `lacp` and `bond_mode`. Without LACP, balance-tcp would drop every frame.
 _BONDING = {Aggregation.LACP: ("active", "balance-tcp"), Aggregation.STATIC: ("off", "balance-slb")}
 # These limit what a server can do, so they hold for its bond too.
 _LIMITS = ("qos", "protected")
-# Linux takes 128 KiB in one argument, and the shell gets the whole command line as one.
-_LONGEST_TRANSACTION = 120_000
 
 
 @dataclass(frozen=True)
@@ -88,13 +87,8 @@ class OvsDialect:
         return "", ""
 
     def render(self, plan: Plan) -> list[str]:
-        """The operations that change something. Raises Refusal if they would not fit in one command."""
-        operations = list(edits(plan, self.bridge))
-        if len(spelt([*conditions(plan, self.bridge), *operations])) > _LONGEST_TRANSACTION:
-            message = f"a change of {len(plan.interfaces)} ports is too large for one command"
-            hint = "Make it in parts: name some nodes in rackwire_nodes, or begin with fewer rackwire_idle_ports."
-            raise Refusal(Code.SWITCH_LIMIT, message, hint)
-        return list(map(spelt, operations))
+        """The operations that change something."""
+        return [spelt(operation) for part in parts(plan, self.bridge) for operation in edits(part, self.bridge)]
 
 
 def _new_bond(name: str, joining: Sequence[Interface]) -> Interface:

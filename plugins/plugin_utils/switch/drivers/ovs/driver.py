@@ -1,4 +1,4 @@
-"""A bridge has no lock, no timer and nothing to save. Instead a change is one transaction, which is conditional."""
+"""A bridge has no lock, no timer and nothing to save. Instead each transaction is conditional."""
 
 import re
 from collections import Counter
@@ -12,13 +12,14 @@ from ....model.mac import canonical_mac
 from ....model.switchport import Aggregation
 from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SwitchState
-from ...errors import Rejected, SwitchError, Unreadable
+from ...errors import Busy, Interrupted, Rejected, SwitchError, Unreadable
 from ...plan import Plan
 from ...transport import Shell
 from .bridge import Bridge, read_bridge
 from .database import Database, items, single
 from .dialect import OvsDialect
 from .edits import conditions, edits
+from .parts import parts
 from .ports import Settings, read_config
 
 # ovs-vswitchd copies this number to `cur_cfg` once it has applied the change.
@@ -84,6 +85,9 @@ class OvsDriver:
     def has_pending_change(self) -> bool:
         return False
 
+    def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
+        return {}
+
     def saved(self) -> None:
         """The database is saved as it changes."""
 
@@ -91,9 +95,16 @@ class OvsDriver:
         return False
 
     def push(self, plan: Plan, *, provisional: bool) -> None:
-        self._database.transact(
-            [*conditions(plan, self._bridge), *edits(plan, self._bridge), _NUMBER_THE_CHANGE, self._comment]
-        )
+        transactions = parts(plan, self._bridge)
+        for done, part in enumerate(transactions):
+            try:
+                self._database.transact(
+                    [*conditions(part, self._bridge), *edits(part, self._bridge), _NUMBER_THE_CHANGE, self._comment]
+                )
+            except Busy as busy:
+                if not done:
+                    raise
+                raise Interrupted(busy, (name for each in transactions[done:] for name in each.interfaces)) from None
 
     def confirm(self) -> None:
         """A transaction is final."""

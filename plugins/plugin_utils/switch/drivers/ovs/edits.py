@@ -1,12 +1,12 @@
-"""A plan as one transaction. An Interface row is never made anew, so it keeps whatever else it has."""
+"""A plan as the operations of a transaction. An Interface row is never made anew, so it keeps whatever else it has."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...config import Interface, SwitchConfig
 from ...plan import Plan
-from .bridge import INTERFACE_COLUMNS, PORT_COLUMNS, Bridge
-from .database import EMPTY, Operation
+from .bridge import INTERFACE_COLUMNS, MIRROR_COLUMNS, PORT_COLUMNS, Bridge
+from .database import EMPTY, Operation, uuids
 from .ports import DESCRIPTION_KEY, FORMER_PORT_KEY, Settings, as_former_port
 
 
@@ -42,6 +42,8 @@ def edits(plan: Plan, bridge: Bridge) -> Iterator[Operation]:
             added.append(["named-uuid", f"new{number}"])
         elif before:
             removed.append(bridge.ports[name]["_uuid"])
+        if after:
+            yield from _mirroring(name, bridge.ports[name]["_uuid"] if before else added[-1], plan, bridge)
         old, new = (_bond_description(config.interfaces.get(name)) for config in (plan.before, plan.after))
         if after and old != new:
             yield _setting_keys("Port", name, {DESCRIPTION_KEY: new})
@@ -49,6 +51,23 @@ def edits(plan: Plan, bridge: Bridge) -> Iterator[Operation]:
     if added or removed:
         mutations = [["ports", "delete", ["set", removed]], ["ports", "insert", ["set", added]]]
         yield _on("mutate", "Bridge", bridge.name, mutations=mutations)
+
+
+def _mirroring(name: str, row: list[str], plan: Plan, bridge: Bridge) -> Iterator[Operation]:
+    """A mirror selects Port rows, so it would lose an interface that moves to another row."""
+    members = [each.name for each in plan.after.members(name)] if bridge.mirrors else []
+    former = {bridge.port_of[each] for each in members or [name] if each in bridge.port_of} - {name}
+    left = {bridge.ports[each]["_uuid"][1] for each in former}
+    for mirror in bridge.mirrors:
+        if mutations := [
+            [column, "insert", row] for column in MIRROR_COLUMNS if left.intersection(uuids(mirror[column]))
+        ]:
+            yield {
+                "op": "mutate",
+                "table": "Mirror",
+                "where": [["_uuid", "==", mirror["_uuid"]]],
+                "mutations": mutations,
+            }
 
 
 def _touched_ports(plan: Plan) -> list[str]:
