@@ -29,6 +29,7 @@ from .resolve.ports import unmanaged_ports
 from .resolve.sweep import strays
 from .result import PairHalf, SwitchResult, diffs_of
 from .transaction import Ending, Outcome, Transaction
+from .uncommitted import uncommitted_problems
 from .unsaved import has_unsaved_work, unsaved_markers
 
 _ENDINGS = {
@@ -180,6 +181,8 @@ class _Run:
             commands = tuple(proposal.facts.dialect.render(proposal.wanted.plan))
             result = replace(result, outcome=Outcome.REFUSED, changes=result.held_back, refused_commands=commands)
         result = replace(result, pair_halves=pair_halves(proposal, result))
+        if result.succeeded:
+            result = result.with_problems(*uncommitted_problems(self.driver, proposal))
         return examine(self.driver, proposal, result) if examine else result
 
     def _await_final_state(self) -> None:
