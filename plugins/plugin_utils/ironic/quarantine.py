@@ -10,7 +10,9 @@ from ..intent.directory import Directory
 from ..intent.quarantine import NodeCables
 from ..model.fleet import QUARANTINE_KEY
 from .cables import hurried_source
-from .writer import Write, carry_out, require_written
+from .fleet import build_fleet
+from .transitions import require_editable
+from .writer import Write, carry_out, our_keys, require_written
 
 VERSION = 1
 
@@ -62,9 +64,12 @@ class QuarantineRecorder:
         if source.files:
             return "rackwire_ironic_files is an export, which cannot be written to"
         try:
-            extra = (source.api.find("nodes", node.uuid) or {}).get("extra", {})
-            before = {key: value for key, value in extra.items() if key == QUARANTINE_KEY}
-            write = Write("nodes", node.uuid, node.name, f"extra.{QUARANTINE_KEY}", before, [(QUARANTINE_KEY, record)])
+            if not (found := source.api.find("nodes", node.uuid)):
+                return "the node is gone"
+            (now,) = build_fleet({"nodes": [found], "ports": [], "portgroups": []})
+            subject, before = f"extra.{QUARANTINE_KEY}", our_keys(now.extra, [QUARANTINE_KEY])
+            require_editable(now, "nodes", subject)
+            write = Write("nodes", node.uuid, node.name, subject, before, [(QUARANTINE_KEY, record)])
             if not self.check:
                 carry_out(source.api, write)
                 require_written(write, source.api.find("nodes", node.uuid))

@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from ..base.codes import Code
 from ..base.problems import BadValue, Problem, Refusal, quoted, warning
-from ..base.values import as_list, as_text
+from ..base.values import as_list, as_text, is_blank
 from ..model.marker import CHANGE_ID, UndoneChange
 from ..model.phase import Phase
 from .entries import LASTING_OUTCOMES, UNFINISHED_OUTCOMES, Entry, parse_entry
@@ -47,6 +47,8 @@ def which_was_last(change: Change) -> Problem:
 
 
 def parse_records(value: object) -> list[Entry]:
+    if is_blank(value):
+        raise BadValue("it is empty", "Give the change's records, or leave it out to use the journal.")
     records = as_list(value)
     if any(isinstance(each, Mapping) and "rackwire_changes" in each for each in records):
         raise BadValue("it holds all of a job's artifacts", "Give only the list that follows rackwire_changes.")

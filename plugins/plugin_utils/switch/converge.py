@@ -16,7 +16,7 @@ from ..model.states import State
 from ..model.surveys import Surveys
 from .approval import refusals
 from .config import SwitchConfig
-from .consent import consent_for, loss_warning
+from .describing import as_wholly_held_back, describe
 from .driver import Driver
 from .erased import erased_markers
 from .errors import ChangePending, Rejected, SwitchError, patiently
@@ -25,9 +25,8 @@ from .identity import identity_problem, port_id_problems
 from .proposal import Proposal, propose
 from .rehearsal import switches_to_read
 from .resolve.facts import SwitchFacts
-from .resolve.ports import unmanaged_ports
 from .resolve.sweep import strays
-from .result import PairHalf, SwitchResult, diffs_of
+from .result import PairHalf, SwitchResult
 from .transaction import Ending, Outcome, Transaction
 from .uncommitted import uncommitted_problems
 from .unsaved import has_unsaved_work, unsaved_markers
@@ -150,18 +149,8 @@ class _Run:
     last_states: Callable[[], Mapping[str, State]]
 
     def run(self, intent: SwitchIntent, examine: Examiner | None, *, asks_first: bool) -> SwitchResult:
-        # A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again.
-        self._await_final_state()
-        proposal = self._read_and_plan(replace(intent, surveys=Surveys(is_tentative=True)) if asks_first else intent)
-        if asks_first and (hosts := switches_to_read(proposal)):
-            raise MustReadOthers(hosts)
-        if asks_first and proposal.wanted.plan:
-            proposal = propose(intent, _as_read(proposal))
-        if proposal.plan:
-            proposal = self._lock_and_plan_again(proposal)
-        if proposal.wanted.plan or proposal.facts.kept:
-            proposal = self._double_check(proposal)
-        result = self._describe(proposal)
+        proposal = self._propose(intent, asks_first=asks_first)
+        result = describe(proposal, Outcome.PLANNED if self.check else Outcome.APPLIED)
         if not proposal.plan:
             result = self._with_bare_save(proposal, result)
         if intent.sweep:
@@ -178,12 +167,23 @@ class _Run:
         if has_work:
             result = self._guard_and_write(proposal, result)
         elif result.held_back:
-            commands = tuple(proposal.facts.dialect.render(proposal.wanted.plan))
-            result = replace(result, outcome=Outcome.REFUSED, changes=result.held_back, refused_commands=commands)
+            result = as_wholly_held_back(proposal, result)
         result = replace(result, pair_halves=pair_halves(proposal, result))
         if result.succeeded:
             result = result.with_problems(*uncommitted_problems(self.driver, proposal))
         return examine(self.driver, proposal, result) if examine else result
+
+    def _propose(self, intent: SwitchIntent, *, asks_first: bool) -> Proposal:
+        """A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again."""
+        self._await_final_state()
+        proposal = self._read_and_plan(replace(intent, surveys=Surveys(is_tentative=True)) if asks_first else intent)
+        if asks_first and (hosts := switches_to_read(proposal)):
+            raise MustReadOthers(hosts)
+        if asks_first and proposal.wanted.plan:
+            proposal = propose(intent, _as_read(proposal))
+        if proposal.wanted.plan:
+            proposal = self._lock_and_plan_again(proposal)
+        return self._double_check(proposal) if proposal.wanted.plan or proposal.facts.kept else proposal
 
     def _await_final_state(self) -> None:
         """Wait out a pending timer, which would undo what we are about to read. Check mode does not wait."""
@@ -278,31 +278,6 @@ class _Run:
         )
         requests = tuple(each.left_alone() if each.key in moved else each for each in intent.requests)
         return replace(intent, requests=requests, problems=(*intent.problems, *skipped), outdated=frozenset(moved))
-
-    def _describe(self, proposal: Proposal) -> SwitchResult:
-        """The result as it will be if nothing stops the plan."""
-        dialect, resolution, host = proposal.facts.dialect, proposal.resolution, self.settings.host
-        losses = (loss_warning(host, loss, self.settings.safety) for loss in proposal.judgement.losses)
-        guesses = (
-            warning(each.code, None, f"{host} may refuse this plan: {each}", each.hint, switch=host)
-            for each in (proposal.facts.unread if proposal.plan else ())
-        )
-        result = SwitchResult(
-            host=host,
-            outcome=Outcome.PLANNED if self.check else Outcome.APPLIED,
-            commands=tuple(dialect.render(proposal.plan)),
-            changes=diffs_of(proposal.plan, resolution, dialect),
-            problems=(*proposal.intent.problems, *resolution.problems, *losses, *guesses),
-            handled=resolution.refused | {request.key for request in resolution.granted},
-            unmanaged=tuple(unmanaged_ports(proposal.facts, proposal.intent)),
-        )
-        if not proposal.with_consent:
-            return result
-        wanted = self._describe(proposal.with_consent)
-        going_ahead = {diff.subject for diff in result.changes if diff.is_interface or diff in wanted.changes}
-        held_back = tuple(diff for diff in wanted.changes if diff.subject not in going_ahead)
-        consents = tuple(dict.fromkeys(map(consent_for, proposal.unconsented)))
-        return replace(result, held_back=held_back, consents=consents, wanted_digest=wanted.digest)
 
     def _with_bare_save(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
         """With nothing to change, plan to save if a reboot would lose any of our work."""

@@ -78,7 +78,7 @@ def _settled(proposal: Proposal, *, heed_consent: bool) -> Proposal:
         if against.keys() - facts.kept.keys():
             proposal = _planned(intent, replace(facts, kept={**against, **facts.kept}))
             continue
-        nodes = held_back(intent, facts, proposal.changing, proposal.stopped, heed_consent=heed_consent)
+        nodes = held_back(intent, facts, proposal.resolution, proposal.changing, heed_consent=heed_consent)
         if nodes.keys() - facts.held_back.keys():
             proposal = _planned(intent, replace(facts, held_back={**nodes, **facts.held_back}))
         elif against or unconsented:

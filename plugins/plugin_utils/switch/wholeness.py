@@ -1,9 +1,10 @@
 """A node changes on all of its switches in the run, or on none."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..base.codes import Code
-from ..base.problems import Problem, error, warning
+from ..base.problems import Problem, error
 from ..model.claims import SwitchIntent
 from ..model.phase import Phase
 from ..model.states import differences
@@ -31,25 +32,24 @@ def stopped_nodes(intent: SwitchIntent, facts: SwitchFacts, resolution: Resoluti
     with_errors = {problem.node for problem in intent.problems if problem.is_error and problem.node}
     # One whose old port is kept for it is stopped too, though it is another that asks for that port.
     spared = {each.node for each in facts.kept.values() if each.node and each.code is Code.TOO_MANY_RESETS}
-    return resolution.stopped_nodes | spared | (with_errors if intent.undoes else with_errors - served)
+    return frozenset({*resolution.stopped_nodes, *spared, *(with_errors if intent.undoes else with_errors - served)})
 
 
 def held_back(
-    intent: SwitchIntent, facts: SwitchFacts, changing: frozenset[str], stopped: frozenset[str], *, heed_consent: bool
+    intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution, changing: frozenset[str], *, heed_consent: bool
 ) -> dict[str, Problem]:
     """Those of the changing nodes that must wait, since they cannot change as a whole. Each has its problem."""
     if intent.by_operations and not intent.undoes:
         return {}
     host, found = facts.host, {}
-    for node in changing & stopped:
+    for node in changing & stopped_nodes(intent, facts, resolution):
         message = f"it is held back on {host} as a whole, since one of its ports there must stay as it is"
-        found[node] = warning(Code.HELD_BACK, node, message, "Mend that first.", switch=host)
-    for nodes, other, why in _obstacles(intent, facts, changing, heed_consent=heed_consent):
+        # Once the node is left out, the planner no longer meets what stopped it, so that is reported in its place.
+        cause = resolution.stopped_nodes.get(node) or error(Code.HELD_BACK, node, message, "Mend that.", switch=host)
+        found[node] = replace(cause, severity="error") if cause.code is Code.PORT_KEPT else cause
+    for nodes, why, hint in _obstacles(intent, facts, changing, heed_consent=heed_consent):
         for node in changing & nodes:
-            message = f"it is held back on {host}, because {other} {why}"
-            hint = f"Mend that, so that the node changes on both. To change it here alone, use --limit {host}."
-            if not why.startswith("could not be read"):
-                hint = f"See the problems of {other}."
+            message = f"it is held back on {host}, because {why}"
             found.setdefault(node, error(Code.HELD_BACK, node, message, hint, switch=host))
     return found
 
@@ -57,18 +57,20 @@ def held_back(
 def _obstacles(
     intent: SwitchIntent, facts: SwitchFacts, changing: frozenset[str], *, heed_consent: bool
 ) -> Iterator[tuple[frozenset[str], str, str]]:
-    """Nodes that another switch of the run will not change, with that switch and the reason."""
+    """Nodes that another switch of the run will not change, with the reason and what to do."""
     surveys = intent.surveys
     all_refused = frozenset().union(*(each.refused for _, each in surveys.rehearsals("")))
     for other, rehearsal in surveys.rehearsals(facts.host):
-        yield rehearsal.refused, other, "will not change it"
+        hint = f"See the problems of {other}."
+        yield rehearsal.refused, f"{other} will not change it", hint
         if heed_consent:
-            yield rehearsal.unconsented, other, "will not change it without consent"
+            yield rehearsal.unconsented, f"{other} will not change it without consent", hint
         # A plan that loses a node to a third switch's refusal gets another digest, which may be the approved one.
         if heed_consent and not rehearsal.is_approved and rehearsal.changing.isdisjoint(all_refused):
-            yield rehearsal.changing, other, "has a plan that is not approved"
+            yield rehearsal.changing, f"the plan of {other} is not approved", hint
     for other in sorted(surveys.unread - {facts.host}) if changing else ():
         # A node without a tenant's traffic is better off with one working link than with none.
         nodes = (facts.evidence().nodes_by_name.get(name) for name in changing)
         deployed = (node.name for node in nodes if node and other in node.switches and node.phase is Phase.TENANT)
-        yield frozenset(deployed), other, "could not be read"
+        hint = f"Mend that, so that the node changes on both. To change it here alone, use --limit {facts.host}."
+        yield frozenset(deployed), f"{other} could not be read", hint

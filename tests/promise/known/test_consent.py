@@ -237,3 +237,12 @@ def test_switches_that_only_ironic_has_ids_for_are_not_taken_for_each_other(site
     assert site.apply().errors("tor-1", "Ironic knows tor-1 as") and site.snapshot() == before
     site.reached_as = {leaf.name: leaf for leaf in leaves}
     assert site.apply().status == 0
+
+
+def test_a_recabled_member_of_a_bond_is_held_back_with_its_flag(site, model, tor):
+    site.bond(site.ironic.node("db"), [(tor, 1), (tor, 2)], lacp(access(100)))
+    site.settle()
+    before = site.snapshot()
+    site.ironic["ports"][1]["local_link_connection"]["port_id"] = model.port(3)
+    assert site.apply().errors("db", "-e rackwire_allow_loss=db") and site.snapshot() == before
+    assert site.apply(allow_loss="db").status == 0 and site.port(tor, 3).channel and site.port(tor, 2).vlans == {IDLE}

@@ -71,8 +71,8 @@ def go_by_names_alone(site, racks):
 
 @pytest.mark.parametrize("without_proof", [report_unknown_ids, go_by_names_alone])
 def test_a_switch_whose_markers_are_all_of_another_switchs_ports_is_refused(site, racks, without_proof):
-    without_proof(site, racks)
     site.settle()
+    without_proof(site, racks)
     swap_addresses(site, *racks)
     before = site.snapshot()
     report = site.apply(max_resets=ANY_NUMBER)
@@ -80,7 +80,13 @@ def test_a_switch_whose_markers_are_all_of_another_switchs_ports_is_refused(site
     assert all(report.refuses(leaf) for leaf in racks)
 
 
-def test_a_chassis_id_that_is_merely_unknown_is_a_warning(site):
+def test_a_blank_switch_with_an_unknown_chassis_id_is_refused(site, racks):
+    report_unknown_ids(site, racks)
+    before = site.snapshot()
+    assert site.apply().errors("tor-1", UNKNOWN_IDS[0], "rackwire_switch_id") and site.snapshot() == before
+
+
+def test_an_unknown_chassis_id_is_a_warning_where_the_markers_show_the_switch(site):
     tor = site.add_switch()
     site.server("web-01", tor, 1, access(100))
     site.settle()

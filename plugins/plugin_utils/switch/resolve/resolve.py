@@ -31,7 +31,7 @@ class Resolution:
     needed_vlans: Vlans
     granted: tuple[Request, ...]
     refused: frozenset[str]  # request keys
-    stopped_nodes: frozenset[str]  # the names of those requests' nodes
+    stopped_nodes: Mapping[str, Problem]  # the names of those requests' nodes, each with why
     problems: tuple[Problem, ...]
 
 
@@ -116,7 +116,9 @@ class _Attempt:
             needed_vlans=self.draft.needed_vlans,
             granted=tuple(self.granted),
             refused=frozenset(self.stopped),
-            stopped_nodes=frozenset(each.node for each in self._asked if each.node and each.key in self.stopped),
+            stopped_nodes={
+                each.node: self.stopped[each.key] for each in self._asked if each.node and each.key in self.stopped
+            },
             problems=tuple(dict.fromkeys([*self.stopped.values(), *self.draft.problems, *general])),
         )
 
@@ -125,7 +127,7 @@ class _Attempt:
         self._asked.append(request)
         if request.key in self.stopped or request.is_left_alone:
             return
-        if problem := self.facts.held_back.get(request.node or "") or self._staged(request):
+        if problem := self._staged(request) or self.facts.held_back.get(request.node or ""):
             self.stopped[request.key] = problem
             return
         writer = RequestWriter(self.facts, self.draft.copy(), request)
