@@ -154,3 +154,14 @@ def test_an_adopted_id_is_stored_and_a_replacement_switch_alone_gets_it(lab):
     run = project.run("apply_switches", "--limit", "*-b", rackwire_adopt=True, **only_these)
     assert run.code == 0, run.output
     assert {pair_id for pair in pairs for _, _, pair_id, _ in pair.halves(7)} == {77}
+
+
+def test_ironics_driver_reads_the_peer_before_it_gives_an_id(lab, pair):
+    site, *_ = lab
+    model, name = pair.model, f"db-03-{pair.model.name}"
+    by_hand = model.lacp_channel(30, [model.port(20)], 100, 200) + model.pair_id(model.channel(30), 15)
+    pair.switches[1].configure(model.vlans(100, 200) + by_hand)
+    step = bonded_node(site, pair, name, 15)
+    site.ironic.force_state(name, "available")
+    step("active", "wait call-back")
+    step(None, "active", tenant(1015))

@@ -177,3 +177,12 @@ def test_a_bmc_on_a_spare_nic_or_an_idle_node_is_no_stranger(rack, model):
     rack.ironic.port(rack.ironic["nodes"][1], model.port(10))
     learn(rack, 10, GUEST)
     assert list(import_switches(rack).edits) == ["web-1"]
+
+
+def test_a_vlan_that_another_tenant_runs_on_is_not_imported(rack):
+    server(rack, 1, access(100), lessee="acme")
+    rack.settle()
+    server(rack, 3, name="web-3", lessee="zeta")
+    (problem,) = import_switches(rack).problems
+    assert (problem.code, problem.node) == ("not-imported", "web-3") and "tenant acme has" in problem.message
+    assert import_switches(rack, shared_vlans=100).edits["web-3"]

@@ -1,0 +1,42 @@
+"""Ironic's driver passes the same gate: its calls are consent to a loss, but to no gain."""
+
+import pytest
+
+from tests.support.fleet import IDLE, access
+
+
+@pytest.fixture
+def rack(rack):
+    del rack.variables["rackwire_max_resets"]
+    return rack
+
+
+def rented(rack, number, vlan, lessee):
+    node = rack.ironic.server(f"web-{number}", rack.model.port(number), access(vlan), lessee=lessee)
+    rack.settle()
+    return node, rack.ironic.ports_of(node)[0]
+
+
+def test_an_edit_is_its_own_consent_but_not_to_another_tenants_vlan(rack):
+    _, port = rented(rack, 1, 300, "acme")
+    rented(rack, 2, 200, "zeta")
+    (refusal,) = rack.call(rack.update(port, access(200)))
+    assert "which tenant zeta has for web-2" in refusal and rack.port(1).vlans == {300}
+    assert rack.call(rack.update(port, access(301))) == [""] and rack.port(1).vlans == {301}
+
+
+def test_the_next_tenants_deploy_fails_on_the_former_ones_vlan(rack):
+    node, port = rented(rack, 1, 300, "acme")
+    node["provision_state"] = "deleting"
+    assert rack.call(rack.reset(port, 300)) == [""]
+    node.update(provision_state="deploying", deploy_step={"priority": 30}, lessee="zeta")
+    (refusal,) = rack.call(rack.update(port, access(300)))
+    assert "tenant acme was the last to have" in refusal and rack.port(1).vlans == {IDLE}
+
+
+def test_the_run_after_the_drivers_deploy_has_nothing_to_change(rack):
+    node = rack.ironic.server("web-1", rack.model.port(1), access(300), "deploying", lessee="acme")
+    node.update(deploy_step={"priority": 30}, provision_updated_at="2026-03-31T09:30:00+00:00")
+    assert rack.call(rack.update(rack.ironic.ports_of(node)[0], access(300))) == [""]
+    node.update(provision_state="active", deploy_step={}, provision_updated_at="2026-03-31T09:32:00+00:00")
+    assert rack.apply().outcome == "unchanged"
