@@ -61,6 +61,8 @@ class Baseline(NamedTuple):
     fast_lacp: tuple  # the lines for ports, and those for port-channels, that ask for LACP's fast rate
     unmoved: str  # for port-channels; the collection does not hand it to the members
     risky: str  # for ports; it restarts the link
+    harmless: str  # for ports; it cannot cut traffic
+    cutting: tuple  # for ports; each can drop a running server's traffic, though it restarts no link
     unshown: str | None  # for ports; the switch takes it, and shows it otherwise or not at all
     refused: tuple  # what no baseline may hold, in this vendor's words
 
@@ -259,6 +261,14 @@ class Profile(ABC):
     @abstractmethod
     def unmodelled_settings(self, name):
         """A snippet with several such settings, and for each the words that show it in the configuration."""
+
+    @abstractmethod
+    def filtered_channel(self, name, secret):
+        """Limits, and a setting with this secret, for a port-channel; and for each the words that name it."""
+
+    def gateway_secret(self, vlan, address, secret):
+        """Give the gateway that has this address a setting that holds the secret."""
+        raise NotImplementedError
 
     def link_settings(self, *names):
         """A snippet with a setting that these ports must hand to their port-channel, and a word that shows it."""

@@ -18,6 +18,7 @@ from ..base.values import as_text, unpacked
 # Patterns for values. Each begins with the space that separates it from its command.
 NUMBER = " [0-9]+"
 WORD = r" [\w.:/-]+"
+ALWAYS, NEVER = ".*", "(?!)"
 
 _PLAIN_LINE = re.compile(r"[\w .,:/-]+", re.ASCII)
 _NEGATION = re.compile(r"\bno[ -]")
@@ -40,7 +41,7 @@ class Command:
     words: str  # a pattern; a `no` in it does not make another setting
     value: str = ""  # a pattern for the rest of the line
     place: Place = Place.ANY
-    is_risky: bool = False  # setting it may drop the link, or traffic
+    harmless: str = NEVER  # a pattern for the values that cannot cut traffic, whichever value they replace
     needs_lacp: bool = False  # only an LACP port-channel, or a member of one, takes it
     refused_on_members: bool = False  # a member must leave its port-channel to have it changed
     is_attached: bool = False  # it names a policy, which must be taken off by its name before another goes on
@@ -62,7 +63,6 @@ class LineRules:
     """The lines that a family's baseline may hold. None sets what we model, or can hold a secret."""
 
     commands: tuple[Command, ...] = ()
-    hands_over: bool = False  # its driver takes shared lines from ports to a new port-channel, and back
     advice: tuple[tuple[str, str], ...] = ()  # patterns for refused lines, each with what to do instead
 
     def command(self, line: str) -> Command:
@@ -80,6 +80,11 @@ class LineRules:
         return bool(
             found and _PLAIN_LINE.fullmatch(line) and re.fullmatch(self.command(line).value, line[found.end() :])
         )
+
+    def is_risky(self, line: str) -> bool:
+        """Whether giving a port this line may drop its link or its traffic. It may, unless we know otherwise."""
+        found = self._pattern.match(line)
+        return not (found and re.fullmatch(self.command(line).harmless, line[found.end() :]))
 
     def among(self, lines: Iterable[str], *, is_channel: bool) -> tuple[str, ...]:
         """Those of an interface's lines that a baseline could give it, sorted."""

@@ -1,6 +1,6 @@
-"""Where a baseline falls short: on a family that takes none, and for the lines that go with a port-channel."""
+"""Where a baseline falls short: on a family that takes none, and for lines that go with what a plan removes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..base.codes import Code
 from ..base.problems import Problem, warning
@@ -22,16 +22,22 @@ def baseline_warnings(facts: SwitchFacts, resolution: Resolution, plan: Plan) ->
                 yield warning(Code.INVALID_BASELINE, None, message, hint, switch=facts.host)
     for name, change in plan.interfaces.items():
         if change.before and not change.after and (lost := _lost_lines(facts, change.before, plan)):
-            predicate = f"is removed with lines that the baseline lacks: {', '.join(f'`{line}`' for line in lost)}"
-            hint = "To have them on the next port-channel, add them to rackwire_portchannel_lines."
-            yield facts.warning(Code.LINES_LOST, resolution.reasons[name].node, name, predicate, hint)
+            hint = "Put them on the next port-channel by hand."
+            if any(line in change.before.other_lines for line in lost):
+                hint = "To have them on the next port-channel, add those that it takes to rackwire_portchannel_lines."
+            yield facts.warning(Code.LINES_LOST, resolution.reasons[name].node, name, _is_removed_with(lost), hint)
+    for gateway in (change.before for change in plan.gateways.values() if change.before and not change.after):
+        if gateway.unmodelled:
+            hint = "If the gateway comes back, put them on it by hand."
+            yield facts.warning(Code.LINES_LOST, None, gateway.name, _is_removed_with(gateway.unmodelled), hint)
+
+
+def _is_removed_with(lines: Iterable[str]) -> str:
+    return f"is removed with lines that will not come back: {', '.join(f'`{line}`' for line in lines)}"
 
 
 def _lost_lines(facts: SwitchFacts, channel: Interface, plan: Plan) -> list[str]:
     """Its lines that the next port-channel will get neither from the baseline nor from its members."""
-    rules, kept = facts.family.line_rules, set(channel_lines(facts))
-    if rules and rules.hands_over:
-        for member in plan.before.members(channel.name):
-            lines = plan.after.interfaces[member.name].other_lines
-            kept.update(line for line in lines if rules.command(line).is_shared)
-    return [line for line in channel.other_lines if line not in kept]
+    members = (plan.after.interfaces[member.name] for member in plan.before.members(channel.name))
+    kept = set(channel_lines(facts)).union(*(member.handed_on for member in members))
+    return [line for line in channel.unmodelled if line not in kept]

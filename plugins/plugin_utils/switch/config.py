@@ -11,6 +11,8 @@ from ..model.switchport import Aggregation, Mode, Switchport
 from ..model.vlans import Vlans
 from .errors import Unreadable
 
+HIDDEN = "..."  # in the place of the part of a line that may be a secret
+
 
 @dataclass(frozen=True)
 class Switching:
@@ -86,6 +88,8 @@ class Interface:
     style: str | None = field(default=None, compare=False)  # those of them that we do not model, in the driver's words
     other_lines: tuple[str, ...] = field(default=(), compare=False)  # that we do not model, as a baseline spells them
     risky_lines: frozenset[str] = field(default=frozenset(), compare=False)  # whose arrival may drop its traffic
+    unmodelled: tuple[str, ...] = field(default=(), compare=False)  # all such lines, without what may be a secret
+    handed_on: frozenset[str] = field(default=frozenset(), compare=False)  # those that a new port-channel takes from it
     kept_vlans: Vlans = field(default=frozenset(), compare=False)  # carried in access mode whatever is asked
 
     def as_wanted(self) -> WantedInterface:
@@ -114,6 +118,7 @@ class Gateway:
     is_blank: bool = field(default=False, compare=False)  # nothing is configured on it
     # The addresses that hosts send to, each with its prefix length: a shared one, or else its own. None while shut.
     routers: frozenset[str] = field(default=frozenset(), compare=False)
+    unmodelled: tuple[str, ...] = field(default=(), compare=False)  # as of an Interface
 
 
 def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:

@@ -112,13 +112,16 @@ class Dialect(Protocol):
         """The gateway as it would read back. Raises Refusal if the switch cannot do it."""
 
     def show(self, interface: Interface | Gateway) -> str:
-        """Its configuration in the vendor's own syntax, for the diff."""
+        """Its configuration in the vendor's own syntax, for the diff. It leaves out any line that may hold a secret."""
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         """What the plan changes outside interfaces, as it is before and after, for the diff."""
 
     def render(self, plan: Plan) -> list[str]:
-        """The plan's commands, in an order that never puts a port on a VLAN that it has neither before nor after."""
+        """The plan's commands, in an order that never puts a port on a VLAN that it has neither before nor after.
+
+        They are for people: where one only carries someone's setting along, what may be a secret is hidden.
+        """
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,12 @@ class Plan:
         """What is still to do, which is nothing after a push that worked."""
         return self._between(current, self.after, self.interfaces)
 
+    def lapsed(self, current: SwitchConfig) -> "Plan":
+        """What has been undone of a push that was read back. Another run may since have added VLANs to an uplink."""
+        uplinks = (name for name, change in self.interfaces.items() if _is_growing_uplink(change))
+        kept = [name for name in uplinks if _vlans(self.after, name) <= _vlans(current, name)]
+        return self.remainder(current).without(kept)
+
     def undo(self, current: SwitchConfig) -> "Plan":
         """The plan that leads back, from however far this one got."""
         return self._between(current, self.before, dict.fromkeys([*self.interfaces, *self.bystanders()]))

@@ -67,16 +67,20 @@ class Transaction:
             advice = self._plan.advice_on_lines(current)
             raise _Differs(f"{', '.join(remainder.subjects())} did not read back as intended{advice}")
 
+    def _verify_again(self) -> None:
+        if lapsed := self._plan.lapsed(self._driver.read().config):
+            raise _Differs(f"{', '.join(lapsed.subjects())} did not read back as intended")
+
     def _confirm(self) -> None:
         self._driver.confirm()
         if time.time() - self._started > _SAFE_SECONDS:
-            self._verify()
+            self._verify_again()
 
     def _finish(self, cause: SwitchError) -> Ending:
         """Try again to confirm a change that was verified, unless the switch has gone back meanwhile."""
 
         def confirm() -> None:
-            self._verify()
+            self._verify_again()
             self._confirm()
 
         failure = self._persist(confirm)

@@ -144,9 +144,26 @@ class EosProfile(Profile):
             fast_lacp=(["lacp timer fast"], []),
             unmoved="spanning-tree bpduguard enable",
             risky="error-correction encoding reed-solomon",
+            harmless="load-interval 30",
+            cutting=(
+                "storm-control broadcast level 0",
+                "service-profile slow",
+                "lacp timer fast",
+                "no lldp transmit",
+                "spanning-tree bpduguard enable",
+                "spanning-tree bpdufilter enable",
+                "spanning-tree guard root",
+            ),
             unshown="lacp timer normal",
             refused=REFUSED,
         )
+
+    def filtered_channel(self, name, secret):
+        lines = ["ip access-group guard in", "switchport port-security maximum 2"]
+        return self.interface(name, *lines, f"ip ospf authentication-key {secret}"), [*lines, "ip ospf"]
+
+    def gateway_secret(self, vlan, address, secret):
+        return self.interface(f"Vlan{vlan}", f"ip ospf authentication-key {secret}")
 
     def unmodelled_settings(self, name):
         lines = ["load-interval 30", "speed forced 10000full", "storm-control broadcast level 1"]

@@ -134,9 +134,26 @@ class IosProfile(Profile):
             fast_lacp=(["lacp rate fast"], []),
             unmoved="spanning-tree bpduguard enable",
             risky="speed 1000",
+            harmless="load-interval 30",
+            cutting=(
+                "storm-control unicast level 0.00",
+                "storm-control action shutdown",
+                "service-policy input slow",
+                "udld port aggressive",
+                "spanning-tree bpduguard enable",
+                "spanning-tree bpdufilter enable",
+                "spanning-tree guard root",
+            ),
             unshown="load-interval 300",
             refused=REFUSED,
         )
+
+    def filtered_channel(self, name, secret):
+        lines = ["ip access-group guard in", "switchport port-security maximum 2"]
+        return self.interface(name, *lines, f"ip ospf authentication-key {secret}"), [*lines, "ip ospf"]
+
+    def gateway_secret(self, vlan, address, secret):
+        return self.interface(f"Vlan{vlan}", f"ip ospf authentication-key {secret}")
 
     def unmodelled_settings(self, name):
         lines = ["storm-control broadcast level 1.00", "switchport mode access", "switchport nonegotiate", "speed 1000"]

@@ -152,6 +152,8 @@ class JunosProfile(Profile):
             fast_lacp=([], ["aggregated-ether-options lacp periodic fast"]),
             unmoved="aggregated-ether-options lacp periodic fast",
             risky="ether-options no-auto-negotiation",
+            harmless="no-traps",
+            cutting=("hold-time up 60000 down 0", "ether-options no-flow-control"),
             unshown=None,
             refused=(
                 *("disable", "dis", "mtu 9000", "ether-options 802.3ad ae1", "apply-groups x", "vlan-tagging"),
@@ -160,6 +162,16 @@ class JunosProfile(Profile):
                 "protocols layer2-control bpdu-block",
             ),
         )
+
+    def filtered_channel(self, name, secret):
+        lines = ["aggregated-ether-options minimum-links 2", "no-traps"]
+        return self.interface(name, *lines), lines
+
+    def gateway_secret(self, vlan, address, secret):
+        group = f"unit {vlan} family inet address {address} vrrp-group 1"
+        virtual = address.partition("/")[0] + "00"
+        lines = (f"virtual-address {virtual}", "authentication-type simple", f"authentication-key {secret}")
+        return self.interface(MODELS[self.name].gateway, *(f"{group} {line}" for line in lines))
 
     def unmodelled_settings(self, name):
         return self.interface(name, "hold-time up 10 down 10", "no-traps"), ["hold-time up 10", "no-traps"]

@@ -168,9 +168,27 @@ class NxosProfile(Profile):
             fast_lacp=(["lacp rate fast"], []),
             unmoved="logging event port link-status",
             risky="fec rs-fec",
+            harmless="logging event port link-status",
+            cutting=(
+                "storm-control unicast level 0.00",
+                "storm-control action shutdown",
+                "service-policy type qos input slow",
+                "lacp rate fast",
+                "spanning-tree bpduguard enable",
+                "spanning-tree bpdufilter enable",
+                "spanning-tree guard root",
+            ),
             unshown="lacp rate normal",
             refused=REFUSED,
         )
+
+    def filtered_channel(self, name, secret):
+        """A switched port-channel has no setting with a secret."""
+        lines = ["switchport port-security maximum 2", "bandwidth 1000"]
+        return "feature port-security\n" + self.interface(name, *lines), lines
+
+    def gateway_secret(self, vlan, address, secret):
+        return "feature ospf\n" + self.interface(f"Vlan{vlan}", f"ip ospf authentication-key {secret}")
 
     def unmodelled_settings(self, name):
         lines = ["storm-control broadcast level 1.00", "no cdp enable", "speed 10000"]

@@ -161,6 +161,10 @@ class OpenConfigProfile(Profile):
     def unmodelled_setting(self, name):
         return self.interface(name, others=element("hold-time", element("config", element("up", 10))))
 
+    def filtered_channel(self, name, secret):
+        """The standard models have no secret on an interface."""
+        return self.unmodelled_setting(name), ["hold-time/up"]
+
     def unmodelled_settings(self, name):
         manual = element("auto-negotiate", "false")
         config = self.ethernet(name, manual, element("port-speed", "SPEED_10GB"))

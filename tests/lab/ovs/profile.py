@@ -121,6 +121,9 @@ class OvsProfile(Profile):
     def unmodelled_setting(self, name):
         return f"set Interface {name} ingress_policing_burst=8000\n"
 
+    def filtered_channel(self, name, secret):
+        return f"set Port {name} protected=true external_ids:token={secret}\n", ["protected", "external_ids:token"]
+
     def unmodelled_settings(self, name):
         config = self.unmodelled_setting(name) + f"set Interface {name} external_ids:port-profile=gold\n"
         config += f"set Port {name} other_config:stp-path-cost=7\n"

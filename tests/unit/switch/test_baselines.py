@@ -14,9 +14,11 @@ takes_lines = pytest.mark.needs("baselines")
 
 
 def variables_of(model):
+    """With consent, since these lines can cut a running server's traffic."""
     lines = model.baseline()
     for_ports, for_channels = lines.fast_lacp
-    return {"port_lines": [lines.guard, lines.limit, *for_ports], "portchannel_lines": [lines.guard, *for_channels]}
+    for_ports, for_channels = [lines.guard, lines.limit, *for_ports], [lines.guard, *for_channels]
+    return {"port_lines": for_ports, "portchannel_lines": for_channels, "max_resets": 99}
 
 
 def give(rack, **variables):
@@ -66,13 +68,13 @@ def test_a_live_bond_gets_a_baseline_and_can_then_change_its_kind(rack, model):
 
 @takes_lines
 def test_a_missing_line_is_in_the_diff_and_verify_finds_it(rack, model):
-    guard = model.baseline().guard
+    line = model.baseline().harmless
     rack.ironic.server("web-01", model.port(1), access(100))
     rack.settle()
-    give(rack, port_lines=[guard])
+    give(rack, port_lines=[line], max_resets=0)
     change = only(rack.apply(check=True).changes)
-    assert guard in change.after and guard not in change.before and guard in change.what
-    assert guard in only(coded(rack.verify(), "drift")).message
+    assert line in change.after and line not in change.before and line in change.what
+    assert line in only(coded(rack.verify(), "drift")).message
     assert not warnings(rack.settle()) and not coded(rack.verify(), "drift")
 
 
@@ -82,7 +84,7 @@ def test_a_new_value_replaces_the_old_and_a_line_taken_out_stays(rack, model):
     rack.ironic.server("web-01", model.port(1), access(100))
     bonded(rack, ports=(3, 4))
     rack.settle(port_lines=[lines.other_limit])
-    rack.settle(port_lines=[lines.limit])
+    rack.settle(port_lines=[lines.limit], max_resets=99)
     assert rack.apply().outcome == "unchanged"
     assert lines_on(rack, model.port(1)) == {lines.limit}
     assert lines_on(rack, model.port(3)) | lines_on(rack, model.channel(1)) == {lines.limit}
@@ -122,7 +124,7 @@ def test_a_rollback_leaves_members_the_line_that_their_port_channel_was_to_get(m
     lines, members = model.baseline(), [model.port(1), model.port(2)]
     if not model.can("member_settings"):
         pytest.skip("its members cannot have a line that their port-channel lacks and would copy")
-    rack = Rack(model)
+    rack = Rack(model, max_resets=99)
     bonded(rack)
     rack.settle()
     rack.switch.configure("".join(model.interface(name, lines.limit) for name in members))
@@ -140,7 +142,7 @@ def test_a_line_that_the_switch_does_not_show_fails_and_says_how_to_write_it(rac
     rack.ironic.server("web-01", model.port(1), access(100))
     rack.settle()
     before = model.comparable(rack.switch.running_config())
-    result = rack.apply(port_lines=[model.baseline().guard, line])
+    result = rack.apply(port_lines=[model.baseline().guard, line], max_resets=1)
     assert result.outcome == "restored" and model.comparable(rack.switch.running_config()) == before
     assert f"does not show `{line}`: write the baseline's line as the switch shows it" in only(errors(result))
 
@@ -165,6 +167,24 @@ def test_a_line_that_restarts_a_running_servers_link_is_a_counted_loss(rack, mod
     assert rack.apply(port_lines=[risky], max_resets=0).outcome == "refused"
     loss = only(warnings(rack.settle(port_lines=[risky], max_resets=1)))
     assert "web-01" in loss and risky in loss
+
+
+@takes_lines
+def test_a_line_that_can_drop_traffic_needs_consent_on_a_running_servers_port(rack, model):
+    rack.ironic.server("web-01", model.port(1), access(100))
+    rack.settle()
+    for line in model.baseline().cutting:
+        result = rack.apply(port_lines=[line], max_resets=0)
+        assert errors(result) and line in " ".join(map(str, result.problems)), line
+        assert not lines_on(rack, model.port(1))
+
+
+@takes_lines
+def test_a_line_that_replaces_another_needs_consent_too(rack, model):
+    old, new = model.baseline().other_limit, model.baseline().limit
+    rack.ironic.server("web-01", model.port(1), access(100))
+    rack.settle(port_lines=[old], max_resets=0)
+    assert errors(rack.apply(port_lines=[new], max_resets=0)) and lines_on(rack, model.port(1)) == {old}
 
 
 @takes_lines

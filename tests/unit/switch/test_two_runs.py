@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from tests.lab.models import MODELS
+from tests.lab.models import one_for_each
 from tests.lab.switch import Fault
 from tests.support.fleet import lacp, trunk
 from tests.support.interleaving import at_once
@@ -12,7 +12,8 @@ from tests.support.rack import DirectTransport, Rack, errors
 
 BONDS = {"db-a": ((1, 2), 100), "db-b": ((3, 4), 200)}
 SHARED_VLAN = 300
-# Each model as it comes, and again in each other way in which it keeps runs apart.
+MODELS = {model.name: model for model in one_for_each(lambda model: (model.family, model.can("lock")))}
+# Each kind of model as it comes, and again in each other way in which it keeps runs apart.
 VARIANTS = [pytest.param(model, "", (), id=name) for name, model in MODELS.items()]
 VARIANTS += [
     pytest.param(model, model.timer_setup(), (), id=f"{name}-timer")

@@ -35,6 +35,7 @@ _parsed = lru_cache(maxsize=4096)(ip_interface)
 
 plain(ADDRESSED, "ipv6 enable")
 plain(ADDRESSED, "ip ospf area", "<word>")
+plain(ADDRESSED, "ip ospf authentication-key", "<line>")
 plain(ADDRESSED, "ip ospf cost", "<1-65535>")
 plain(ADDRESSED, "ip ospf network", "{point-to-point}")
 plain(_ROUTING, "ip proxy-arp")

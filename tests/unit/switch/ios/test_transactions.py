@@ -65,3 +65,20 @@ def test_someone_elses_work_in_progress_is_never_discarded_or_confirmed(name, co
     result = rack.apply()
     assert result.outcome == "failed" and reason in only(errors(result))
     assert not rack.switch.saves and rack.port(1).description == ""
+
+
+def test_a_timer_that_someone_set_after_ours_ran_out_is_neither_confirmed_nor_reverted(monkeypatch):
+    rack = Rack(MODELS["ios-15"], MODELS["ios-15"].timer_setup())
+    rack.ironic.server("web-01", "Gi1/0/1", access(100))
+    driver, theirs = type(rack.driver()), rack.switch.open_session()
+    confirm = driver.confirm
+
+    def confirm_too_late(self):
+        rack.switch.wait(600)
+        for line in ("configure terminal revert timer 5", "interface Gi1/0/9", "description theirs", "end"):
+            theirs.send(line)
+        confirm(self)
+
+    monkeypatch.setattr(driver, "confirm", confirm_too_late)
+    assert errors(rack.apply())
+    assert rack.switch.archive.pending and rack.port(9).description == "theirs"

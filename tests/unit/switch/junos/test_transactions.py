@@ -41,3 +41,16 @@ def test_a_confirmed_commit_that_is_long_settled_holds_nobody_up():
     rack.switch.wait(3600)
     rack.ironic.server("web-01", "xe-0/0/1", access(100))
     assert rack.settle().changed
+
+
+@pytest.mark.family("junos")
+def test_an_uncommitted_edit_is_an_error_only_if_it_would_undo_our_settings(model):
+    rack = Rack(model, model.lldp())
+    rack.ironic.server("web-01", "xe-0/0/1", access(100))
+    rack.settle()
+    theirs = rack.switch.open_session()
+    theirs.send(THEIRS)
+    assert rack.settle().outcome == "unchanged"
+    theirs.send(SET.format("delete interfaces xe-0/0/1"))
+    for result in (rack.apply(), rack.verify()):
+        assert "pending edit of the shared candidate would undo" in only(errors(result))

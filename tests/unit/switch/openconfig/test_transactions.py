@@ -94,3 +94,14 @@ def test_a_confirmation_that_is_refused_is_no_success(version):
     before = rack.switch.running_config()
     rack.switch.watchers.append(lambda switch: switch.unauthorized.add("commit"))
     assert rack.apply().outcome == "restored" and rack.switch.running_config() == before
+
+
+def test_an_uncommitted_edit_is_an_error_only_if_it_would_undo_our_settings():
+    rack = rack_of(config=MODEL.lldp())
+    rack.settle()
+    theirs, edit = Client(rack.switch), "<edit-config><target><candidate/></target><config>{}</config></edit-config>"
+    theirs.session.send(edit.format(MODEL.vlans(77)))
+    assert rack.settle().outcome == "unchanged"
+    theirs.session.send(edit.format(MODEL.access_port(MODEL.port(1), 77)))
+    for result in (rack.apply(), rack.verify()):
+        assert "pending edit of the candidate would undo" in only(errors(result))

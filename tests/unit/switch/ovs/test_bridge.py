@@ -196,7 +196,7 @@ def test_verify_finds_a_bridge_that_switches_nothing():
 
 def fleet_of(size):
     """Every tenth server has a bond."""
-    rack = Rack(OVS, "".join(f"add-port br0 p{number}\n" for number in range(size)))
+    rack = Rack(OVS, "".join(f"add-port br0 p{number}\n" for number in range(size)), portchannel_range="1-100")
     for first in range(0, size, 10):
         rack.ironic.bond(rack.ironic.node(f"db-{first}"), [f"p{first}", f"p{first + 1}"], lacp(trunk(100, 200)))
         for number in range(first + 2, first + 10):
@@ -253,3 +253,20 @@ def test_a_port_stays_in_its_mirror_into_and_out_of_a_bond():
     node["provision_state"] = "available"
     rack.settle()
     assert is_mirrored("tap1") and not is_mirrored("tap3")
+
+
+def test_a_tunnel_that_gains_a_vlan_shows_no_key():
+    config = "set Interface uplink0 type=vxlan options:remote_ip=192.0.2.9 options:psk=hunter2\n"
+    rack = Rack(OVS, config + OVS.trunk_port("uplink0", None, 50), uplinks="uplink0")
+    rack.ironic.server("web-01", "tap1", access(100))
+    result = rack.settle()
+    assert "uplink0" in [change.subject for change in result.changes] and "hunter2" not in repr(result)
+
+
+def test_a_key_that_goes_along_into_and_out_of_a_bond_is_not_shown():
+    rack = Rack(OVS, "set Port tap1 other_config:token=hunter2\nset Interface tap1 external_ids:token=hunter2\n")
+    node = bond(rack, access(100))
+    joined = rack.settle()
+    node["provision_state"] = "available"
+    assert "hunter2" not in repr(joined) + repr(rack.settle())
+    assert rack.switch.running_config().count("token=") == 2

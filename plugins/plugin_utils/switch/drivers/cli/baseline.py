@@ -6,18 +6,23 @@ from dataclasses import replace
 from ....model.baseline import NUMBER, WORD, Command, Place
 from ....model.switchport import Aggregation
 from ...config import Interface, WantedInterface
+from .secrecy import named
 from .settings import CHANNEL_GROUP, Lines
 from .stanza import Line, PortTable, Stanza, When
 
 LEVEL = r"( (pps|bps))?( [0-9.]+[kmg]?){1,2}"
+NO_LIMIT = r" 100(\.0+)?"
+# DCBX runs over LLDP, so a server that negotiates lossless Ethernet depends on it.
 LLDP = Command("(no )?lldp (transmit|receive)", place=Place.PORT)
 LACP_PRIORITY = Command("lacp port-priority", NUMBER, Place.PORT)
 
 
 def spanning_tree_commands(place: Place) -> tuple[Command, ...]:
     return (
-        Command("spanning-tree (bpduguard|bpdufilter)", " (enable|disable)", place),
-        Command("spanning-tree guard", " (root|loop|none)", place),
+        # The guard shuts the port of a server whose bridge sends BPDUs, and a change of filter may let those through.
+        Command("spanning-tree bpduguard", " (enable|disable)", place, harmless=" disable"),
+        Command("spanning-tree bpdufilter", " (enable|disable)", place),
+        Command("spanning-tree guard", " (root|loop|none)", place, harmless=" none"),
         Command("spanning-tree link-type", " (point-to-point|shared)", place),
         Command("spanning-tree (cost|port-priority)", NUMBER, place),
     )
@@ -47,11 +52,13 @@ def noting_lines(table: PortTable, interface: Interface) -> Interface:
     """Fill in what the planner and the gate need to know of the lines that we do not model."""
     rules = table.line_rules
     lines = rules.among(_unmodelled(table, interface.syntax), is_channel=interface.is_channel)
-    if not (lines or interface.other_lines or interface.risky_lines):
+    every_line = (line for line in _unmodelled(table, interface.syntax) if line != "no ip address")
+    unmodelled = tuple(line if line in lines else named(line) for line in every_line)
+    if not (unmodelled or interface.unmodelled):
         return interface
-    commands = ((line, rules.command(line)) for line in lines)
-    risky = (line for line, each in commands if each.is_risky or (each.refused_on_members and interface.parent))
-    return replace(interface, other_lines=lines, risky_lines=frozenset(risky))
+    handed_on = frozenset(line for row in _line_rows(table) for line in interface.syntax[row])
+    risky = frozenset(filter(rules.is_risky, lines))
+    return replace(interface, other_lines=lines, risky_lines=risky, unmodelled=unmodelled, handed_on=handed_on)
 
 
 def line_changes(table: PortTable, before: Stanza, after: Stanza) -> Iterator[Line]:

@@ -48,10 +48,12 @@ class CliSession:
         """Run an exec command from either mode, and return its output, even if that is a refusal."""
         return self._send(self._manners.exec_prefix + command if self.is_configuring else command)
 
-    def run(self, command: str) -> None:
-        """Run an exec command from either mode. Raises Rejected."""
-        if reason := self._manners.find_refusal(command, self.show(command)):
+    def run(self, command: str) -> str:
+        """Run an exec command from either mode, and return its output. Raises Rejected."""
+        output = self.show(command)
+        if reason := self._manners.find_refusal(command, output):
             raise Rejected(f"`{command}`", reason)
+        return output
 
     def enter(self, command: str) -> None:
         """Enter configuration mode by this command. Raises Busy or Rejected."""

@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from ....model.baseline import LineRules
+from .secrecy import is_public
 
 _T = TypeVar("_T")
 
@@ -129,7 +130,8 @@ class PortTable:
     def show(self, name: str, stanza: Stanza) -> str:
         first = [line for row in self.rows if not row.shown_last for line in row.show(stanza[row])]
         last = [line for row in self.rows if row.shown_last for line in row.show(stanza[row])]
-        return f"interface {name}\n" + "".join(f"{self.indent}{line}\n" for line in (*first, *stanza.others, *last))
+        others = (line for line in stanza.others if is_public(line) or self.line_rules.allows(line))
+        return f"interface {name}\n" + "".join(f"{self.indent}{line}\n" for line in (*first, *others, *last))
 
     def changes(self, before: Stanza, after: Stanza, more: Iterable[Line] = ()) -> list[Line]:
         """The lines that lead from one stanza to the other, with any `more`, in the safe order."""

@@ -9,6 +9,7 @@ from ipaddress import ip_network
 from ....model.gateways import filter_names
 from ...config import Gateway, routers_of
 from ...plan import Plan
+from .secrecy import is_public, named
 from .sections import Sections, argument, block
 from .settings import DESCRIPTION
 
@@ -78,7 +79,7 @@ def parse_prefixes(sections: Sections) -> dict[str, tuple[str, ...]]:
 
 def show_gateway(gateway: Gateway, grammar: SviGrammar) -> str:
     svi: Svi = gateway.syntax
-    body = [*DESCRIPTION.show(gateway.description), *sorted(svi.lines), *svi.others]
+    body = [*DESCRIPTION.show(gateway.description), *sorted(svi.lines), *filter(is_public, svi.others)]
     if svi.shutdown != grammar.is_shut_by_default:
         body.append("shutdown" if svi.shutdown else "no shutdown")
     step = grammar.indent
@@ -147,11 +148,13 @@ def _settings(old: Svi, new: Svi, grammar: SviGrammar) -> Iterator[str]:
 def _gateway(vlan: int, sections: Sections, grammar: SviGrammar) -> Gateway:
     body = sections.get(f"interface Vlan{vlan}", ["shutdown"])
     description, group = argument(body, "description") or "", None
-    lines, groups, others = set(), set(), []
+    lines, groups, others, in_groups = set(), set(), [], []
     for line in body:
         if line.startswith(" "):
             if group and re.fullmatch(grammar.virtual_address, line.strip()):
                 groups.add((group, line.strip()))
+            elif group and line.strip() != grammar.group_end:
+                in_groups.append(f"{group} {named(line)}")
             continue
         group = line if re.fullmatch(grammar.group, line) else None
         if re.fullmatch(grammar.modelled, line):
@@ -172,7 +175,8 @@ def _gateway(vlan: int, sections: Sections, grammar: SviGrammar) -> Gateway:
     is_shut = "no shutdown" not in body if grammar.is_shut_by_default else "shutdown" in body
     svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), exists, is_shut, tuple(others))
     is_blank = not (description or lines or groups or others)
-    return Gateway(f"Vlan{vlan}", description, svi, is_blank=is_blank, routers=svi.routers(grammar))
+    unmodelled = (*map(named, others), *in_groups)
+    return Gateway(f"Vlan{vlan}", description, svi, is_blank, svi.routers(grammar), unmodelled)
 
 
 def _prefixes(body: Iterable[str]) -> Iterator[str]:

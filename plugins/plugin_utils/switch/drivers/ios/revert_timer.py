@@ -5,6 +5,7 @@ import re
 from ....base.problems import quoted
 from ...errors import Busy, Rejected, SwitchError
 from ..cli.commit import NoCommit
+from ..cli.sections import labelled
 from ..cli.session import CliSession
 
 _NO_TIMER = re.compile("No Rollback Confirmed Change pending|Archive feature not enabled|Invalid input", re.IGNORECASE)
@@ -19,13 +20,10 @@ class RevertTimer(NoCommit):
         super().__init__(session)
         self._minutes = minutes
         self.may_be_running = False  # set before the command is sent, since its answer may be lost
+        self._started: str | None = None  # when ours was set, in the switch's words
 
     def is_pending(self) -> bool:
-        command = "show archive config rollback timer"
-        answer = self.session.show(command)
-        if "Timer value" not in answer and not _NO_TIMER.search(answer):
-            raise Rejected(f"`{command}`", quoted(answer.strip()))
-        return "Timer value" in answer
+        return self._running_since() is not None
 
     def begin(self, *, provisional: bool) -> None:
         if provisional:
@@ -36,21 +34,26 @@ class RevertTimer(NoCommit):
         if not self.may_be_running:
             return
         self.session.leave()
+        if self._is_anothers():
+            self._stopped()
+            raise SwitchError("our timer had ended before it was confirmed")
         try:
-            self.session.run("configure confirm")
+            reply = self.session.run("configure confirm")
         except Rejected as rejected:
             # It has either run out, or took a confirmation whose answer was lost. A read-back tells which.
             if _NO_TIMER.search(rejected.reason):
                 self._stopped()
             raise
-        if self.is_pending():
+        # It confirms in silence. A timer that runs after that is the next run's.
+        if reply.strip() and self.is_pending():
             raise SwitchError("its timer is still running after `configure confirm`")
         self._stopped()
 
     def abort(self) -> None:
         super().abort()
         if self.may_be_running:
-            self.session.show("configure revert now")
+            if not self._is_anothers():
+                self.session.show("configure revert now")
             self._stopped()
 
     def _start(self) -> None:
@@ -63,6 +66,19 @@ class RevertTimer(NoCommit):
             self.may_be_running = False
             raise
         self.will_revert = True
+        self._started = self._running_since()
+
+    def _is_anothers(self) -> bool:
+        """The timer belongs to the switch, so once ours has ended, our commands would settle someone else's."""
+        return bool(self._started) and self._running_since() not in (None, self._started)
+
+    def _running_since(self) -> str | None:
+        command = "show archive config rollback timer"
+        answer = self.session.show(command)
+        if "Timer value" not in answer and not _NO_TIMER.search(answer):
+            raise Rejected(f"`{command}`", quoted(answer.strip()))
+        return labelled(answer, r"Time configured[^:]*") if "Timer value" in answer else None
 
     def _stopped(self) -> None:
         self.may_be_running = self.will_revert = False
+        self._started = None

@@ -7,22 +7,26 @@ from ...plan import Plan
 from .bridge import DEVICE_COUNT, Bridge
 from .gateways import gateway_commands
 from .ranges import ROOT, Range
+from .secrecy import named
 from .spelling import as_stored
-from .statements import Statement, delete_lines, line, set_lines
+from .statements import Spell, Statement, delete_lines, line, set_lines
 from .syntax import Syntax
 
 
-def commands(plan: Plan, bridge: Bridge) -> list[str]:
+def commands(plan: Plan, bridge: Bridge, spell: Spell = tuple) -> list[str]:
+    """`spell` is given each statement that may be someone else's, as the plan carries it along."""
     lines = _switch_wide(plan, bridge)
     for left, ports in _range_moves(plan, leaving=True).items():
         lines += left.commands_to_lose(ports)
     # Only a rollback puts a port back, perhaps into a range that went with its last member.
     for joined, ports in _range_moves(plan, leaving=False).items():
-        lines += set_lines([*joined.definition(), *((*ROOT, joined.name, "member", port) for port in ports)])
+        lines += set_lines(
+            [*map(spell, joined.definition()), *((*ROOT, joined.name, "member", port) for port in ports)]
+        )
     for interface in plan.interfaces.values():
-        lines += _interface_commands(interface.before, interface.after, bridge)
+        lines += _interface_commands(interface.before, interface.after, bridge, spell)
     for gateway in plan.gateways.values():
-        lines += gateway_commands(gateway.before, gateway.after)
+        lines += gateway_commands(gateway.before, gateway.after, spell)
     lines += [f"delete {option}" for option, change in plan.options.items() if not change.after]
     return lines + [line("delete", ("vlans", gone.before)) for gone in plan.vlans.values() if gone.before]
 
@@ -36,7 +40,7 @@ def rest_as_lines(plan: Plan, bridge: Bridge) -> tuple[list[str], list[str]]:
     for left, ports in _range_moves(plan, leaving=True).items():
         remaining = left.members_without(ports)
         before += ((*ROOT, left.name, *member) for member in left.members)
-        before += () if remaining else left.definition()
+        before += () if remaining else map(named, left.definition())
         after += ((*ROOT, left.name, *member) for member in remaining)
     return set_lines(before), [*_switch_wide(plan, bridge), *set_lines(after)]
 
@@ -57,7 +61,7 @@ def _switch_wide(plan: Plan, bridge: Bridge) -> list[str]:
     return [line("set", statement) for statement in statements]
 
 
-def _interface_commands(old: Interface | None, new: Interface | None, bridge: Bridge) -> list[str]:
+def _interface_commands(old: Interface | None, new: Interface | None, bridge: Bridge, spell: Spell) -> list[str]:
     before, after = (side.syntax if side else Syntax() for side in (old, new))
     sent = as_stored(after.own, before.stored)
     # We add mentions only in the place of a range's, and so take them away only on the way back into it.
@@ -67,9 +71,9 @@ def _interface_commands(old: Interface | None, new: Interface | None, bridge: Br
     deactivated = settings.intersection(stem[:3] for stem in bridge.frozen)
     return [
         *(line("delete", statement) for statement in sorted(deactivated)),
-        *delete_lines(before.stored, sent, before.roots),
-        *(line("delete", statement) for statement in sorted(taken_back)),
-        *set_lines((sent - before.stored) | (after.mentions - before.mentions)),
+        *delete_lines(before.stored, sent, before.roots, spell),
+        *(line("delete", spell(statement)) for statement in sorted(taken_back)),
+        *set_lines(map(spell, (sent - before.stored) | (after.mentions - before.mentions))),
     ]
 
 

@@ -20,6 +20,8 @@ from .editor import Editor
 from .gateways import express_gateway
 from .inheritance import Inheritance
 from .reader import STANDARD_MTU, bound_by
+from .secrecy import is_public, named
+from .spelling import folded
 from .statements import line, number, set_lines
 from .syntax import Syntax
 
@@ -138,17 +140,18 @@ class JunosDialect:
     def show(self, interface: Interface | Gateway) -> str:
         syntax = interface.syntax
         if isinstance(interface, Gateway):
-            return _text(set_lines(syntax.own))
+            return _text(set_lines(filter(is_public, syntax.own)))
         sources = {*syntax.ranges, *self.inheritance.offers(interface.name, syntax.ranges, syntax.own).values()}
         comments = sorted(f"# also inherits from {source}" for source in sources)
-        return _text([*comments, *set_lines(syntax.own | syntax.mentions)])
+        arriving = map(named, syntax.own - folded(syntax.stored))
+        return _text([*comments, *set_lines({*filter(is_public, syntax.own | syntax.mentions), *arriving})])
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         before, after = rest_as_lines(plan, self.bridge)
         return _text(before), _text(after)
 
     def render(self, plan: Plan) -> list[str]:
-        return commands(plan, self.bridge)
+        return commands(plan, self.bridge, named)
 
     def _as_junos_has_it(
         self, wanted: WantedInterface, current: Interface, syntax: Syntax, inherited_mtu: int | None
@@ -183,7 +186,9 @@ class JunosDialect:
             raise Refusal(Code.CONFLICTING_CONFIG, message, "Only ports of the default instance can be changed.")
         needs_unit = (each for each in syntax.mentions if "dot1x" in each[:2] or "unit" in each)
         if wanted.parent and (statement := min(needs_unit, default=None)):
-            message = f"`{line('set', statement)}` names its unit, which a member of a port-channel does not have"
+            message = (
+                f"`{line('set', named(statement))}` names its unit, which a member of a port-channel does not have"
+            )
             raise Refusal(Code.CONFLICTING_CONFIG, message, "Remove that, or use an active-backup bond.")
 
     def _require_evpn(self, channel: WantedInterface) -> None:

@@ -15,7 +15,7 @@ from ...plan import Plan
 from ...transport import Netconf
 from . import operational
 from .bridge import Bridge
-from .commands import device_count
+from .commands import commands, device_count
 from .dialect import JunosDialect
 from .gateways import mtu_option, read_gateways, read_prefixes
 from .inheritance import Inheritance
@@ -75,8 +75,8 @@ class JunosDriver:
 
     def push(self, plan: Plan, *, provisional: bool) -> None:
         self.lock()
-        commands = escape("\n".join(self._last_read.render(plan)))
-        self._rpc(f'<load-configuration action="set" format="text">{element("configuration-set", commands)}'
+        lines = escape("\n".join(commands(plan, self._last_read.bridge)))
+        self._rpc(f'<load-configuration action="set" format="text">{element("configuration-set", lines)}'
                   "</load-configuration>")  # fmt: skip
         # Checked before it is live, so that a load which went wrong touches no traffic.
         candidate, dialect = self._read("candidate")

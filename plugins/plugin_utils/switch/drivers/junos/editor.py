@@ -11,13 +11,12 @@ from .baseline import LINE_RULES
 from .bridge import DEFAULT, Bridge
 from .detaching import Offers, described
 from .reader import ETHERNET_HEADER, LACP, LARGEST_MTU, LINK_OPTIONS, barred
+from .secrecy import named
 from .spelling import folded
 from .statements import Statement, Statements, leaves, line, number, under, without
-from .syntax import FAMILY, members_of, root_of
+from .syntax import FAMILY, MEMBERS, link_settings, members_of, root_of
 
 _VSTP = ("protocols", "vstp")
-_MEMBERS = (*FAMILY, "vlan", "members")
-_MODELLED = [_MEMBERS, *((*FAMILY, word) for word in ("interface-mode", "port-mode", "native-vlan-id"))]
 
 
 class Editor:
@@ -86,9 +85,9 @@ class Editor:
         # Inherited members are repeated: some releases let a port's own list replace them, and others add to it.
         missing = members - bridge.resolve(members_of(self._name, self._own))
         if bridge.tagless_vlan in missing:
-            self._add(*_MEMBERS, DEFAULT)
+            self._add(*MEMBERS, DEFAULT)
         for span in spans(missing - {bridge.tagless_vlan}):
-            self._add(*_MEMBERS, span)
+            self._add(*MEMBERS, span)
 
     def make_edge(self, vlans: Vlans) -> None:
         entry = ("interface", self._logical(self._name), "edge")
@@ -147,7 +146,7 @@ class Editor:
         if lost := self._link_settings(self._name, self._own) - self._link_settings(channel.name, channel.syntax.own):
             raise Refusal(
                 Code.MEMBERS_DIFFER,
-                f"joining {channel.name} would lose `{line('set', min(lost))}`",
+                f"joining {channel.name} would lose `{line('set', named(min(lost)))}`",
                 "Give all of the bond's ports the same settings.",
             )
         self._own = {each for each in self._own if each[0] == "interfaces"}
@@ -164,13 +163,10 @@ class Editor:
     def _link_settings(self, name: str, statements: Statements | set[Statement]) -> set[Statement]:
         """The named interface's statements that we do not model, as they would read on this one."""
         moved = set()
-        for statement in without(statements, ("vlans",), *(("interfaces", name, *stem) for stem in _MODELLED)):
+        for statement in link_settings(name, statements):
             root = root_of(statement) or ()
-            rest = statement[len(root) :]
-            if statement[0] == "protocols" and rest not in ((), ("edge",)):
-                moved.add((*root[:-1], self._logical(self._name), *rest))
-            elif rest[:1] == ("unit",) and rest != FAMILY[: len(rest)]:
-                moved.add(("interfaces", self._name, *rest))
+            name_here = self._logical(self._name) if statement[0] == "protocols" else self._name
+            moved.add((*root[:-1], name_here, *statement[len(root) :]))
         return moved
 
     def _logical(self, name: str) -> str:
@@ -196,6 +192,6 @@ class Editor:
         source = described(self._offers[statement])
         return Refusal(
             Code.INHERITED_SETTING,
-            f"it inherits `{line('set', statement)}` from {source}, and that cannot be deleted on the port",
+            f"it inherits `{line('set', named(statement))}` from {source}, and that cannot be deleted on the port",
             f"If rackwire_adopt does not take the port out of {source}, do so by hand.",
         )

@@ -15,8 +15,9 @@ from ...config import ExpressedGateway, Gateway, SwitchConfig, routers_of
 from ...driver import shut_gateway
 from .bridge import Bridge
 from .reader import ETHERNET_HEADER, LARGEST_MTU, STANDARD_MTU
+from .secrecy import named
 from .spelling import canonical_words, respelt
-from .statements import Statement, Statements, delete_lines, leaves, number, set_lines, under, value, without
+from .statements import Spell, Statement, Statements, delete_lines, leaves, number, set_lines, under, value, without
 
 _FAMILIES = {4: "inet", 6: "inet6"}
 _RELAY = {4: ("forwarding-options", "dhcp-relay"), 6: ("forwarding-options", "dhcp-relay", "dhcpv6")}
@@ -64,14 +65,15 @@ def read_gateways(written: Iterable[Statement], bridge: Bridge) -> dict[int, Gat
         syntax = GatewaySyntax(own, roots, {word: stored for stored, word in canonical.items()})
         unit = under(own, *roots[0])
         routers = _routers(unit) if vlan in linked else frozenset()
-        gateways[vlan] = Gateway(name, description, syntax, is_blank=not unit, routers=routers)
+        theirs = (named((*roots[0], *line))[len(roots[0]) :] for line in unit if _is_theirs(line, vlan))
+        gateways[vlan] = Gateway(name, description, syntax, not unit, routers, tuple(sorted(map(" ".join, theirs))))
     return gateways
 
 
-def gateway_commands(before: Gateway | None, after: Gateway | None) -> list[str]:
+def gateway_commands(before: Gateway | None, after: Gateway | None, spell: Spell) -> list[str]:
     spelling, roots = (before.syntax.spelling, before.syntax.roots) if before else ({}, ())
     old, new = (respelt(side.syntax.own if side else (), spelling) for side in (before, after))
-    return [*delete_lines(old, new, roots), *set_lines(new - old)]
+    return [*delete_lines(old, new, roots, spell), *set_lines(map(spell, new - old))]
 
 
 def _routers(unit: list[Statement]) -> frozenset[str]:
@@ -172,23 +174,26 @@ def _roots(vlan: int, vlan_name: str, name: str) -> tuple[Statement, ...]:
 
 
 def _kept(old: Statements, unit: Statement, claim: GatewayClaim) -> set[Statement]:
-    """What someone added to the unit: their own filters, VRRP priorities and the like."""
-    addresses = {address.own: address for address in claim.addresses}
-    kept = set()
-    for line in under(old, *unit):
-        match line:
-            case ("family", _, "address", own, "vrrp-group" | "vrrp-inet6-group", group, setting, *_):
-                is_wanted = own in addresses and group == str(addresses[own].group)
-                is_theirs = is_wanted and not setting.startswith("virtual-")
-            case ("family", _, "filter", _, filter_name):
-                is_theirs = filter_name not in filter_names(claim.vlan).values()
-            case ("description", _) | ("family", _) | ("family", _, "mtu" | "address", *_) | ():
-                is_theirs = False
-            case _:
-                is_theirs = True
-        if is_theirs:
-            kept.add((*unit, *line))
-    return kept
+    """What someone added to the unit, apart from settings of a VRRP group that goes."""
+    groups = {(address.own, str(address.group)) for address in claim.addresses}
+    theirs = (line for line in under(old, *unit) if _is_theirs(line, claim.vlan))
+    return {
+        (*unit, *line)
+        for line in theirs
+        if (*line[:1], *line[2:3]) != ("family", "address") or (line[3], line[5]) in groups
+    }
+
+
+def _is_theirs(line: Statement, vlan: int) -> bool:
+    """Whether someone added it to the unit, as their own filters, VRRP priorities and the like."""
+    match line:
+        case ("family", _, "address", _, "vrrp-group" | "vrrp-inet6-group", _, setting, *_):
+            return not setting.startswith("virtual-") and setting != "accept-data"
+        case ("family", _, "filter", _, filter_name):
+            return filter_name not in filter_names(vlan).values()
+        case ("description", _) | ("family", _) | ("family", _, "mtu" | "address", *_) | ():
+            return False
+    return True
 
 
 def _addresses(claim: GatewayClaim, version: int) -> Iterator[Statement]:

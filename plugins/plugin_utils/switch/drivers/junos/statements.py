@@ -1,11 +1,12 @@
 """A Junos configuration as a set of statements: each is the words of one `set` command."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 Statement = tuple[str, ...]
 Statements = frozenset[Statement]
+Spell = Callable[[Statement], Statement]  # gives a statement as it is to be sent, or shown
 
 _TOKEN = re.compile(
     r'/\*.*?\*/|#[^\n]*|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<mark>[{};\[\]])|(?P<word><[^\s>]*>|[^\s{};\[\]]+)', re.S
@@ -93,7 +94,7 @@ def set_lines(statements: Iterable[Statement]) -> list[str]:
     return [line("set", statement) for statement in ordered]
 
 
-def delete_lines(before: Statements, after: Statements, roots: Collection[Statement]) -> Iterator[str]:
+def delete_lines(before: Statements, after: Statements, roots: Collection[Statement], spell: Spell) -> Iterator[str]:
     """The `delete` commands. Each cuts as high as it can without taking what stays, and never above its root."""
     kept = _stems(after)
     cuts = set()
@@ -104,7 +105,7 @@ def delete_lines(before: Statements, after: Statements, roots: Collection[Statem
             depth += 1
         if not (depth == len(statement) > shallowest and statement[-2] in _SINGLE and statement[:-1] in kept):
             cuts.add(statement[:depth])
-    return (line("delete", cut) for cut in sorted(cuts))
+    return (line("delete", spell(cut)) for cut in sorted(cuts))
 
 
 def _stems(statements: Iterable[Statement]) -> Statements:

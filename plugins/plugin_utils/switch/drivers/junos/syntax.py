@@ -1,13 +1,15 @@
 """The driver's own record of one interface."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .bridge import SPANNING_TREES
 from .ranges import Range
-from .statements import Statement, Statements, under
+from .statements import Statement, Statements, under, without
 
 FAMILY = ("unit", "0", "family", "ethernet-switching")
+MEMBERS = (*FAMILY, "vlan", "members")
+_MODELLED_IN_UNIT = [MEMBERS, *((*FAMILY, word) for word in ("interface-mode", "port-mode", "native-vlan-id"))]
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,12 @@ def root_of(statement: Statement) -> Statement | None:
 def members_of(name: str, statements: Collection[Statement]) -> list[str]:
     listed = [rest[0] for rest in under(statements, "interfaces", name, *FAMILY, "vlan", "members") if rest]
     return listed + [rest[0] for rest in under(statements, "vlans")]
+
+
+def link_settings(name: str, statements: Iterable[Statement]) -> Iterator[Statement]:
+    """Those that we do not model of its unit and its spanning tree. In a bond, the aggregate has them for the ports."""
+    for statement in without(statements, ("vlans",), *(("interfaces", name, *stem) for stem in _MODELLED_IN_UNIT)):
+        rest = statement[len(root_of(statement) or ()) :]
+        is_of_tree = statement[0] == "protocols" and rest not in ((), ("edge",))
+        if is_of_tree or (rest[:1] == ("unit",) and rest != FAMILY[: len(rest)]):
+            yield statement

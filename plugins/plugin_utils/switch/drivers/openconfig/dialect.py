@@ -66,7 +66,7 @@ class OpenConfigDialect:
         raise NotImplementedError("the family's record has no gateways, so the planner asks for none")
 
     def show(self, interface: Interface | Gateway) -> str:
-        """Its leaves by their names in the models, without the containers around them."""
+        """The leaves that we model, by their names in the models, without the containers around them."""
         settings: Settings = interface.syntax
         vlans, is_default = settings.vlans, settings.vlans == SwitchedVlan()
         leaves = {
@@ -80,7 +80,7 @@ class OpenConfigDialect:
             "trunk-vlans": ", ".join(vlans.trunk_values),
             "edge-port": settings.is_edge and "EDGE_ENABLE",
         }
-        lines = (*(f"{name}: {value}" for name, value in leaves.items() if value), *settings.others)
+        lines = (f"{name}: {value}" for name, value in leaves.items() if value)
         return f"interface {interface.name}\n" + "".join(f"  {line}\n" for line in lines)
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:

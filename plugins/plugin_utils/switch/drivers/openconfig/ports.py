@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from ....base.problems import BadValue
 from ....model.switchport import Aggregation, Mode
 from ....model.vlans import ALL_VLANS, DEFAULT_VLAN, Vlans, parse_vlans, spans
-from ...config import Interface, Switching
+from ...config import HIDDEN, Interface, Switching
 from ...errors import Unreadable
 from ...netconf import local_name
 from .models import entries, identity_at, text_at
@@ -66,7 +66,7 @@ class Settings:
     # Its entries under /stp and /lldp refer to it, so they must go when it does.
     has_stp_entry: bool = False
     has_lldp_entry: bool = field(default=False, compare=False)
-    others: tuple[str, ...] = field(default=(), compare=False)  # its other leaves, for the diff
+    others: tuple[str, ...] = field(default=(), compare=False)  # its other leaves, without their values
 
 
 def interface_of(name: str, settings: Settings) -> Interface:
@@ -79,6 +79,7 @@ def interface_of(name: str, settings: Settings) -> Interface:
         parent=settings.aggregate_id,
         aggregation=settings.lag_type,
         mtu=None if settings.mtu == Settings.mtu else settings.mtu - HEADER,
+        unmodelled=settings.others,
         syntax=settings,
     )
 
@@ -153,8 +154,9 @@ def _other_leaves(parent: Element | None, above: str = "") -> Iterator[str]:
         path = above + local_name(child.tag)
         if len(child):
             yield from _other_leaves(child, f"{path}/")
-        elif child.text and not _MODELLED.fullmatch(path):
-            yield f"{path.replace('config/', '')}: {child.text.strip()}"
+        elif (child.text or "").strip() and not _MODELLED.fullmatch(path):
+            # A vendor may add any leaf to the models, so any value may be a secret.
+            yield f"{path.replace('config/', '')}: {HIDDEN}"
 
 
 def _why_routed(entry: Element) -> str | None:

@@ -16,17 +16,13 @@ OTHER_PORT_COLUMNS = (
 )
 PORT_COLUMNS = ("interfaces", *VLAN_COLUMNS, *OTHER_PORT_COLUMNS)
 INTERFACE_COLUMNS = ("type", "mtu_request", "external_ids")
-OTHER_INTERFACE_COLUMNS = (
-    *("options", "other_config", "mac", "ofport_request"),
-    *("ingress_policing_rate", "ingress_policing_burst"),
-)
 MIRROR_COLUMNS = ("select_src_port", "select_dst_port")
 _STATUS_COLUMNS = ("mtu", "mac_in_use", "ofport", "link_state", "lacp_current")
 _TABLES = {
     "Open_vSwitch": ("cur_cfg", "next_cfg"),
     "Bridge": ("name", "ports", "datapath_id", "other_config"),
     "Port": ("_uuid", "name", *PORT_COLUMNS),
-    "Interface": ("_uuid", "name", *INTERFACE_COLUMNS, *OTHER_INTERFACE_COLUMNS, *_STATUS_COLUMNS),
+    "Interface": ("_uuid", "name", *INTERFACE_COLUMNS, *_STATUS_COLUMNS),
     "QoS": ("_uuid",),
     "Mirror": ("_uuid", *MIRROR_COLUMNS),
 }

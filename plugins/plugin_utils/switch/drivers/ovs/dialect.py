@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ....base.codes import Code
 from ....base.problems import Refusal
 from ....model.gateways import GatewayClaim
 from ....model.switchport import Aggregation
 from ....model.vlans import DEFAULT_VLAN, format_vlans
-from ...config import ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
+from ...config import HIDDEN, ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
 from ...plan import Plan
 from .bridge import Bridge
 from .database import spelt
 from .edits import edits
 from .parts import parts
-from .ports import BOND, DEFAULT_MTU, DESCRIPTION_KEY, Settings, Tagging, assignments, interface_of
+from .ports import BOND, DEFAULT_MTU, DESCRIPTION_KEY, LIMITS, Settings, Tagging, assignments, interface_of, limits_of
 
 # `lacp` and `bond_mode`. Without LACP, balance-tcp would drop every frame.
 _BONDING = {Aggregation.LACP: ("active", "balance-tcp"), Aggregation.STATIC: ("off", "balance-slb")}
-# These limit what a server can do, so they hold for its bond too.
-_LIMITS = ("qos", "protected")
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class OvsDialect:
         }
         heading = f"Interface {interface.name} of Port {settings.bond}" if settings.bond else f"Port {interface.name}"
         lines = [f"{column}={value}" for column, value in columns.items() if value not in (None, "")]
-        lines += [*settings.others, *assignments({} if settings.bond else settings.rest)]
+        lines += assignments({} if settings.bond else limits_of(settings))
         return f"{heading}\n" + "".join(f"    {line}\n" for line in lines)
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
@@ -88,15 +87,28 @@ class OvsDialect:
 
     def render(self, plan: Plan) -> list[str]:
         """The operations that change something."""
-        return [spelt(operation) for part in parts(plan, self.bridge) for operation in edits(part, self.bridge)]
+        operations = (operation for part in parts(plan, self.bridge) for operation in edits(part, self.bridge))
+        return [spelt(_without_secrets(operation)) for operation in operations]
+
+
+def _without_secrets(part: Any) -> Any:
+    """A part of an operation, with the values of its maps hidden. Only our marker is known to be no secret."""
+    match part:
+        case ["map", pairs]:
+            return ["map", [[key, value if key == DESCRIPTION_KEY else HIDDEN] for key, value in pairs]]
+        case list():
+            return list(map(_without_secrets, part))
+        case dict():
+            return {key: _without_secrets(value) for key, value in part.items()}
+    return part
 
 
 def _new_bond(name: str, joining: Sequence[Interface]) -> Interface:
     if not joining:
         message = "Open vSwitch has no bond without members"
         raise Refusal(Code.SWITCH_LIMIT, message, "Make the ports a portgroup in Ironic instead.")
-    first, *others = ({column: each.syntax.rest.get(column) for column in _LIMITS} for each in joining)
-    if differing := [column for column in _LIMITS if any(each[column] != first[column] for each in others)]:
+    first, *others = ({column: each.syntax.rest.get(column) for column in LIMITS} for each in joining)
+    if differing := [column for column in LIMITS if any(each[column] != first[column] for each in others)]:
         message = f"the bond's ports differ in `{differing[0]}`"
         raise Refusal(Code.MEMBERS_DIFFER, message, "Set that on all of them, or on none.")
     rest = {column: value for column, value in first.items() if value}

@@ -11,8 +11,8 @@ from typing import Any
 
 from ....model.switchport import Aggregation, Mode
 from ....model.vlans import ALL_VLANS
-from ...config import Interface, SwitchConfig, Switching
-from .bridge import OTHER_INTERFACE_COLUMNS, OTHER_PORT_COLUMNS, Bridge
+from ...config import HIDDEN, Interface, SwitchConfig, Switching
+from .bridge import OTHER_PORT_COLUMNS, Bridge
 from .database import EMPTY, Row, items, single, spelt
 
 BOND = "bond"
@@ -22,6 +22,8 @@ DESCRIPTION_KEY = "rackwire-description"
 FORMER_PORT_KEY = "rackwire-former-port"
 # No setting disables an interface, but one of an unknown type is taken off the datapath. Its own type follows this.
 SHUT = "rackwire-shut"
+# These columns limit what a server can do, so they hold for its bond too.
+LIMITS = ("qos", "protected")
 
 _SERVER_TYPES = re.compile("|system|dummy|afxdp.*|dpdk.*")
 _OTHER_TYPES = re.compile("internal|tap|patch|vxlan|geneve|(ip6)?(gre|erspan)|stt|lisp|gtpu|bareudp|srv6")
@@ -69,7 +71,6 @@ class Settings:
     bond_mode: str | None = None
     # The other columns of its Port row, where they are not empty, in the protocol's notation.
     rest: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    others: tuple[str, ...] = field(default=(), compare=False)  # what else its Interface row has, for the diff
 
     @property
     def is_shut(self) -> bool:
@@ -103,6 +104,8 @@ def interface_of(name: str, settings: Settings, *, is_channel: bool, mtu: int | 
         aggregation=(Aggregation.LACP if has_lacp else Aggregation.STATIC) if is_channel else None,
         mtu=None if mtu == DEFAULT_MTU else mtu,
         barred=_barred(settings),
+        unmodelled=tuple(assignments(settings.rest)),
+        handed_on=frozenset(assignments(limits_of(settings))),
         syntax=settings,
     )
 
@@ -111,8 +114,6 @@ def _interfaces(bridge: Bridge) -> Iterator[Interface]:
     for name, row in bridge.interfaces.items():
         keys, port = dict(items(row["external_ids"])), bridge.ports[bridge.port_of[name]]
         settings = Settings(keys.get(DESCRIPTION_KEY, ""), type=row["type"], mtu_request=single(row["mtu_request"]))
-        others = {column: row[column] for column in ("external_ids", *OTHER_INTERFACE_COLUMNS)}
-        settings = replace(settings, others=tuple(assignments(others)))
         if port["name"] == name and len(items(port["interfaces"])) == 1:
             settings = replace(settings, tagging=_tagging(port), rest=_rest(port))
         else:
@@ -151,13 +152,16 @@ def _rest(port: Row) -> dict[str, Any]:
 
 
 def assignments(columns: Mapping[str, Any]) -> Iterator[str]:
-    """Columns that we do not model, as ovs-vsctl would set them."""
+    """Columns that we do not model, as ovs-vsctl would set them. A map takes any key, so its values are hidden."""
     for column, value in columns.items():
         if isinstance(value, list) and value[0] == "map":
-            pairs = ((key, text) for key, text in items(value) if key not in (DESCRIPTION_KEY, FORMER_PORT_KEY))
-            yield from (f"{column}:{key}={spelt(text)}" for key, text in pairs)
+            yield from (f"{column}:{key}={HIDDEN}" for key, _ in items(value) if key != DESCRIPTION_KEY)
         elif value and items(value) and column not in ("lacp", "bond_mode"):
             yield f"{column}={','.join(str(each[1] if isinstance(each, list) else each) for each in items(value))}"
+
+
+def limits_of(settings: Settings) -> dict[str, Any]:
+    return {column: value for column, value in settings.rest.items() if column in LIMITS}
 
 
 def as_former_port(rest: Mapping[str, Any]) -> str:
