@@ -105,7 +105,8 @@ class Story:
             if not (names := run.names_to_allow()):
                 break
             allowed = sorted({*names, *(run.request.variables.get("allow_loss") or ())})
-            run = self.run(replace(request, variables=request.variables | {"allow_loss": allowed}))
+            flag = {"allow_loss": True if "true" in allowed else allowed}
+            run = self.run(replace(request, variables=request.variables | flag))
         return run
 
     def report(self, rule, detail, run):

@@ -61,7 +61,8 @@ def marker_erased(story):
     leaf, port = server.cables[0].leaf, server.cables[0].port
     configure(story, leaf, f"{port} gets another description", leaf.model.described(port, "rack 4 unit 12"))
     world.tenancies.pop((leaf, port), None)
-    if story.chance(0.4) or not (newcomer := life.rack(story, [leaf])):
+    # An adoption keeps an MTU that it finds, which the newcomer would not need.
+    if story.chance(0.3) or server.need.mtu or not (newcomer := life.rack(story, [leaf])):
         story.run(Request())
         return
     world.servers.remove(server)

@@ -23,15 +23,22 @@ def make(story, mistake):
     if not mistake or any(other.kind == mistake.kind for other in world.mistakes):
         return
     if len(world.mistakes) == _MOST_AT_ONCE:
-        story.tell(f"Mended: {world.mistakes.pop(0).description}")
+        _mend_oldest(story)
     world.mistakes.append(mistake)
     story.tell(f"Mistake: {mistake.description}")
 
 
 def mend(story):
-    for mistake in story.world.mistakes:
-        story.tell(f"Mended: {mistake.description}")
-    story.world.mistakes.clear()
+    while story.world.mistakes:
+        _mend_oldest(story)
+
+
+def _mend_oldest(story):
+    mistake = story.world.mistakes.pop(0)
+    story.tell(f"Mended: {mistake.description}")
+    # Only a change of provision state takes a node back to where it was.
+    for server in story.world.servers if mistake.kind.startswith("rebuilt") else ():
+        story.world.set_state(server, server.state)
 
 
 def _victims(story, condition=lambda _server: True):
