@@ -113,6 +113,9 @@ def test_templates_and_surveys(definitions):
         for question in questions:
             assert question["variable"] in {*NAMES, "quarantine_node"} and question["question_name"]
             assert question["type"] in ("text", "textarea", "multiplechoice") and question["required"] in (True, False)
+        variables = {question["variable"] for question in questions}
+        assert "rackwire_allow_loss" in variables or "rackwire_max_resets" not in variables
+    assert all("Fabric Ironic" in each["credentials"] for each in templates.values())
     assert {name for name, each in templates.items() if int(each["job_slice_count"]) > 1} == {
         "Fabric - apply",
         "Fabric - apply approved plan",
@@ -121,10 +124,23 @@ def test_templates_and_surveys(definitions):
 
 
 class Api(BaseHTTPRequestHandler):
-    """As much of Ironic as these jobs read. It starts at once, and wants the login of site.example.yml."""
+    """As much of Ironic as these jobs use. It starts at once, and wants the login of site.example.yml."""
 
     def do_GET(self):
-        status, body = self._answer()
+        self._send(*self._answer())
+
+    def do_PATCH(self):
+        steps = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, record = self._answer()
+        for step in steps if status == 200 else ():
+            key = step["path"].removeprefix("/extra/")
+            if step["op"] == "remove":
+                del record["extra"][key]
+            else:
+                record["extra"][key] = step["value"]
+        self._send(status, record)
+
+    def _send(self, status, body):
         self.send_response(status)
         self.send_header("X-OpenStack-Ironic-API-Maximum-Version", "1.96")
         self.end_headers()
@@ -137,7 +153,7 @@ class Api(BaseHTTPRequestHandler):
         kind, _, uuid = url.path.removeprefix("/v1/").partition("/")
         records = self.server.records.get(kind, [])
         if uuid:
-            return next(((200, record) for record in records if record["uuid"] == uuid), (404, None))
+            return next(((200, each) for each in records if uuid in (each["uuid"], each.get("name"))), (404, None))
         nodes = parse_qs(url.query).get("node")
         return 200, {kind: [record for record in records if not nodes or record["node_uuid"] in nodes]}
 
@@ -292,10 +308,17 @@ def test_the_workflow_then_quarantine(awx):
     text = '{{ 6 * 7 }}"}, {"operation": "disable_port", "node": "web-01'
     refused = awx.launch("Fabric - quarantine", quarantine_node=text)
     assert not refused.succeeded and [port.enabled for port in ports(awx)] == [True, False]
-    problems = [(problem["severity"], problem["node"]) for problem in refused.artifacts["rackwire_problems"]]
-    assert problems == [("error", text), ("warning", text)]  # the warning is that Ironic could not be asked
+    problems = {(problem["severity"], problem["node"]) for problem in refused.artifacts["rackwire_problems"]}
+    assert problems == {("error", text), ("warning", text)}  # the warnings are that Ironic could not be asked
     lifted = awx.launch("Fabric - lift quarantine", quarantine_node="1e3")
     assert lifted.succeeded and [port.enabled for port in ports(awx)] == [True, True], lifted.output
+
+    awx.ironic.is_up = True
+    extra = awx.ironic.records["nodes"][0]["extra"]
+    shut = awx.launch("Fabric - quarantine", quarantine_node="web-01")
+    assert shut.succeeded and "rackwire_quarantine" in extra and not ports(awx)[0].enabled, shut.output
+    lifted = awx.launch("Fabric - lift quarantine", quarantine_node="web-01")
+    assert lifted.succeeded and "rackwire_quarantine" not in extra and ports(awx)[0].enabled, lifted.output
 
 
 def test_what_was_not_approved_is_not_applied(awx):
@@ -313,11 +336,14 @@ def test_what_was_not_approved_is_not_applied(awx):
 
 def test_a_job_is_undone_from_its_artifact_and_an_import_finds_what_it_restored(awx):
     awx.ios.configure(IOS.access_port(IOS.port(1), 120))
-    applied = awx.launch("Fabric - apply", slices=1, rackwire_nodes="web-01", rackwire_adopt="web-01")
+    consent = {"rackwire_allow_loss": "web-01"}
+    applied = awx.launch("Fabric - apply", slices=1, rackwire_nodes="web-01", rackwire_adopt="web-01", **consent)
     assert applied.succeeded and ports(awx)[0].vlans == {100}, applied.output
     shutil.rmtree(awx.project.directory / ".ansible/rackwire/journal")
     record = json.dumps(applied.artifacts["rackwire_changes"], indent=2)
-    undone = awx.launch("Fabric - undo", rackwire_changes=record, rackwire_ticket="CHG-8")
+    unanswered = awx.launch("Fabric - undo", rackwire_changes=record)
+    assert not unanswered.succeeded and ports(awx)[0].vlans == {100}, unanswered.output
+    undone = awx.launch("Fabric - undo", rackwire_changes=record, rackwire_ticket="CHG-8", **consent)
     assert undone.succeeded and ports(awx)[0].vlans == {120}, undone.output
     assert [each["ticket"] for each in undone.artifacts["rackwire_changes"]] == ["CHG-8"]
 
@@ -334,9 +360,9 @@ def test_the_other_templates(awx):
     errors = {problem["node"] for problem in verified.artifacts["rackwire_problems"] if problem["severity"] == "error"}
     assert not verified.succeeded and {"web-01", "1e3"} <= errors, verified.output
 
-    (question,) = named(awx.definitions, "job_template")["Fabric - change ports"]["survey_spec"]["spec"]
+    question, _ = named(awx.definitions, "job_template")["Fabric - change ports"]["survey_spec"]["spec"]
     example = question["question_description"].partition(": ")[2]
-    changed = awx.launch("Fabric - change ports", rackwire_operations=example)
+    changed = awx.launch("Fabric - change ports", rackwire_operations=example, rackwire_allow_loss="web-01")
     assert changed.succeeded and [port.vlans for port in ports(awx)] == [{9}, {10}], changed.output
 
     # No node has a profile, so these have nothing to do.

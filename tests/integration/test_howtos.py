@@ -86,7 +86,9 @@ def test_first_contact(site, ironic, follow):
     assert "error: web-01: " in step().output and not switch.saves
     assert step().code == 2 and forwarding(switch, model) == live
     assert switch.ports()[model.channel(7)].description.startswith("db-01 [")
-    assert "(web-01: tenant)" in step().output and forwarding(switch, model) == live
+    look = step()
+    assert look.code == 2 and "add -e rackwire_allow_loss=web-01" in look.output
+    assert "+ switchport access vlan 100" in look.output and forwarding(switch, model) == live
     assert step().code == 0 and forwarding(switch, model) == [(True, {100}, None), *live[1:]]
 
 
@@ -158,10 +160,11 @@ def test_quarantine(site, ironic, follow):
     site.run("apply_switches")
     live = forwarding(switch, model)
     step = follow("Quarantine a node").step
-    assert step().code == 0
+    assert step().code == 0 and "rackwire_quarantine" in ironic.node("db-01")["extra"]
     assert not site.run("apply_switches").changed
     assert [enabled for enabled, *_ in forwarding(switch, model)] == [True, False, False]
     assert step().code == 0 and forwarding(switch, model) == live
+    assert ironic.node("db-01")["extra"] == {}
 
 
 def test_replacing_a_dead_switch(site, ironic, follow):
@@ -169,11 +172,13 @@ def test_replacing_a_dead_switch(site, ironic, follow):
     add_fleet(ironic, model)
     config = model.vlans(IDLE) + model.trunk_port(model.uplink, None, IDLE)
     switch = site.add_switch("tor-1", model, [OTHER_SWITCH_ID, SWITCH_ID], config, rackwire_uplinks=model.uplink)
+    add_server(ironic, "web-02", model.port(4), access(100))
+    ironic.patch("nodes/web-02", {"/extra/rackwire_quarantine": {"version": 1}})
     step = follow("Replace a dead switch").step
     assert step().changed and not switch.saves
     assert step().code == 0
     assert forwarding(switch, model) == [(True, {100}, None), *[(True, {100, 200}, model.channel(1))] * 2]
-    assert switch.ports()[model.uplink].vlans == {IDLE, 100, 200}
+    assert switch.ports()[model.uplink].vlans == {IDLE, 100, 200} and not switch.ports()[model.port(4)].enabled
 
 
 def test_decommissioning(site, ironic, follow):
@@ -187,6 +192,7 @@ def test_decommissioning(site, ironic, follow):
     ironic.patch("nodes/web-01", {"/maintenance": True})
     for name in ("web-01", "db-01"):
         ironic.call("DELETE", f"nodes/{name}")
+    assert site.run("apply_switches").code == 2 and forwarding(switch, model, [1]) == [(True, {100}, None)]
     assert step().code == 0 and forwarding(switch, model) == [(True, {IDLE}, None)] * 3
     assert not any("-01" in port.description for port in switch.ports().values())
 
@@ -210,8 +216,7 @@ def test_ci(site, ironic, follow):
     # Nobody has reviewed this edit. A plan job that found nothing to change leaves an empty list.
     ironic.patch(f"ports/{port['uuid']}", {"/extra/switchport": access(120)})
     site.write("approved.json", '{"rackwire_approved_plan": []}')
-    assert "is not in rackwire_approved_plan" in howto.step(apply).output
-    assert "rackwire_max_resets is 0" in howto.step().output
+    assert "is not in rackwire_approved_plan" in howto.step(f"{apply.strip()} -e rackwire_allow_loss=web-01").output
     assert forwarding(switch, model, [1]) == [(True, {100}, None)]
 
 

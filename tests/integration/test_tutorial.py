@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from tests.support.pages import DOCS, Terminal, assert_shows, blocks_of
 
 ROOT = DOCS.parent
 LAB_PORTS = ("6385", "2201", "2202")
+DEPLOYMENT = re.compile(r"deploy=[0-9a-f]{8}/[0-9a-f]+")
 
 
 @contextmanager
@@ -53,11 +55,12 @@ def test_from_an_empty_folder_to_a_managed_rack(tmp_path):
         first_terminal([*shlex.split(start.text), "--ports", *ports.values()], environment, log),
         Terminal(ROOT, environment, tmp_path) as terminal,
     ):
-        for block in blocks:
+        for number, block in enumerate(blocks):
             if block.language == "sh":
                 before = vlans_of("web-01", log)
                 run = terminal.type(block.text)
-                assert run.code == 0, block.text + run.output
+                shown = takewhile(lambda each: each.language != "sh", blocks[number + 1 :])
+                assert run.code == (2 if any("error: " in each.text for each in shown) else 0), block.text + run.output
                 if "--check" in block.text:
                     assert vlans_of("web-01", log) == before
             elif block.language in ("yaml", "ini"):
@@ -68,7 +71,7 @@ def test_from_an_empty_folder_to_a_managed_rack(tmp_path):
                 for line in block.text.splitlines():
                     assert_shows(line, log.read_text())
             else:
-                assert_shows(block.text, run.output)
+                assert_shows(*(DEPLOYMENT.sub("deploy=…", each) for each in (block.text, run.output)))
                 if block.language == "text":
                     assert block.text.count("warning: ") == run.output.count("warning: "), run.output
 

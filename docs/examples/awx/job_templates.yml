@@ -13,10 +13,16 @@ fabric_scope_survey:
     question_description: The names of their nodes, or true for all.
     type: text
     required: false
+  - &allow_loss
+    variable: rackwire_allow_loss
+    question_name: Running servers that may lose a network
+    question_description: The names of their nodes, or true for all. Empty holds them back.
+    type: text
+    required: false
   - &max_resets
     variable: rackwire_max_resets
-    question_name: Most ports to release on one switch
-    question_description: Raise it when a job asks for that.
+    question_name: Most losses on one switch, to servers that you have not named
+    question_description: Empty means none, unless the inventory allows some.
     type: text
     required: false
   - &ticket
@@ -29,7 +35,7 @@ fabric_scope_survey:
 fabric_quarantine_survey:
   - variable: quarantine_node
     question_name: Node
-    question_description: One name, as in the descriptions of its switch ports.
+    question_description: One name or UUID. While Ironic is down, the name in the descriptions of its switch ports.
     type: text
     required: true
 
@@ -64,6 +70,7 @@ fabric_job_templates:
         type: text
         required: false
       - *adopt
+      - *allow_loss
       - *max_resets
       - *ticket
 
@@ -82,32 +89,34 @@ fabric_job_templates:
       - *nodes
       - *phase
       - *adopt
+      - *allow_loss
       - *max_resets
       - *ticket
 
   - name: Fabric - quarantine
-    description: Shut all of a node's ports. Needs no Ironic.
+    description: Shut all of a node's ports, and record that in Ironic. Works while Ironic is down.
     playbook: quarantine
-    credentials: [Fabric switches]
+    credentials: [Fabric switches, Fabric Ironic]
     survey: "{{ fabric_quarantine_survey }}"
 
   - name: Fabric - lift quarantine
     description: Bring a quarantined node's ports back up.
     playbook: lift_quarantine
-    credentials: [Fabric switches]
+    credentials: [Fabric switches, Fabric Ironic]
     survey: "{{ fabric_quarantine_survey }}"
 
   - name: Fabric - change ports
     description: Single operations on ports and port-channels.
     playbook: change_ports
     may_check: true
-    credentials: [Fabric switches]
+    credentials: [Fabric switches, Fabric Ironic]
     survey:
       - variable: rackwire_operations
         question_name: Operations
         question_description: 'In JSON: [{"operation": "reset_port", "switch_id": "tor-1", "port_name": "Gi1/0/1"}]'
         type: textarea
         required: true
+      - *allow_loss
 
   # A job has no journal, so it is given the record that the job of the change left.
   - name: Fabric - undo
@@ -122,6 +131,7 @@ fabric_job_templates:
         question_description: From the artifacts of its job, the value of rackwire_changes, as JSON.
         type: textarea
         required: true
+      - *allow_loss
       - *max_resets
       - *ticket
 

@@ -10,7 +10,7 @@ argument_specs:
         description: Only these nodes, by name or UUID.
         type: raw
       rackwire_allow_restart:
-        description: Whether a change may restart interfaces of a node that was configured before. False by default.
+        description: Whether a change may restart a node's interfaces, also in its first run. False by default.
         type: raw
       rackwire_node_confirm_timeout:
         description: Seconds that a node waits for the controller before it restores itself. 120 by default.

@@ -14,8 +14,11 @@ argument_specs:
       rackwire_adopt: &adopt
         description: Whether ports that someone else configured may be changed, or the names of nodes whose ports may.
         type: raw
+      rackwire_allow_loss: &allow_loss
+        description: Whether running servers may lose a network, or the names of the nodes that may.
+        type: raw
       rackwire_max_resets: &max_resets
-        description: How many losses to running servers a run may cause on one switch. The default is 4.
+        description: How many other losses a run may cause on one switch. The default is none.
         type: raw
       rackwire_approved_plan: &approved_plan
         description: Digests from a run in check mode. A switch with any other plan is refused.
@@ -24,7 +27,7 @@ argument_specs:
         description: Free text for the journal.
         type: raw
   operations:
-    short_description: Carry out single operations, without Ironic
+    short_description: Carry out single operations
     description: The operations are described in docs/operations.md.
     options:
       rackwire_operations:
@@ -32,7 +35,26 @@ argument_specs:
         type: raw
         required: true
       rackwire_adopt: *adopt
+      rackwire_allow_loss: *allow_loss
       rackwire_max_resets: *max_resets
+      rackwire_approved_plan: *approved_plan
+      rackwire_ticket: *ticket
+  quarantine:
+    short_description: Shut all the ports of some nodes
+    description: The quarantine is recorded in the ports' markers and, if it answers, in Ironic.
+    options:
+      rackwire_nodes: &named_nodes
+        description: The nodes, by name or UUID.
+        type: raw
+        required: true
+      rackwire_adopt: *adopt
+      rackwire_approved_plan: *approved_plan
+      rackwire_ticket: *ticket
+  lift_quarantine:
+    short_description: Bring quarantined nodes back
+    description: Brings their ports up, and removes the records of the quarantine.
+    options:
+      rackwire_nodes: *named_nodes
       rackwire_approved_plan: *approved_plan
       rackwire_ticket: *ticket
   undo:
@@ -46,6 +68,7 @@ argument_specs:
       rackwire_changes:
         description: The change's records, where the journal does not have them.
         type: raw
+      rackwire_allow_loss: *allow_loss
       rackwire_max_resets: *max_resets
       rackwire_approved_plan: *approved_plan
       rackwire_ticket: *ticket

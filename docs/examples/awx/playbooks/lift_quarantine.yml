@@ -1,6 +1,5 @@
 ---
 - name: Bring a quarantined node's ports back up
-  ansible.builtin.import_playbook: rackwire.fabric.change_ports
+  ansible.builtin.import_playbook: rackwire.fabric.lift_quarantine
   vars:
-    rackwire_operations:
-      - {operation: enable_port, node: "{{ quarantine_node | string }}"}
+    rackwire_nodes: ["{{ quarantine_node | string }}"]
