@@ -35,7 +35,8 @@ class ActionModule(Action):
             return self._records()
         fabric = gather(self)
         intent = fabric.intent(fabric.read())
-        intent = replace(intent, evidence=replace(intent.evidence, is_stale=fabric.source.is_stale()))
+        evidence = replace(intent.evidence, is_export=bool(fabric.source.files), is_stale=fabric.source.is_stale())
+        intent = replace(intent, evidence=evidence)
         if arguments["for_undo"]:
             intent = planned_undo(Variables(fabric.variables), fabric.switches[0], intent)
         return {

@@ -54,15 +54,17 @@ def test_a_refused_plan_shows_its_diff_its_losses_and_the_digest_that_approves_i
     assert site.run("apply_switches", "--limit", "tor-1").code == 0
     by_hand = {"rackwire_nodes": "web-01", "rackwire_phase": "idle"}
 
-    refused = site.run("apply_switches", "--limit", "tor-1", "--diff", rackwire_max_resets=0, **by_hand)
+    refused = site.run("apply_switches", "--limit", "tor-1", "--diff", **by_hand)
     assert refused.code == 2 and not refused.changed
     assert refused.output.count("\n- switchport access vlan 100\n") == 1
     assert (
-        "warning: web-01: tor-1 GigabitEthernet1/0/1 loses untagged VLAN 100 "
-        "(before: untagged 100; after: untagged 9), and its server is running. It counts against rackwire_max_resets."
+        "error: web-01: tor-1 GigabitEthernet1/0/1 stays as it is: it would lose untagged VLAN 100 "
+        "(before: untagged 100; after: untagged 9), and its server is running. "
+        "If the loss is meant, add -e rackwire_allow_loss=web-01"
     ) in refused.summary
     (digest,) = re.findall(r"its plan is (plan-\w+)", " ".join(refused.summary))
-    assert site.run("apply_switches", "--limit", "tor-1", rackwire_approved_plan=digest, **by_hand).changed
+    approval = {"rackwire_approved_plan": digest, "rackwire_max_resets": 1}
+    assert site.run("apply_switches", "--limit", "tor-1", **approval, **by_hand).changed
 
 
 def test_bad_input_and_a_dead_switch_stop_nothing_else(site, ironic, switches):

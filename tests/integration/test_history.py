@@ -17,7 +17,9 @@ def test_a_mistake_is_found_and_taken_back(site, ironic):
 
     ironic.patch(f"ports/{port['uuid']}", {"/extra/switchport": access(120)})
     site.environment["ANSIBLE_SHOW_CUSTOM_STATS"] = "true"
-    run = site.run("apply_switches", rackwire_ticket="CHG-7", awx_job_id=42, awx_user_name="netops")
+    run = site.run(
+        "apply_switches", rackwire_allow_loss="web-01", rackwire_ticket="CHG-7", awx_job_id=42, awx_user_name="netops"
+    )
     assert f"\n  tor-1 {name} web-01: VLAN 100 → 120\n" in run.output
     (record,) = json.loads(run.output.partition("RUN: ")[2])["rackwire_changes"]
     assert record["id"] != first
@@ -27,7 +29,10 @@ def test_a_mistake_is_found_and_taken_back(site, ironic):
     assert line == f"  {name} web-01: VLAN 100 → 120 (tenant)"
 
     # As in AWX, where the journal's files are gone.
-    run = site.run("undo", rackwire_undo=record["id"], rackwire_changes=[record], rackwire_journal_dir="another")
+    back = {"rackwire_undo": record["id"], "rackwire_changes": [record], "rackwire_journal_dir": "another"}
+    run = site.run("undo", **back)
+    assert run.code == 2 and "-e rackwire_allow_loss=web-01" in run.output and switch.ports()[name].vlans == {120}
+    run = site.run("undo", rackwire_allow_loss="web-01", **back)
     assert run.code == 0, run.output
     assert switch.ports()[name].vlans == {100} and switch.ports()[name].description.endswith("] {{ 6 * 7 }}")
 

@@ -151,7 +151,8 @@ def test_an_adopted_id_is_stored_and_a_replacement_switch_alone_gets_it(lab):
 
     for pair in pairs:
         pair.switches[1].configure(f"no interface {pair.model.channel(31)}\n")
-    run = project.run("apply_switches", "--limit", "*-b", rackwire_adopt=True, **only_these)
+    consent = {"rackwire_adopt": True, "rackwire_allow_loss": only_these["rackwire_nodes"]}
+    run = project.run("apply_switches", "--limit", "*-b", **consent, **only_these)
     assert run.code == 0, run.output
     assert {pair_id for pair in pairs for _, _, pair_id, _ in pair.halves(7)} == {77}
 

@@ -119,7 +119,7 @@ def test_credentials_that_see_every_node_release_the_port_of_a_deleted_one(proje
     switch = configure_both_owners(project, keystone, user)
     ironic.force_state("blue-01", "manageable")
     ironic.call("DELETE", "nodes/blue-01")
-    run = succeed(project, "apply_switches")
+    run = succeed(project, "apply_switches", rackwire_allow_loss="blue-01")
     assert (switch.ports()[port(1)].vlans, switch.ports()[port(2)].vlans) == ({100}, {IDLE}), run.summary
 
 
@@ -140,6 +140,7 @@ def test_after_a_sigkill_before_the_confirmation_no_run_succeeds_until_the_job_i
         return model.comparable(switch.running_config()) == model.comparable(switch.saved_config())
 
     ironic.patch(f"ports/{its_port['uuid']}", {"/extra/switchport": access(200)})
+    site.variables["rackwire_allow_loss"] = "web-01"
     kill_apply_switches(site, switch, lambda: vlans() == {200})
 
     run = site.run("apply_switches", rackwire_lock_timeout=1)

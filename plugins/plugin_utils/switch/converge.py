@@ -255,9 +255,10 @@ class _Run:
         if not proposal.would_lose_more(free):
             return frozenset()
         status = self.driver.status(facts.config)
-        if status.unread and not status.macs:
-            return free if status.up is None else free & status.up
-        return free.intersection(status.macs.values())
+        learned = [port for mac, port in status.macs.items() if mac not in status.noted]
+        if status.unread and not learned:
+            return frozenset(filter(facts.config.switching_of, free if status.up is None else free & status.up))
+        return free.intersection(learned)
 
     def _without_moved_nodes(self, proposal: Proposal) -> SwitchIntent:
         """Leave alone the nodes that have changed in Ironic: a run that knew better may just have configured them."""

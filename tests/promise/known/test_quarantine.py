@@ -1,5 +1,7 @@
 """A quarantine covers every cable of its node, follows the node, and leaves no tenant's VLAN behind."""
 
+from copy import deepcopy
+
 import pytest
 import requests
 from keystoneauth1.exceptions import MissingRequiredOptions
@@ -215,6 +217,15 @@ def test_a_replaced_switch_keeps_a_quarantined_node_shut(site, tor, node):
     tor.switch.watchers.append(lambda _: seen.append(site.port(tor, 1)))
     assert site.apply().status == 0 and not site.port(tor, 1).enabled
     assert not [port for port in seen if port.enabled and 100 in port.vlans]
+
+
+@pytest.mark.parametrize("age", [0, 7200])
+def test_an_export_from_before_a_lift_shuts_nothing(site, tor, node, age):
+    quarantine(site, View())
+    old = View(export_age=age, old_records=deepcopy(site.ironic))
+    assert site.apply(view=old).status == 0 and not site.port(tor, 1).enabled
+    assert site.run("lift_quarantine", nodes="web-01").status == 0
+    assert site.apply(view=old).errors("web-01", "may have been lifted") and site.port(tor, 1).enabled
 
 
 @EITHER_RECORD

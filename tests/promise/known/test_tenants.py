@@ -223,12 +223,13 @@ def test_a_port_whose_marker_was_erased_is_an_error_once_its_node_is_gone(site, 
     assert site.apply().status == 0 and site.port(tor, 1).vlans == {IDLE}
 
 
-def test_the_longest_marker_fits_every_family(site, tor):
+def test_the_longest_marker_fits_every_family(site, model, tor):
     site.variables["fabric"] = "f" * 32
     node = site.deployed("n" * 63, tor, 1, trunk(300, *range(302, 340, 2)), lessee="p" * 32, instance_uuid="first")
     site.settle()
     site.ask(site.move(node, "active", lessee="q" * 32, instance_uuid="second"), access(200))
     site.settle()
     assert site.run("quarantine", nodes="n" * 63, ironic_cloud=None, ironic_files="/nowhere.json").status == 0
-    assert not site.port(tor, 1).enabled and len(site.port(tor, 1).description) <= 254
+    assert not site.port(tor, 1).enabled and site.port(tor, 1).description.endswith("]")
+    assert len(site.port(tor, 1).description) <= (1000 if model.family == "ovs" else 254)
     assert site.apply().lines[0] == "tor-1: nothing to change"

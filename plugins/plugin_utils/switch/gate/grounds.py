@@ -22,6 +22,7 @@ class Grounds:
     evidence: Evidence
     surveys: Surveys = field(default_factory=Surveys)  # with this switch's own, as it was read for this plan
     uplink_vlans: Vlans = frozenset()  # those that may leave the switch
+    has_blank_uplink: bool = False  # one with no VLAN set, which on Open vSwitch passes everything
     heard: frozenset[str] = frozenset()  # ports on which the switch has learned a MAC, or may have
     nodes_with_errors: frozenset[str] = frozenset()  # by name
     unseen_ports: frozenset[str] = frozenset()  # UUIDs that Ironic may be hiding from these credentials

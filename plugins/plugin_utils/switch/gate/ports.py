@@ -1,13 +1,13 @@
 """What each physical port loses, and the rules that judge it."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...model.deployment import Standing
 from ...model.evidence import NodeEvidence
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
-from ...model.vlans import Vlans
+from ...model.vlans import ALL_VLANS, Vlans
 from ..config import SwitchConfig
 from .gateways import vlans_routing
 from .grounds import Grounds
@@ -67,10 +67,15 @@ def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Ite
         # To take a link is what a quarantine is for.
         keeps_link = bool(new_marker and new_marker.held) or _is_up(after, name) or not _is_up(before, name)
         keeps_link = keeps_link and not (new_marker and new_marker.off)
+        had = service_of(before, name, grounds.default_mtu, has_link=True)
+        # To learn a MAC on a port with no VLAN set, a switch must be forwarding whatever arrives there.
+        is_wide_open = grounds.has_blank_uplink and name in grounds.heard and not before.switching_of(name)
+        if is_wide_open and not marker and grounds.may_be_running(new_marker):
+            had = replace(had, tagged=ALL_VLANS)
         yield PortChange(
             name,
             (before, after),
-            service_of(before, name, grounds.default_mtu, has_link=True),
+            had,
             service_of(after, name, grounds.default_mtu, has_link=keeps_link, gone=gone),
             marker,
             grounds.evidence.node_of(marker),
@@ -108,7 +113,7 @@ def _never_in_use(change: PortChange, grounds: Grounds) -> Verdict | None:
         return None
     config = change.configs[0]
     has_gateway = (gateway := config.gateways.get(grounds.default_vlan)) and gateway.routers
-    leads_nowhere = vlans == {grounds.default_vlan} and not has_gateway and vlans.isdisjoint(grounds.uplink_vlans)
+    leads_nowhere = vlans <= {grounds.default_vlan} and not has_gateway and vlans.isdisjoint(grounds.uplink_vlans)
     is_in_use = change.name in grounds.heard and not leads_nowhere and grounds.may_be_running(change.new_marker)
     return None if is_in_use else ALLOWED
 

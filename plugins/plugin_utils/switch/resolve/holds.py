@@ -81,6 +81,9 @@ def follow_holds(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, granted
     for request in intent.requests:
         if not (request.is_quarantined or holds) or not (intent.sweep or request.phase):
             continue
+        if _may_have_been_lifted(facts, intent, request, holds):
+            draft.problems.append(_doubted_record(request))
+            continue
         for claim, for_node in _to_hold(facts, intent, request, holds):
             name = facts.find(claim.port_id) or ""
             marker = facts.marker(draft.interfaces[name]) if name in draft.interfaces else None
@@ -139,6 +142,27 @@ def own_holds(request: Request, holds: Sequence[Hold]) -> list[Hold]:
     return [each for each in holds if each.port in (request.ironic_ports or ()) or each.node == node]
 
 
+def _may_have_been_lifted(facts: SwitchFacts, intent: SwitchIntent, request: Request, holds: Sequence[Hold]) -> bool:
+    """Whether only a record that may be out of date says that a node whose ports are open is quarantined."""
+    is_dated = facts.evidence().is_export or request.key in intent.outdated
+    if not (request.is_quarantined and is_dated) or own_holds(request, holds):
+        return False
+    return _has_open_port(facts, intent, request)
+
+
+def _doubted_record(request: Request) -> Problem:
+    message = "it was quarantined when Ironic was read, but no port is shut for that, so it may have been lifted since"
+    hint = "If it is to be shut, use quarantine. Otherwise export again, or use the API."
+    return error(Code.QUARANTINE_INCOMPLETE, request.node, message, hint)
+
+
+def _has_open_port(facts: SwitchFacts, intent: SwitchIntent, request: Request) -> bool:
+    markers = filter(None, map(facts.marker, facts.config.interfaces.values()))
+    open_ports = [marker.uuid or "" for marker in markers if not marker.held and marker.kind in MANAGED_KINDS]
+    open_ports += (survey.open_ports for survey in intent.surveys.others(facts.host).values())
+    return any(uuid in listed for uuid in request.ironic_ports or () for listed in open_ports)
+
+
 def _to_hold(
     facts: SwitchFacts, intent: SwitchIntent, request: Request, holds: Sequence[Hold]
 ) -> Iterator[tuple[PortClaim, bool]]:
@@ -148,10 +172,7 @@ def _to_hold(
         yield from ((claim, True) for claim in request.ports)
     elif own:
         # A node whose every port was shut by its name must not get a link from a new NIC or a new switch.
-        markers = filter(None, map(facts.marker, facts.config.interfaces.values()))
-        open_ports = [marker.uuid or "" for marker in markers if not marker.held and marker.kind in MANAGED_KINDS]
-        open_ports += (survey.open_ports for survey in intent.surveys.others(facts.host).values())
-        is_cut_off = not any(uuid in listed for uuid in request.ironic_ports or () for listed in open_ports)
+        is_cut_off = not _has_open_port(facts, intent, request)
         yield from ((claim, False) for claim in request.ports if is_cut_off or claim.uuid in {h.port for h in own})
 
 
