@@ -176,6 +176,18 @@ def test_a_server_that_is_heard_on_a_flat_bridge_is_not_moved(site, model):
     assert site.apply(allow_loss="web-01").status == 0 and site.port(tor, 1).vlans == {100}
 
 
+def test_a_node_from_a_restored_database_says_how_it_is_freed(plain):
+    node = plain.deployed("web-01", plain.tor, 1, trunk(100), lessee="acme")
+    backup = dict(node)
+    plain.move(node, "active")
+    plain.settle()
+    node.update(backup)
+    plain.ask(node, trunk(100, 200))
+    assert plain.apply().errors("web-01", "disown_port") and plain.port(plain.tor, 1).vlans == {100}
+    assert plain.operate("disown_port", {"node": "web-01"}).status == 0
+    assert plain.apply(adopt=True).status == 0 and plain.port(plain.tor, 1).vlans == {100, 200}
+
+
 def test_an_old_export_in_a_new_file_proves_nothing(site, tor):
     (node,) = running(site, tor, 1)
     site.move(node, "available")

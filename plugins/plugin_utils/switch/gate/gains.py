@@ -93,7 +93,7 @@ def _by_outdated_evidence(gain: Gain, grounds: Grounds) -> Objection | None:
     if grounds.evidence.standing(gain.marker) is not Standing.OLDER:
         return None
     why = f"it would gain VLAN {format_vlans(gain.vlans)}, by a record from before the last change of the node's state"
-    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, "Export again, or use the API.", is_error=True)
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, grounds.cure_for_old_records, is_error=True)
 
 
 def _last_had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:

@@ -33,6 +33,15 @@ class Grounds:
         """The VLANs on which a port waits for a tenant."""
         return self.phase_vlans | {self.default_vlan}
 
+    @property
+    def cure_for_old_records(self) -> str:
+        """What to do about a record that is older than a marker. From the API, that means a restored database."""
+        if self.evidence.is_export:
+            return "Export again, or use the API."
+        return (
+            "If Ironic was restored from a backup, check the node's record. Then use disown_port, and rackwire_adopt."
+        )
+
     def marker(self, interface: Interface) -> Marker | None:
         marker = read_marker(interface.description)
         return marker if marker and marker.fabric == self.fabric else None

@@ -180,16 +180,17 @@ RULES: list[Callable[[PortChange, Grounds], Verdict | None]] = [
 
 def _doubt(change: PortChange, grounds: Grounds) -> Verdict:
     """Say why nothing shows that the port's deployment has ended."""
-    node, standing, again = change.node, grounds.evidence.standing(change.marker), "Export again, or use the API."
+    node, standing = change.node, grounds.evidence.standing(change.marker)
     if not (node and change.is_a_nodes):
         is_heard = change.name in grounds.heard and not change.marker
         reason, hint = "the switch has heard a server there" if is_heard else "a server may be running there", ""
     elif standing is Standing.OLDER:
-        reason, hint = "the record of its node is older than its deployment, or has no provision_updated_at", again
+        reason = "the record of its node is older than its deployment, or has no provision_updated_at"
+        hint = grounds.cure_for_old_records
     elif standing is Standing.MADE_ANEW:
         reason, hint = "its node was made anew in Ironic, which does not show that its server has stopped", ""
     elif node.phase not in (None, Phase.TENANT):
-        reason, hint = "the export is over an hour old, so it shows no tear-down", again
+        reason, hint = "the export is over an hour old, so it shows no tear-down", "Export again, or use the API."
     elif standing is Standing.LATER:
         reason = "its server is running: its state has changed, but no new instance_uuid or tenant shows a redeploy"
         hint = ""
