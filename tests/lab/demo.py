@@ -30,7 +30,7 @@ SETTINGS = {
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Ansible's banners, results and recap, and its remarks on the demo's missing group `nodes` and on the planned failure.
 ANSIBLES_OWN = re.compile(
-    r"$|PLAY |TASK \[|(ok|changed|skipping|fatal): |\S+ +: ok=\d|@@ "
+    r"$|PLAY |TASK \[|(ok|changed|skipping|included|fatal): |\S+ +: ok=\d|@@ "
     r"|\[WARNING\]: Could not match supplied host pattern|\[ERROR\]: .*The summary above lists"
 )
 
