@@ -6,7 +6,7 @@ from ..plugin_utils.base.codec import encode, to_plain
 from ..plugin_utils.base.problems import Invalid, Refusal
 from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result, plain
-from ..plugin_utils.controller.fabric import gather, identity_of, settings_of
+from ..plugin_utils.controller.fabric import gather, identity_of, require_nodes_of_this_run, settings_of
 from ..plugin_utils.controller.preloading import preload_ironic_client
 from ..plugin_utils.intent.from_fleet import evidence_for_operations
 from ..plugin_utils.intent.from_operations import parse_operations
@@ -57,6 +57,7 @@ class ActionModule(Action):
 
     def _for_operations(self, listed: object) -> Result:
         try:
+            require_nodes_of_this_run(self, listed)
             parsed = parse_operations(listed, settings_of(self, self.host))
         except (Refusal, Invalid):
             # To fail here would end the playbook for every switch. switch_ports says what is wrong.
@@ -77,6 +78,6 @@ class ActionModule(Action):
             fabric = gather(self)
         except (Refusal, Invalid):
             return {}
-        fleet, is_stale = ask_for_fleet(fabric.variables)
+        fleet, is_stale, failure = ask_for_fleet(fabric.variables)
         evidence = evidence_for_operations(fleet, fabric.directory, fabric.switches[0])
-        return {"sightings": encode(replace(evidence, is_stale=is_stale))}
+        return {"sightings": encode(replace(evidence, is_stale=is_stale)), "unread": failure}

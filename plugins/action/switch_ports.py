@@ -2,8 +2,10 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import decode
+from ..plugin_utils.base.codes import Code
+from ..plugin_utils.base.problems import warning
 from ..plugin_utils.controller.action import Result, plain
-from ..plugin_utils.controller.fabric import inventory_directory, own_settings, settings_of
+from ..plugin_utils.controller.fabric import inventory_directory, own_settings, require_nodes_of_this_run, settings_of
 from ..plugin_utils.controller.surveys import read_surveys
 from ..plugin_utils.controller.switch_action import ASK_FIRST, DEFER_FAILURE, SwitchAction
 from ..plugin_utils.intent.directory import Directory
@@ -26,6 +28,7 @@ class ActionModule(SwitchAction):
 
     def act(self, arguments: dict[str, Any]) -> Result:
         listed, shares = plain(arguments["operations"]), decode(Shares, (arguments["ironic"] or {}).get("shares", "{}"))
+        require_nodes_of_this_run(self, listed)
         numbers = shares.numbers_for(self.host, listed)
         settings = settings_of(self, self.host) if numbers is None else own_settings(self)
         operations = parse_operations(listed, settings, numbers)
@@ -41,6 +44,9 @@ class ActionModule(SwitchAction):
                 result = self.converge(intent, settings, ironic_now, asks_first=arguments["ask_first"])
         except MustReadOthers as others:
             return {"wants": others.hosts}
+        if result.changes and (failure := (arguments["ironic"] or {}).get("unread")):
+            message = f"tenants' VLANs were told apart by markers alone, since Ironic was not read: {failure}"
+            self.notices.append(warning(Code.IRONIC_UNREACHABLE, None, message, "Run verify once it answers."))
         result = replace(
             result,
             problems=(*self.notices, *result.problems),

@@ -128,6 +128,12 @@ class Action(ActionBase):
         """A host's variable as it is stored, without templating; None if it has none."""
         return plain(untemplated_variables_of(self, host).get(name))
 
+    def is_from_inventory(self, name: str) -> bool:
+        """Whether the variable's value is the host's own, rather than given with `-e`, or by the play or a role."""
+        is_extra = name in extra_variables(self._loader).keys() - self._left_open.keys()
+        stored = self.stored_variable(self.host, name)
+        return not is_extra and stored is not None and stored == plain(self.task_vars.get(name))
+
     def node_keys(self) -> dict[str, str]:
         """For each host of this batch, what finds its node in Ironic: its `ironic_uuid`, or else its name."""
         hosts = map(str, self.task_vars["ansible_play_batch"])

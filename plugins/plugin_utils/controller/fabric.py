@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, quoted
-from ..base.values import as_text, parse_names
+from ..base.values import as_list, as_text, parse_names
 from ..base.variables import NAMES, Variables
 from ..intent.directory import Directory
 from ..intent.from_fleet import FabricIntent, from_fleet
@@ -170,3 +170,11 @@ def gather(action: Action) -> Fabric:
 
 def _some(hosts: list[str]) -> str:
     return ", ".join(hosts) if len(hosts) <= 3 else f"{hosts[0]} and {len(hosts) - 1} more switches"
+
+
+def require_nodes_of_this_run(action: Action, operations: object) -> None:
+    """An inventory's rackwire_nodes says which nodes are managed, and a forgotten `-e` must not shut them all."""
+    is_for_many = any(isinstance(each, Mapping) and each.get("nodes") for each in as_list(operations))
+    if is_for_many and action.is_from_inventory("rackwire_nodes"):
+        message = "rackwire_nodes comes from the inventory, where it does not say which nodes this run is for"
+        raise Refusal(Code.INVALID_VARIABLE, message, "Name them: -e rackwire_nodes=web-01,web-02")

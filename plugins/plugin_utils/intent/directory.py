@@ -42,6 +42,11 @@ class Directory:
         """How a switch names its ports, also one that is not in the inventory."""
         return self.switches[host].naming if host in self.switches else ANY_FAMILY
 
+    def host_of(self, name: str) -> str:
+        """The inventory name of the switch that has this inventory name or chassis ID."""
+        switch = self._by_id.get(name) or self._by_name.get(name)
+        return switch.host if switch else name
+
     def aliases(self, name: str) -> frozenset[str]:
         """Every name of the switch that has this inventory name or chassis ID."""
         switch = self._by_id.get(name) or self._by_name.get(name)

@@ -113,7 +113,8 @@ def _across_pair(request: Request, others: frozenset[str], settings: Settings, d
         if len(peers) == 1 and others <= directory.aliases(*peers):
             (channel,) = request.channels
             shared_name = " ".join([*sorted(pair.names), split_name(channel.key)[1]])
-            return replace(request, channels=(replace(channel, multihomed=shared_name),), spans_pair=True)
+            peer = directory.host_of(*peers)
+            return replace(request, channels=(replace(channel, multihomed=shared_name, peer=peer),), spans_pair=True)
     raise Refusal(Code.PORTCHANNEL_SPANS_SWITCHES, "a port-channel cannot span these switches", SPANNING_HINT)
 
 

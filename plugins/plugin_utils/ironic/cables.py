@@ -29,13 +29,17 @@ def ask_for_cables(names: Collection[str], variables: Mapping[str, object]) -> d
     return {name: NodeCables(name, failure=failure) for name in names}
 
 
-def ask_for_fleet(variables: Mapping[str, object]) -> tuple[Fleet, bool]:
-    """Read the fleet, and whether that is an old export. It is empty if Ironic cannot be asked."""
+def ask_for_fleet(variables: Mapping[str, object]) -> tuple[Fleet, bool, str | None]:
+    """Read the fleet, and whether that is an old export. If the inventory's Ironic fails, say why in its place."""
     try:
         source = hurried_source(variables)
-        return build_fleet(source.read()), source.is_stale()
-    except (Refusal, Invalid, ModuleNotFoundError):
-        return (), False
+    except (Refusal, Invalid):
+        return (), False, None
+    try:
+        return build_fleet(source.read()), source.is_stale(), None
+    except (Refusal, Invalid, ModuleNotFoundError) as failure:
+        why = failure.message if isinstance(failure, Refusal) else str(failure)
+        return (), False, why if source.cloud or source.url or source.files else None
 
 
 def hurried_source(variables: Mapping[str, object]) -> Source:

@@ -99,6 +99,9 @@ def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evide
             message = f"{host} {', '.join(each.name for each in group)} is not restored: {why}"
             hint = "A former tenant's settings are never put back. Use change_ports if it must change."
             problems.append(error(Code.UNDO_REFUSED, name, message, hint, switch=host, port=group[0].name))
+        elif any(node.is_quarantined for node in nodes) and any(map(_shuts_for_quarantine, group)):
+            message = "its quarantine is not undone: Ironic records it, so the next run would shut the node again"
+            problems.append(error(Code.UNDO_REFUSED, name, message, "Use lift_quarantine."))
         else:
             restorations = tuple(_restorations(group, change, host))
             problems += _side_effects(restorations, name, host)
@@ -129,13 +132,18 @@ def _side_effects(restorations: Sequence[Restoration], node: str | None, host: s
         if not now or not each.back_to or each.later_change:
             continue
         if now.held and not (then and then.held):
-            message, hint = "this undo lifts its quarantine", "To shut it again, use disable_port."
+            message, hint = "this undo lifts its quarantine", "To shut it again, use quarantine."
         elif now.kind and not (then and then.kind):
             message = "after this undo it is no longer managed, so it keeps its VLANs when its node is undeployed"
             hint = "apply_switches takes it back once it matches Ironic."
         else:
             continue
         yield warning(Code.UNDO_EFFECT, node, f"{host} {each.name}: {message}", hint, switch=host, port=each.name)
+
+
+def _shuts_for_quarantine(change: InterfaceChange) -> bool:
+    before, after = (read_marker(state.description) if state else None for state in (change.before, change.after))
+    return bool(after and after.held and not (before and before.held))
 
 
 def _markers(change: InterfaceChange) -> list[Marker]:

@@ -47,6 +47,7 @@ class ChannelClaim:
     switchport: Switchport | None = None  # None deletes it
     aggregation: Aggregation = Aggregation.LACP
     multihomed: str | None = None  # where it spans a pair: the name that both switches know it by
+    peer: str | None = None  # the other switch, where an operation makes it across a pair
     requested: bool = False  # its VLANs come from Ironic's call, not from the network team
 
 

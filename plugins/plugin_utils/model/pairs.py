@@ -64,6 +64,7 @@ class IdUse:
     half: Half | None = None  # None if Ironic keeps it
     channel: str | None = None  # likewise
     members: tuple[str, ...] = ()
+    is_by_operation: bool = False  # create_portchannel made it
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
         if len(others) < FEWEST_ALIKE - 1:
             yield from (f"{each.severity}: {each}" for each in (first, *others))
         else:
-            yield f"{first.severity}: {first} The same for {len(others)} more: {', '.join(map(_names, others))}"
+            # A flag at the end of a hint has no full stop, which would be copied with it.
+            same = f"The same for {len(others)} more: {', '.join(map(_names, others))}"
+            yield f"{first.severity}: {first} {same if str(first).endswith('.') else f'({same})'}"
 
 
 def _without_names(problem: Problem) -> str:

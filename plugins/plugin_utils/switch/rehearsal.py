@@ -91,6 +91,7 @@ def _depended_on(proposal: Proposal) -> Iterator[str]:
         for request in wanted.intent.requests:
             if request.channels and request.node in wanted.changing | wanted.stopped:
                 yield from (bond.peer for bond in request.shared_bonds if bond.peer)
+            yield from (channel.peer for channel in request.channels if channel.peer and wanted.plan)
     moved = (
         facts.evidence().ports[hold.port] for hold in survey_of(facts).holds if hold.port in facts.cabled_elsewhere
     )

@@ -173,7 +173,8 @@ class Site:
             connections[host] = connect(leaf, is_reachable=leaf not in self.down)
         try:
             cloud = cloud or Cloud(records, view.project, is_read_only=view.is_read_only)
-            summary = run_playbook(playbook, inventory, connections, cloud, limit=limit, check=check)
+            extra = {"rackwire_nodes": variables["nodes"]} if variables.get("nodes") else None
+            summary = run_playbook(playbook, inventory, connections, cloud, limit=limit, check=check, extra=extra)
         finally:
             for connection in connections.values():
                 connection.end_run()

@@ -210,6 +210,25 @@ def test_a_quarantine_of_no_node_is_refused(site, tor, node):
     assert site.run("quarantine", nodes="").errors("rackwire_nodes") and site.port(tor, 1).enabled
 
 
+def test_the_inventorys_nodes_are_not_quarantined_by_a_forgotten_flag(site, tor, node):
+    site.variables["nodes"] = ["web-01"]
+    assert site.run("quarantine").errors("rackwire_nodes", "inventory")
+    assert site.port(tor, 1).enabled and not node["extra"]
+    quarantine(site, View())
+    assert not site.port(tor, 1).enabled
+
+
+def test_a_quarantine_that_ironic_records_is_not_undone(site, tor, node):
+    quarantine(site, View())
+    assert site.run("undo", undo="last").errors("web-01", "lift_quarantine") and not site.port(tor, 1).enabled
+
+
+def test_an_operation_says_that_it_could_not_read_ironic(site, model, tor, node):
+    keys = {"switch_id": tor.name, "port_name": model.port(7), **access(200)}
+    report = site.operate("update_port", keys, cloud=SilentCloud(Records()), ironic_cloud="site", ironic_retries=0)
+    assert report.status == 0 and report.warnings("markers alone")
+
+
 def test_a_replaced_switch_keeps_a_quarantined_node_shut(site, tor, node):
     quarantine(site, View())
     tor.replace_switch()

@@ -223,6 +223,15 @@ def test_a_port_whose_marker_was_erased_is_an_error_once_its_node_is_gone(site, 
     assert site.apply().status == 0 and site.port(tor, 1).vlans == {IDLE}
 
 
+def test_a_port_that_was_set_by_hand_is_released_with_its_deployment(site, model, tor):
+    node = site.deployed("web-01", tor, 1, access(300), lessee="acme")
+    site.settle()
+    keys = {"switch_id": tor.name, "port_name": model.port(1), **access(301)}
+    assert site.operate("update_port", keys, allow_loss="web-01").status == 0
+    site.move(node, "available")
+    assert site.apply().status == 0 and site.port(tor, 1).vlans == {IDLE}
+
+
 def test_the_longest_marker_fits_every_family(site, model, tor):
     site.variables["fabric"] = "f" * 32
     node = site.deployed("n" * 63, tor, 1, trunk(300, *range(302, 340, 2)), lessee="p" * 32, instance_uuid="first")

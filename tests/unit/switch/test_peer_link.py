@@ -231,10 +231,10 @@ def test_no_half_goes_down_in_silence_when_one_switch_changes_alone(site):
     site.settle()
     for settings in (trunk(100, 200), trunk(100, 200, 300), trunk(100, 200, 300, mtu=9000)):
         site.ironic["portgroups"][0]["extra"]["portchannel"] = lacp(settings)
-        report = site.apply(limit=["tor-1"])
+        report = site.apply(limit=["tor-1"], allow_loss="db")
         is_down = any(half.suspended for half in halves(site, (5, 5)))
         assert bool(report.warnings("db", "loses half of its bond")) == is_down
-        site.settle()
+        assert site.apply(allow_loss="db").status == 0
         assert not any(half.suspended for half in halves(site, (5, 5)))
 
 
@@ -242,6 +242,27 @@ def test_a_port_channel_made_by_hand_has_its_number_as_its_id(site):
     keys = {"switch_ids": ["tor-1", "tor-2"], "portchannel_name": site.model.channel(12)}
     settings = {"mode": "access", "default_vlan": 100, "aggregation_mode": "lacp"}
     assert site.operate("create_portchannel", keys | settings).status == 0
+    assert [leaf.switch.ports()[site.model.channel(12)].pair_id for leaf in site.pair] == [12, 12]
+
+
+@pytest.mark.parametrize("number", [12, 30])
+@pytest.mark.parametrize("limit", [(), ("tor-1",)], ids=["whole run", "limited"])
+def test_an_operation_takes_no_id_that_the_other_switch_has_for_someone_else(site, number, limit):
+    by_hand(site, site.pair[1], 20, number, 12)
+    keys = {"switch_ids": ["tor-1", "tor-2"], "portchannel_name": site.model.channel(12)}
+    settings = {"mode": "access", "default_vlan": 100, "aggregation_mode": "lacp"}
+    assert site.operate("create_portchannel", keys | settings, limit=limit).errors("is taken on tor-2")
+    assert site.model.channel(12) not in site.pair[0].switch.ports()
+
+
+def test_an_operation_makes_its_second_half_later_but_none_while_the_peer_is_down(site):
+    keys = {"switch_ids": ["tor-1", "tor-2"], "portchannel_name": site.model.channel(12)}
+    keys |= {"mode": "access", "default_vlan": 100, "aggregation_mode": "lacp"}
+    site.down = {site.pair[1]}
+    assert site.operate("create_portchannel", keys).errors("tor-2 was not read")
+    site.down = set()
+    site.operate("create_portchannel", keys, limit=["tor-1"])
+    assert site.operate("create_portchannel", keys).status == 0
     assert [leaf.switch.ports()[site.model.channel(12)].pair_id for leaf in site.pair] == [12, 12]
 
 

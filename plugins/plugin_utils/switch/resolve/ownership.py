@@ -48,8 +48,13 @@ class RequestWriter:
     def is_ours(self, interface: Interface) -> bool:
         """Whether this request may change it freely. Ironic's data does not simply overrule a single operation."""
         marker = self.facts.marker(interface)
-        by_hand = self.request.phase is None or self.reason.is_forced
-        return bool(marker and (marker.kind in MANAGED_KINDS or (marker.kind is Kind.MANUAL and by_hand)))
+        if not marker or marker.kind is not Kind.MANUAL:
+            return bool(marker and marker.kind in MANAGED_KINDS)
+        return self.request.phase is None or self.reason.is_forced or self._was_set_for_former_tenant(marker)
+
+    def _was_set_for_former_tenant(self, marker: Marker) -> bool:
+        node = self.facts.evidence().node_of(marker) if marker.tenant else None
+        return bool(node and node.uuid == self.request.key and self.facts.evidence().shows_torn_down(marker))
 
     def marker_for(self, interface: Interface) -> Marker:
         """The marker that it has, or a blank one that keeps its description."""
@@ -58,7 +63,7 @@ class RequestWriter:
 
     def require_adoption(self, interface: Interface, difference: str) -> None:
         """Refuse to make this difference to someone else's interface, unless rackwire_adopt allows it."""
-        if self._may_adopt:
+        if self.may_adopt:
             return
         marker = self.facts.marker(interface)
         whose = "was set by a single operation" if marker and marker.kind else "is configured, but not by us"
@@ -88,7 +93,7 @@ class RequestWriter:
         """Give the interface the wanted settings and marker. `wanted.enabled` is False for a disabled network."""
         ours = self.is_ours(current)
         wanted, marker = self._keeping_shut(current, self._with_possible_mtu(current, wanted), marker)
-        wanted = with_baseline(self.facts, self.draft.config, replace(wanted, detach=self._may_adopt))
+        wanted = with_baseline(self.facts, self.draft.config, replace(wanted, detach=self.may_adopt))
         matches = current.name in self.draft.interfaces and self._matches(current, wanted, joining)
         if not (matches or ours or free):
             self.require_adoption(current, self._difference(current, self.draft.express(wanted, joining)))
@@ -110,7 +115,7 @@ class RequestWriter:
             self.warn(Code.INHERITED_SETTING, current, predicate, hint)
 
     @property
-    def _may_adopt(self) -> bool:
+    def may_adopt(self) -> bool:
         return self.facts.settings.safety.may_adopt(self.request.node, self.request.key)
 
     @property

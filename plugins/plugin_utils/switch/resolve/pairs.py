@@ -8,6 +8,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...model.claims import ChannelClaim, SwitchIntent
+from ...model.marker import Kind
 from ...model.pairs import SECOND_CHOICE, Half, IdUse, PairSide, SharedBond
 from ...model.portnames import PortNaming, split_name
 from ...model.vlans import ALL_VLANS, Vlans, format_vlans, parse_vlans
@@ -75,9 +76,8 @@ def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
             members = tuple(member.name for member in facts.config.members(channel.name))
             own = facts.marker(channel)
             portgroup = owners.get(channel.name, own.uuid if own and not intent.requests else None)
-            uses.append(
-                IdUse(channel.pair_id, portgroup, f"on {facts.host} {channel.name}", half, channel.name, members)
-            )
+            place, is_by_operation = f"on {facts.host} {channel.name}", bool(own and own.kind is Kind.MANUAL)
+            uses.append(IdUse(channel.pair_id, portgroup, place, half, channel.name, members, is_by_operation))
     bonds = (bond for request in intent.requests for bond in request.shared_bonds)
     side = PairSide(setup.domain, setup.missing, tuple(uses), tuple(bonds), facts.family.name, _fixed_vlans(facts))
     return replace(side, channels=frozenset(name for name, each in facts.config.interfaces.items() if each.is_channel))
@@ -123,6 +123,8 @@ def _pair_id(writer: RequestWriter, current: Interface, claim: ChannelClaim) -> 
         message = "its port on the pair's first switch gives no ID for the port-channel that they share"
         raise Refusal(Code.PAIR_ID_CONFLICT, message, f"To store one in Ironic, {_STORE}.")
     _require_unambiguous(writer, current, claim, number)
+    if claim.peer and not current.pair_id:
+        _require_free_on_peer(writer, current, claim.peer, number)
     is_unseen = bond and bond.peer not in writer.facts.peers and not writer.facts.will_read_peer
     if bond and is_unseen and not (current.pair_id or bond.stored_id):
         peer = bond.peer or "the other switch of its pair"
@@ -133,6 +135,20 @@ def _pair_id(writer: RequestWriter, current: Interface, claim: ChannelClaim) -> 
         predicate = f"has the ID {number}, which its cabling does not give, so a replacement switch would not know it"
         writer.warn(Code.PAIR_ID_NOT_STORED, current, predicate, f"To store it in Ironic, {_STORE}.")
     return number
+
+
+def _require_free_on_peer(writer: RequestWriter, current: Interface, peer: str, number: int) -> None:
+    """Refuse an operation an ID that the other switch has for anything but the same operation's other half."""
+    side = writer.facts.peers.get(peer)
+    if not side and not writer.facts.will_read_peer:
+        message = f"{peer} was not read, and may use the ID {number} for another server"
+        raise Refusal(Code.PAIR_ID_CONFLICT, message, "Run where both switches can be read.")
+    for use in side.uses if side else ():
+        may_be_other_half = use.channel == current.name and not use.portgroup
+        if use.number == number and not (may_be_other_half and (use.is_by_operation or writer.may_adopt)):
+            adoption = " If that is its other half, set rackwire_adopt." if may_be_other_half else ""
+            message = f"its ID in the pair, {number}, is taken {use.place}"
+            raise Refusal(Code.PAIR_ID_CONFLICT, message, f"Use another number.{adoption}")
 
 
 def _require_setup(facts: SwitchFacts, bond: SharedBond | None, vlans: Vlans) -> None:
