@@ -44,17 +44,16 @@ class Turn(NoCommit):
         self._left_over: set[str] = set()  # announcements to remove: ours, and those of runs that are gone
 
     def wait(self) -> None:
-        """Wait until no other run has its turn. This changes nothing on the switch."""
-        if not self._name:
-            patiently(self._require_free, self._seconds)
+        """Wait for other runs. If there are none, nothing is written until the plan has passed every guard.
+
+        Otherwise the turn is taken now, or all that had waited would plan at once, and only one plan would hold.
+        """
+        if not self._name and self._rivals(self._announcements()):
+            self._await_turn(self._seconds)
 
     def begin(self, *, provisional: bool) -> None:
-        try:
-            patiently(self._take, max(self._seconds, TIE_SECONDS))
-        except Busy:
-            self.end()
-            raise
-        self.session.holds_lock = True
+        if not self.session.holds_lock:
+            self._await_turn(max(self._seconds, TIE_SECONDS))
 
     def confirm(self) -> None:
         """The announcement goes before the save, so that it is no part of what is saved."""
@@ -77,6 +76,14 @@ class Turn(NoCommit):
     @property
     def has_announced(self) -> bool:
         return not self._left_over.isdisjoint(self._ours)
+
+    def _await_turn(self, seconds: int) -> None:
+        try:
+            patiently(self._take, seconds)
+        except Busy:
+            self.end()
+            raise
+        self.session.holds_lock = True
 
     def _take(self) -> None:
         if not self._name:
