@@ -53,8 +53,10 @@ def test_a_node_with_a_bond_and_a_plain_port_goes_through_its_phases(site, ironi
         assert f"{', '.join(map(str, models))}: nothing to change" in run.output.rpartition("Summary]")[2]
         for model, switch in switches.items():
             # A run's plays share a command line, and have a NETCONF session each. OpenSSH keeps its own between runs.
-            surveys = len(models) > 1
-            logins = 2 + 2 * surveys + model.can("resource_modules") if model.connection.endswith("netconf") else 1
+            # Among several switches, one that changes has another, in which it is surveyed.
+            logins = (
+                2 + (len(models) > 1) + model.can("resource_modules") if model.connection.endswith("netconf") else 1
+            )
             assert switch.saves == step and (switch.logins == step * logins or model.connection == "ssh"), model
             assert_ports(model, switch, vlan, run)
 

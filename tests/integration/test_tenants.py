@@ -24,8 +24,8 @@ def test_a_server_is_rented_again_between_two_runs(site, ironic):
         ironic.provision(name, "deleted")
         ironic.patch(f"nodes/{name}", {"/lessee": "zeta"})
         ironic.provision(name, "active")
-    for record in records[1:]:
-        ironic.patch(f"ports/{record['uuid']}", {"/extra/switchport": access(200)})
+    for record, vlan in zip(records[1:], (200, 210), strict=True):
+        ironic.patch(f"ports/{record['uuid']}", {"/extra/switchport": access(vlan)})
 
     run = site.run("apply_switches", "--diff")
     assert [switch.ports()[port(n)].vlans for n in (1, 2, 3)] == [{IDLE}, {200}, {300}], run.output

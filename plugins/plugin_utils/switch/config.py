@@ -119,6 +119,7 @@ class Gateway:
     # The addresses that hosts send to, each with its prefix length: a shared one, or else its own. None while shut.
     routers: frozenset[str] = field(default=frozenset(), compare=False)
     unmodelled: tuple[str, ...] = field(default=(), compare=False)  # as of an Interface
+    restarted_by: str | None = field(default=None, compare=False)  # a switch-wide option, when that changes
 
 
 def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:

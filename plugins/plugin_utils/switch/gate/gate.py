@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ..config import SwitchConfig
 from .gains import Gain, contested, forbidden_gains, port_gains
-from .gateways import gateway_losses
+from .gateways import gateway_losses, gateway_restarts
 from .grounds import Grounds
 from .ports import port_losses
 from .verdicts import Loss, Objection
@@ -22,7 +22,11 @@ class Judgement:
 
 def judge(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Judgement:
     """List what servers would lose and gain, and which of that nobody can consent to."""
-    losses = (*port_losses(before, after, grounds), *gateway_losses(before, after, grounds))
+    losses = (
+        *port_losses(before, after, grounds),
+        *gateway_losses(before, after, grounds),
+        *gateway_restarts(before, after),
+    )
     gains = tuple(port_gains(before, after, grounds))
     forbidden = {loss.interface: loss.objection for loss in reversed(losses) if loss.is_forbidden}
     forbidden |= forbidden_gains(gains, grounds)

@@ -47,6 +47,17 @@ def gateway_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) 
         yield from losses or [Loss(None, old.name, " and ".join(sorted(gone)), *sides, unknown_users)]
 
 
+def gateway_restarts(before: SwitchConfig, after: SwitchConfig) -> Iterator[Loss]:
+    """A gateway may need a change of what all of them share, which interrupts those that are routing."""
+    for vlan, new in after.gateways.items():
+        option = new.restarted_by or ""
+        old_value, new_value = (side.options.get(option, "unset") for side in (before, after))
+        routing = [each.name for each in before.gateways.values() if each.routers and each.restarted_by == option]
+        if routing and old_value != new_value and new != before.gateways.get(vlan):
+            verdict = Verdict(Ruling.NEEDS_CONSENT, f"a change of `{option}` may restart every gateway")
+            yield Loss(None, new.name, f"traffic through {', '.join(routing)}, briefly", old_value, new_value, verdict)
+
+
 def _users_without_address(before: SwitchConfig, vlan: int, gone: list[str], grounds: Grounds) -> list[Marker]:
     """The markers of running servers on the VLAN for which Ironic shows no address behind the gateway.
 

@@ -132,7 +132,10 @@ class SwitchFacts:
 
     def why_kept(self, name: str) -> str:
         """The end of a sentence about an interface that the gate keeps as it is."""
-        return f"stays as it is: {self.kept[name].why}"
+        objection = self.kept[name]
+        # A port that is denied a gain may yet be released.
+        fate = "is denied its new settings" if objection.code is Code.ANOTHER_TENANTS_VLAN else "stays as it is"
+        return f"{fate}: {objection.why}"
 
     @cached_property
     def _names(self) -> NameIndex:

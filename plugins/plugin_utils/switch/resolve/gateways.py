@@ -61,15 +61,15 @@ def _configure(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Pr
         hint = "To have it managed, delete it on the switch, and run again."
         return [warning(Code.NOT_OURS, None, message, hint, switch=host, port=current.name)]
 
-    if current and (objection := facts.kept.get(current.name)):
-        code = objection.code if objection.code is Code.TOO_MANY_RESETS else Code.GATEWAY_KEPT
-        raise Refusal(code, f"{current.name} {facts.why_kept(current.name)}", objection.hint, port=current.name)
+    if current:
+        _require_not_kept(facts, current.name)
     check_vlans(facts.settings.policy, vlans)
     _refuse_overlaps(facts, draft, claim, current.name if current else None)
     marker = replace(marker or Marker(facts.settings.fabric, Kind.GATEWAY), label=label_for(claim.network))
     trial = draft.copy()
     trial.need(vlans)
     expressed = facts.dialect.express_gateway(claim, facts.description_for(current, marker), trial.config)
+    _require_not_kept(facts, expressed.gateway.name)
     draft.need(vlans)
     draft.gateways[claim.vlan] = expressed.gateway
     draft.options.update(expressed.options)
@@ -78,6 +78,12 @@ def _configure(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Pr
         warning(each.code, None, f"{host} {each.message}", each.hint, switch=host, port=each.port)
         for each in expressed.caveats
     ]
+
+
+def _require_not_kept(facts: SwitchFacts, name: str) -> None:
+    if objection := facts.kept.get(name):
+        code = objection.code if objection.code is Code.TOO_MANY_RESETS else Code.GATEWAY_KEPT
+        raise Refusal(code, f"{name} {facts.why_kept(name)}", objection.hint, port=name)
 
 
 def _refuse_overlaps(facts: SwitchFacts, draft: Draft, claim: GatewayClaim, own_name: str | None) -> None:

@@ -66,7 +66,8 @@ def read_gateways(written: Iterable[Statement], bridge: Bridge) -> dict[int, Gat
         unit = under(own, *roots[0])
         routers = _routers(unit) if vlan in linked else frozenset()
         theirs = (named((*roots[0], *line))[len(roots[0]) :] for line in unit if _is_theirs(line, vlan))
-        gateways[vlan] = Gateway(name, description, syntax, not unit, routers, tuple(sorted(map(" ".join, theirs))))
+        unmodelled = tuple(sorted(map(" ".join, theirs)))
+        gateways[vlan] = Gateway(name, description, syntax, not unit, routers, unmodelled, mtu_option(bridge))
     return gateways
 
 
@@ -158,7 +159,8 @@ def express_gateway(claim: GatewayClaim, description: str, config: SwitchConfig,
     bridge.require_writable([*sorted(leaves(statements) ^ old), *(tuple(option.split()) for option in options)])
     caveats = (shut_gateway(name),) if (*unit, "disable") in statements else ()
     syntax, routers = GatewaySyntax(leaves(statements), roots), _routers(under(statements, *unit))
-    return ExpressedGateway(Gateway(name, description, syntax, routers=routers), options, caveats)
+    gateway = Gateway(name, description, syntax, routers=routers, restarted_by=mtu_option(bridge))
+    return ExpressedGateway(gateway, options, caveats)
 
 
 def _roots(vlan: int, vlan_name: str, name: str) -> tuple[Statement, ...]:
