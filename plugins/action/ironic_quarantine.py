@@ -25,12 +25,15 @@ class ActionModule(Action):
         variables, check = self.variables(), bool(self._task.check_mode)
         recorder = QuarantineRecorder(variables, Variables(variables).get("fabric", as_text, ""), check)
         known = decode(dict[str, NodeCables], arguments["ironic"]["cables"])
-        directory, reached = inventory_directory(self), {switch.host for switch in switches if switch.succeeded}
+        directory = inventory_directory(self)
         for name, is_held in arguments["ironic"]["quarantines"].items():
+            node = known[name]
+            if not node.uuid and all(each.has_no_port_of(name) for each in switches):
+                continue
             if is_held:
-                recorder.record(known[name])
+                recorder.record(node, directory, [each.host for each in switches if not each.succeeded])
             else:
-                recorder.remove(known[name], directory, reached)
+                recorder.remove(node, directory, [each.host for each in switches if each.has_served(node.name)])
         diff = [
             {
                 "before_header": f"{write.node} {write.subject}",

@@ -34,6 +34,18 @@ def apply_switches(directory: Path, scale: int):
     return expecting(lab, "apply_switches", f"changed {3 * NODES_PER_LEAF} interfaces", len(lab.leaves))
 
 
+def tenants(directory: Path, scale: int):
+    """Each leaf has a tenant of its own, so every switch must hear from every other."""
+    lab = Lab.flat(directory, LEAVES * scale, None)
+    for number, (node, port) in enumerate(zip(lab.records["nodes"], lab.records["ports"], strict=True)):
+        node["lessee"] = f"tenant-{number // NODES_PER_LEAF}"
+        port["extra"] = {"switchport": access(100 + number // NODES_PER_LEAF)}
+    # Up to 1,200 ports, a switch that changes this many nodes asks the API for the whole fleet again.
+    (export := directory / "fleet.json").write_text(json.dumps(lab.records))
+    lab.variables["rackwire_ironic_files"] = str(export)
+    return expecting(lab, "apply_switches", f"changed {NODES_PER_LEAF} interfaces", len(lab.leaves))
+
+
 def verify(directory: Path, scale: int):
     lab = _with_addresses(directory, LEAVES * scale)
     Plays(lab).run("apply_switches")
@@ -116,6 +128,7 @@ def _title(playbook: str, leaves: int, what: str = "nodes") -> str:
 CASES = (
     Case(_title("apply_switches", SSH_LEAVES), apply_switches_over_ssh, runs_ansible=True),
     *(Case(_title(each.__name__, LEAVES), each) for each in (apply_switches, verify, undo, import_switches, site)),
+    Case(_title("apply_switches", LEAVES, "tenants' nodes"), tenants),
     Case(_title("change_ports", LEAVES, "operations"), change_ports),
     *(Case(_title(each.__name__, CHEAP_LEAVES), each) for each in (update_ironic, apply_nodes, render)),
 )

@@ -20,13 +20,13 @@ from ansible_collections.rackwire.fabric.plugins.action import (
     switch_config,
     switch_import_info,
     switch_info,
-    switch_ports,
 )
 from tests.bench.growth_lab import IndexedCloud, Lab
-from tests.promise.product import _Play, _stand_ins
+from tests.promise.product import SURVEYS, _operate, _Play, _stand_ins, _survey
 
 _NODE = {"ansible_connection": "local", "ansible_host": "127.0.0.1", "ansible_port": None}
 _RESULTS = ("ironic", "switch", "update", "intents", "node", "import", "cabling", "probes", "history", "render")
+_RESULTS += ("__rackwire_switch", "__rackwire_switch_later")
 
 
 class Plays(_Play):
@@ -65,15 +65,14 @@ class Plays(_Play):
         self.hosts = self.switches + self.nodes
 
     def change_ports(self) -> None:
-        operations = self.lab.variables["rackwire_operations"]
-        cables = self.once(ironic_info, "cables", for_operations=operations)
-        self._on_switches(switch_ports, cables, operations=operations)
+        _operate(self, self.lab.variables["rackwire_operations"])
 
     def import_switches(self) -> None:
         ironic = self.once(ironic_info, "before_import", for_switches=True)
         self.on(self.switches, switch_import_info, "reading", ironic=ironic)
         draft = self.once(ironic_import_draft, "draft", readings="reading")
-        self.on(draft["intents"], switch_import_info, "trial", ironic=draft, trial=True)
+        _survey(self, draft)
+        self.on(draft["intents"], switch_import_info, "trial", ironic=draft, pair_info=SURVEYS, trial=True)
         self.once(ironic_import, "import", draft=draft, trials="trial")
 
     def update_ironic(self) -> None:
@@ -105,9 +104,10 @@ class Plays(_Play):
     def register_result(self, host: str, result: dict) -> None:
         self._variables[host]["switch"] = result
 
-    def _on_switches(self, plugin, ironic: dict, **arguments) -> None:
+    def _on_switches(self, plugin, ironic: dict) -> None:
         assert not ironic.get("failed"), ironic
-        self.on(self.switches, plugin, "switch", ironic=ironic, defer_failure=True, **arguments)
+        _survey(self, ironic)
+        self.on(self.switches, plugin, "switch", ironic=ironic, pair_info=",".join(SURVEYS), defer_failure=True)
 
 
 def expecting(lab: Lab, playbook: str, words: str, times: int = 1):

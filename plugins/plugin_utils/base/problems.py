@@ -43,7 +43,8 @@ class Problem:
 
     def __str__(self) -> str:
         subject = f"{self.node}: " if self.node else ""
-        return f"{subject}{self.message}. {self.hint}".rstrip()
+        stop = "" if self.message.endswith("?") else "."
+        return f"{subject}{self.message}{stop} {self.hint}".rstrip()
 
 
 def error(

@@ -1,10 +1,11 @@
 """Works out every switch's intent from the fleet and the inventory."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..base.problems import Problem
+from ..base.codes import Code
+from ..base.problems import Problem, warning
 from ..model.claims import SwitchIntent
 from ..model.evidence import Evidence
 from ..model.fleet import Fleet, Node
@@ -55,9 +56,19 @@ def from_fleet(
     if any(each.phase and port.uuid not in each.hosts for each in checked_nodes for port, _ in each.cabled()):
         for host in (each.host for each in switches if each.identity.traits.has_chassis_id_per_port):
             intents[host] = replace(intents[host], may_have_unplaced_ports=True)
+    problems += _on_other_switches(checked_nodes, scope, intents.keys())
     in_run = ((each, intents[each.host]) for each in switches)
     evidence = gather_evidence(checked_nodes, fingerprints, scope, in_run, directory, design)
     return FabricIntent(intents, evidence, tuple(problems))
+
+
+def _on_other_switches(nodes: Iterable[CheckedNode], scope: Scope, in_run: Collection[str]) -> Iterator[Problem]:
+    """Warn of a node that is named in rackwire_nodes, while --limit leaves out every switch that it has."""
+    for checked in nodes if scope.nodes else ():
+        hosts = sorted(set(checked.hosts.values()))
+        if hosts and scope.includes(checked.node) and not any(host in in_run for host in hosts):
+            message = f"it is on {' and '.join(hosts)}, which this run leaves out"
+            yield warning(Code.NODE_LEFT_ALONE, checked.node.name, message, "Check --limit.")
 
 
 def evidence_for_operations(fleet: Fleet, directory: Directory, settings: Settings) -> Evidence:

@@ -54,6 +54,9 @@ def _one_for_each_node(items: list[object]) -> Iterator[object]:
             yield item
             continue
         with about("rackwire_nodes", Code.INVALID_VARIABLE):
+            if isinstance(item["nodes"], str) and item["nodes"].strip(" ,") and item["nodes"].rstrip().endswith(","):
+                hint = "Ansible cuts `-e` off at a space, so leave those out: -e rackwire_nodes=web-01,web-02"
+                raise BadValue(f"{quoted(item['nodes'])} ends with a comma, so a name may be missing", hint)
             if not (nodes := sorted(parse_names(item["nodes"]))):
                 raise BadValue("it names no node", "Give their names or UUIDs: -e rackwire_nodes=web-01,web-02")
         yield from ({key: value for key, value in item.items() if key != "nodes"} | {"node": node} for node in nodes)
@@ -96,7 +99,7 @@ def unmatched(
         subject = f"{request.key} ({request.purpose}): no switch in this run"
         yield from cables_elsewhere(request, cables, settings.identity)
         if request.node and request.key not in handled and not has_cables(request, cables):
-            hint = "Check the name in the ports' descriptions, or give switch_id and port_name."
+            hint = "Check the name in the ports' descriptions. Without Ironic, only that finds a node, and no UUID."
             yield error(Code.UNKNOWN_NODE, request.node, f"{subject} has a port of ours for this node", hint)
         for name in sorted(operation.switches - settings.identity.names):
             yield error(

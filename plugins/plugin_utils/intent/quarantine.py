@@ -31,6 +31,7 @@ class NodeCables:
     uuid: str | None = None  # None if Ironic did not show the node
     usage: Usage | None = None
     is_quarantined: bool = False
+    is_unasked: bool = False  # there is an Ironic, and it failed
 
 
 def nodes_to_look_up(requests: Iterable[Request]) -> list[str]:

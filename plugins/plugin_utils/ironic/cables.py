@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from urllib.parse import quote
 
+from ..base.codes import Code
 from ..base.problems import Invalid, Refusal
 from ..intent.quarantine import Cable, NodeCables
 from ..model.fleet import Fleet, Node
@@ -17,16 +18,17 @@ def ask_for_cables(names: Collection[str], variables: Mapping[str, object]) -> d
     """Look each node up by its name or UUID."""
     if not names:
         return {}
+    is_unasked = False
     try:
         source = hurried_source(variables)
         return {name: _cables_of(name, _find(source, name)) for name in names}
     except Refusal as refusal:
-        failure = refusal.message
+        failure, is_unasked = refusal.message, refusal.code is not Code.IRONIC_NOT_CONFIGURED
     except Invalid as invalid:
         failure = invalid.problems[0].message
     except ModuleNotFoundError:
         failure = "openstacksdk is not installed, so Ironic cannot be asked"
-    return {name: NodeCables(name, failure=failure) for name in names}
+    return {name: NodeCables(name, failure=failure, is_unasked=is_unasked) for name in names}
 
 
 def ask_for_fleet(variables: Mapping[str, object]) -> tuple[Fleet, bool, str | None]:

@@ -26,7 +26,11 @@ class QuarantineRecorder:
     summary: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
-    def record(self, node: NodeCables) -> None:
+    def record(self, node: NodeCables, directory: Directory, failed: Collection[str]) -> None:
+        """`failed` are the switches of the run that did not take the quarantine."""
+        if missed := sorted(_hosts_of(node, directory).intersection(failed)):
+            message = f"it may still have a link on {' and '.join(missed)}"
+            self.problems.append(error(Code.QUARANTINE_INCOMPLETE, node.name, message, "Mend that, and run again."))
         if node.is_quarantined:
             return
         record = {"version": VERSION, "fabric": self.fabric, "time": datetime.now(UTC).isoformat(timespec="seconds")}
@@ -39,8 +43,7 @@ class QuarantineRecorder:
 
     def remove(self, node: NodeCables, directory: Directory, reached: Collection[str]) -> None:
         """`reached` are the switches on which the quarantine was lifted."""
-        hosts = {switch.host for cable in node.cables if (switch := directory.find(cable.link))}
-        if missed := sorted(hosts.difference(reached)):
+        if missed := sorted(_hosts_of(node, directory).difference(reached)):
             message = (
                 f"its quarantine was not lifted on {' and '.join(missed)}, so the next run shuts all its ports again"
             )
@@ -48,7 +51,8 @@ class QuarantineRecorder:
         elif not node.uuid:
             message = f"if Ironic has a record of its quarantine, that stays, and shuts it again: {node.failure}"
             hint = "Lift it again once Ironic can be asked."
-            self.problems.append(warning(Code.QUARANTINE_NOT_RECORDED, node.name, message, hint))
+            kind = error if node.is_unasked else warning
+            self.problems.append(kind(Code.QUARANTINE_NOT_RECORDED, node.name, message, hint))
         elif node.is_quarantined and (failure := self._write(node, None)):
             message = f"Ironic still records its quarantine, so the next run shuts it again: {failure}"
             hint = f"Lift it again once Ironic takes that, or unset the node's extra.{QUARANTINE_KEY}."
@@ -77,3 +81,7 @@ class QuarantineRecorder:
             return refusal.message
         self.writes.append(write)
         return None
+
+
+def _hosts_of(node: NodeCables, directory: Directory) -> set[str]:
+    return {switch.host for cable in node.cables if (switch := directory.find(cable.link))}

@@ -102,6 +102,11 @@ class Evidence:
     def shows_torn_down(self, marker: Marker | None) -> bool:
         return self.proven_phase(marker) in _BETWEEN_DEPLOYMENTS
 
+    def shows_still_deployed(self, marker: Marker) -> bool:
+        """Whether Ironic shows that the server on the port is still in the hands of the marker's tenant."""
+        is_shown = self.node_of(marker) and not (self.is_stale or self.standing(marker).proves_nothing)
+        return bool(is_shown) and not self.shows_torn_down(marker) and self.tenant_of(marker) == marker.tenant
+
     def tenant_of(self, marker: Marker) -> str | None:
         """Whose server is on the port now. A tenant that Ironic merely lacks is still the marker's."""
         node = self.node_of(marker)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ..base.codes import Code
-from ..base.problems import Problem, error, warning
+from ..base.problems import Problem, error, quoted, warning
 from ..journal.entries import parse_entry
 from ..model.phase import Phase
 from ..switch.consent import flag_for
@@ -16,6 +16,7 @@ from ..switch.transaction import Outcome
 from .alike import FEWEST_ALIKE, problem_lines
 
 _MOST_NAMED = 6
+_HELD_BACK = "held back"
 _OUTCOMES = {
     Outcome.REFUSED: "refused, and not changed",
     Outcome.FAILED: "failed, and not changed",
@@ -85,7 +86,7 @@ def _lines(switch: SwitchResult) -> Iterator[str]:
         yield f"{switch.host}: changed {what}{recorded}"
     if switch.succeeded:
         yield from _change_lines(switch.host, interfaces)
-    held_back = (replace(each, purpose="held back") for each in switch.held_back if each.is_interface)
+    held_back = (replace(each, purpose=_HELD_BACK) for each in switch.held_back if each.is_interface)
     yield from _change_lines(switch.host, list(held_back))
 
 
@@ -93,8 +94,8 @@ def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
     """A line for each interface, or one for many that change alike."""
     alike = defaultdict(list)
     for change in changes:
-        why = "" if change.purpose == Phase.TENANT or change.what == DESCRIPTION_ONLY else f" ({change.purpose})"
-        alike[change.what + why].append(change)
+        is_plain = change.purpose == Phase.TENANT or (change.what == DESCRIPTION_ONLY and change.purpose != _HELD_BACK)
+        alike[change.what if is_plain else f"{change.what} ({change.purpose})"].append(change)
     for what, group in alike.items():
         if len(group) < FEWEST_ALIKE:
             yield from (f"  {' '.join(filter(None, (host, each.subject, each.node)))}: {what}" for each in group)
@@ -107,8 +108,13 @@ def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
 
 def _consents(switches: Sequence[SwitchResult]) -> Iterator[str]:
     """One flag for all the nodes that wait for consent, since each error has only its own."""
-    if len(values := {value for switch in switches for value in switch.consents}) > 1:
-        yield f"If all of these losses are meant, add {flag_for(list(values))}"
+    if not (needed := {value for switch in switches for value in switch.consents}):
+        return
+    used = {name for switch in switches for name, is_used in switch.given_consents.items() if is_used}
+    if unused := {name for switch in switches for name in switch.given_consents} - used:
+        yield f"No loss in this run goes by {', '.join(map(quoted, sorted(unused)))}, as given in rackwire_allow_loss"
+    if len(needed | used) > 1:
+        yield f"If all of these losses are meant, add {flag_for([*needed, *used])}"
 
 
 def _unmanaged(switches: Sequence[SwitchResult]) -> Iterator[str]:

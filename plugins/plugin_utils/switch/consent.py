@@ -31,6 +31,12 @@ def consent_for(loss: Loss) -> str:
     return flag_value(loss.node, loss.node_uuid)
 
 
+def given_consents(losses: Sequence[Loss], safety: Safety) -> dict[str, bool]:
+    """Each name in rackwire_allow_loss, with whether it is that of one of the losses."""
+    losers = {name for loss in losses for name in (loss.node, loss.node_uuid)}
+    return {} if isinstance(safety.allow_loss, bool) else {name: name in losers for name in sorted(safety.allow_loss)}
+
+
 def allowing(losses: Sequence[Loss]) -> str:
     return flag_for([consent_for(loss) for loss in losses])
 

@@ -27,6 +27,7 @@ from .rehearsal import switches_to_read
 from .resolve.facts import SwitchFacts
 from .resolve.sweep import strays
 from .result import PairHalf, SwitchResult
+from .surveying import sharing_warnings
 from .transaction import Ending, Outcome, Transaction
 from .uncommitted import uncommitted_problems
 from .unsaved import has_unsaved_work, unsaved_markers
@@ -154,7 +155,9 @@ class _Run:
         if not proposal.plan:
             result = self._with_bare_save(proposal, result)
         if intent.sweep:
-            result = result.with_problems(*erased_markers(proposal, self.last_states))
+            as_planned = replace(proposal.facts, config=proposal.plan.after)
+            sharing = sharing_warnings(as_planned, intent.surveys)
+            result = result.with_problems(*erased_markers(proposal, self.last_states), *sharing)
         has_work = result.outcome is not Outcome.UNCHANGED
         if (has_work or proposal.resolution.problems or examine) and (doubt := self._doubt_of_identity(proposal)):
             if doubt.is_error:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..base.problems import warning
-from .consent import consent_for, loss_warning
+from .consent import consent_for, given_consents, loss_warning
 from .proposal import Proposal
 from .resolve.ports import unmanaged_ports
 from .result import SwitchResult, diffs_of
@@ -26,6 +26,7 @@ def describe(proposal: Proposal, outcome: Outcome) -> SwitchResult:
         problems=(*proposal.intent.problems, *resolution.problems, *losses, *guesses),
         handled=resolution.refused | {request.key for request in resolution.granted},
         unmanaged=tuple(unmanaged_ports(facts, proposal.intent)),
+        given_consents=given_consents(proposal.wanted.judgement.losses, facts.settings.safety),
     )
     if not (proposal.with_consent and proposal.with_consent.plan):
         return result

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..base.codes import Code
 from ..base.problems import Problem
 from ..model.marker import Kind
 from ..model.pairs import PairSide
@@ -94,6 +95,7 @@ class SwitchResult:
     changes: tuple[Diff, ...] = ()
     held_back: tuple[Diff, ...] = ()  # what would change too, if the losses had consent
     consents: tuple[str, ...] = ()  # the values of rackwire_allow_loss that those need
+    given_consents: Mapping[str, bool] = field(default_factory=dict)  # its names, each with whether a loss here has it
     wanted_digest: str | None = None  # of the plan with them
     problems: tuple[Problem, ...] = ()
     handled: frozenset[str] = frozenset()  # keys of the requests that were granted, refused or failed here
@@ -124,6 +126,13 @@ class SwitchResult:
         aliases = self.cabling.indexes if self.cabling else {}
         name = NameIndex(names, naming).find(aliases.get(spelling, spelling))
         return [port for port in self.panel if name and name in (port.name, port.channel)]
+
+    def has_served(self, node: str) -> bool:
+        return self.succeeded and not any(each.is_error and each.node == node for each in self.problems)
+
+    def has_no_port_of(self, node: str) -> bool:
+        """Whether an operation on the node found nothing of it here."""
+        return any((each.code, each.node) == (Code.UNKNOWN_NODE, node) for each in self.unmatched)
 
     def with_problems(self, *problems: Problem) -> "SwitchResult":
         return replace(self, problems=(*self.problems, *problems))

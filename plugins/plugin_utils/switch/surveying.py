@@ -1,9 +1,14 @@
 """What a switch's markers show that the other switches of a run must know: tenants' VLANs, and quarantines."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..base.codes import Code
+from ..base.problems import Problem, warning
 from ..model.evidence import Evidence
 from ..model.marker import Kind, Marker
-from ..model.surveys import Hold, Holding, Survey
-from ..model.vlans import format_vlans
+from ..model.surveys import Hold, Holding, Survey, Surveys
+from ..model.vlans import format_vlans, parse_vlans
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
 
@@ -29,6 +34,26 @@ def survey_of(facts: SwitchFacts) -> Survey:
             own = format_vlans(vlans - node.own_vlans if node and marker.phase else vlans)
             holdings.setdefault((tenant, own), Holding(tenant, node.name if node else marker.label, facts.host, own))
     return Survey(None, tuple(holdings.values()), format_vlans(unmarked), tuple(holds), " ".join(open_ports))
+
+
+def sharing_warnings(facts: SwitchFacts, surveys: Surveys) -> Iterator[Problem]:
+    """Name the VLANs that two tenants have already. Neither loses its own, since nothing says whose it is."""
+    others = (surveys.by_host.get(host) for host in facts.evidence().neighbours_of(facts.host))
+    own = survey_of(facts).holdings
+    first_here: dict[int, Holding] = {}
+    shared: dict[tuple[Holding, Holding], set[int]] = defaultdict(set)
+    for holding in (*own, *(each for survey in others if own and survey for each in survey.holdings)):
+        for vlan in parse_vlans(holding.vlans) - facts.shared_vlans:
+            first = first_here.setdefault(vlan, holding) if holding.host == facts.host else first_here.get(vlan)
+            if first and first.tenant != holding.tenant:
+                shared[first, holding].add(vlan)
+    reported: set[int] = set()
+    for holdings, vlans in shared.items():
+        if listed := format_vlans(vlans - reported):
+            reported |= vlans
+            both = " and ".join(sorted(f"{each.tenant} ({each.node} on {each.host})" for each in holdings))
+            hint = f"Move one of them. If that is meant, add {listed} to rackwire_shared_vlans."
+            yield warning(Code.ANOTHER_TENANTS_VLAN, None, f"the tenants {both} are both on VLAN {listed}", hint)
 
 
 def _running_tenant(marker: Marker, evidence: Evidence) -> str | None:

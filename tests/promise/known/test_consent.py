@@ -177,15 +177,30 @@ def test_a_server_that_is_heard_on_a_flat_bridge_is_not_moved(site, model):
 
 
 def test_a_node_from_a_restored_database_says_how_it_is_freed(plain):
-    node = plain.deployed("web-01", plain.tor, 1, trunk(100), lessee="acme")
+    node = plain.deployed("web-01", plain.tor, 1, trunk(100, 110), lessee="acme")
     backup = dict(node)
     plain.move(node, "active")
     plain.settle()
     node.update(backup)
-    plain.ask(node, trunk(100, 200))
-    assert plain.apply().errors("web-01", "disown_port") and plain.port(plain.tor, 1).vlans == {100}
+    plain.ask(node, trunk(100, 110, 200))
+    assert plain.apply().errors("web-01", "disown_port") and plain.port(plain.tor, 1).vlans == {100, 110}
     assert plain.operate("disown_port", {"node": "web-01"}).status == 0
-    assert plain.apply(adopt=True).status == 0 and plain.port(plain.tor, 1).vlans == {100, 200}
+    assert plain.apply(adopt=True).status == 0 and plain.port(plain.tor, 1).vlans == {100, 110, 200}
+
+
+def test_the_flag_for_all_losses_keeps_the_names_that_were_given_and_points_out_a_typo(plain):
+    nodes = running(plain, plain.tor, 3)
+    for node in nodes:
+        plain.ask(node, access(200))
+    lines = plain.apply(allow_loss="web-01,web-2", check=True).lines
+    assert "If all of these losses are meant, add -e rackwire_allow_loss=web-01,web-02,web-03" in lines
+    assert "No loss in this run goes by 'web-2', as given in rackwire_allow_loss" in lines
+
+
+def test_a_named_node_that_the_limit_leaves_out_is_reported(plain):
+    running(plain, plain.tor, 1)
+    plain.add_switch()
+    assert plain.apply(nodes="web-01", limit=["tor-2"]).warnings("web-01", "tor-1", "--limit")
 
 
 def test_an_old_export_in_a_new_file_proves_nothing(site, tor):

@@ -229,6 +229,48 @@ def test_an_operation_says_that_it_could_not_read_ironic(site, model, tor, node)
     assert report.status == 0 and report.warnings("markers alone")
 
 
+@pytest.fixture
+def rented(site, tor):
+    """A tenant's server on port 1, under quarantine."""
+    node = site.deployed("web-01", tor, 1, access(100), lessee="acme")
+    site.settle()
+    quarantine(site, View())
+    return node
+
+
+@pytest.mark.parametrize(("state", "lessee", "vlan"), [("active", "zeta", 200), ("available", "acme", IDLE)])
+def test_a_lift_brings_no_server_up_on_an_ended_deployments_vlan(site, tor, rented, state, lessee, vlan):
+    site.ask(site.move(rented, state, lessee=lessee), access(200))
+    blind = site.run("lift_quarantine", nodes="web-01", cloud=SilentCloud(Records()), ironic_retries=0)
+    assert blind.errors("web-01", "once Ironic shows the node") and not site.port(tor, 1).enabled
+    assert site.run("lift_quarantine", nodes="web-01").errors("web-01", "Run apply_switches first")
+    assert not site.port(tor, 1).enabled and "rackwire_quarantine" in rented["extra"]
+    assert site.apply().status == 0 and site.run("lift_quarantine", nodes="web-01").status == 0
+    assert (site.port(tor, 1).enabled, site.port(tor, 1).vlans) == (True, {vlan})
+
+
+def test_a_lift_fails_if_ironic_cannot_say_whether_it_will_last(site, tor, node):
+    quarantine(site, View())
+    report = site.run("lift_quarantine", nodes="web-01", cloud=SilentCloud(Records()), ironic_retries=0)
+    assert report.errors("web-01", "shuts it again") and site.port(tor, 1).enabled
+
+
+def test_a_list_of_nodes_that_was_cut_off_at_a_space_is_refused(site, tor, node):
+    assert site.run("quarantine", nodes="web-01,").errors("ends with a comma") and site.port(tor, 1).enabled
+
+
+def test_a_quarantine_of_an_unknown_node_claims_no_record(site, tor, node):
+    report = site.run("quarantine", nodes="web-1")
+    assert report.errors("web-1") and not report.warnings("recorded only")
+
+
+def test_a_quarantine_names_the_switch_on_which_its_node_may_still_have_a_link(site, tor, node):
+    site.cable(node, other := site.add_switch(), 1, access(100))
+    site.settle()
+    site.down = {other}
+    assert site.run("quarantine", nodes="web-01").errors("web-01", "may still have a link on tor-2")
+
+
 def test_a_replaced_switch_keeps_a_quarantined_node_shut(site, tor, node):
     quarantine(site, View())
     tor.replace_switch()

@@ -81,6 +81,16 @@ def test_what_does_not_show_a_redeploy_holds_the_node_back(plain, has_moved, fie
     assert plain.apply().errors("web-01", why) and plain.port(plain.tor, 1).vlans == {100}
 
 
+def test_no_consent_moves_a_running_server_to_another_tenants_vlan(site, tor, rented):
+    site.deployed("db-01", tor, 2, access(200), lessee="zeta")
+    site.settle()
+    rented["lessee"] = "zeta"
+    site.ask(rented, access(200))
+    assert site.apply(allow_loss=True).errors("web-01", "acme", "disown_port") and site.port(tor, 1).vlans == {300}
+    assert site.operate("disown_port", {"node": "web-01"}).status == 0
+    assert site.apply(adopt=True, allow_loss="web-01").status == 0 and site.port(tor, 1).vlans == {200}
+
+
 def test_a_lessee_that_changes_under_a_running_server_is_an_error_and_costs_it_nothing(site, tor, rented):
     rented["lessee"] = "zeta"
     assert site.apply().errors("web-01", "acme", "does not show to have ended") and site.port(tor, 1).vlans == {300}
@@ -230,6 +240,17 @@ def test_a_port_that_was_set_by_hand_is_released_with_its_deployment(site, model
     assert site.operate("update_port", keys, allow_loss="web-01").status == 0
     site.move(node, "available")
     assert site.apply().status == 0 and site.port(tor, 1).vlans == {IDLE}
+
+
+@pytest.mark.parametrize("is_on_another_switch", [False, True], ids=["same switch", "another switch"])
+def test_two_tenants_that_have_one_vlan_are_reported_until_it_is_listed(site, tor, is_on_another_switch):
+    site.deployed("web-01", tor, 1, access(300), lessee="acme")
+    site.deployed("db-01", site.add_switch() if is_on_another_switch else tor, 2, access(300), lessee="zeta")
+    assert not site.apply(shared_vlans=300).problems
+    # With nothing to change, apply_switches looks at each switch alone.
+    for report in [site.verify()] if is_on_another_switch else [site.apply(), site.verify()]:
+        assert len(report.warnings("acme", "zeta", "both on VLAN 300")) == 1 and not report.errors("300")
+    assert not site.apply(shared_vlans=300).problems
 
 
 def test_the_longest_marker_fits_every_family(site, model, tor):

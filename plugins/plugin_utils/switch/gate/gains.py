@@ -8,7 +8,7 @@ from ...base.codes import Code
 from ...model.deployment import Standing
 from ...model.marker import Kind, Marker
 from ...model.surveys import Holding
-from ...model.vlans import Vlans, format_vlans, parse_vlans
+from ...model.vlans import DEFAULT_VLAN, Vlans, format_vlans, parse_vlans
 from ..config import SwitchConfig
 from .grounds import Grounds
 from .verdicts import Objection
@@ -26,6 +26,7 @@ class Gain:
     vlans: Vlans
     had: Vlans  # all that the port carried
     marker: Marker | None  # as it was
+    may_be_outdated: bool = False  # it comes up from a quarantine, and nothing shows that these are still its VLANs
 
     def holding(self, host: str) -> Holding:
         return Holding(self.tenant or "", self.node or self.interface, host, format_vlans(self.vlans))
@@ -45,9 +46,16 @@ def port_gains(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> I
             continue
         tenant = grounds.evidence.tenant_of(marker)
         is_anothers = _changes_hands(old, new, grounds) or (comes_up and old and old.tenant not in (None, tenant))
-        if gained := (has if is_anothers else has - had) - grounds.shared_vlans:
+        may_be_outdated = comes_up and _may_have_changed_hands_while_held(old, grounds)
+        if gained := (has if is_anothers or may_be_outdated else has - had) - grounds.shared_vlans:
             node = grounds.evidence.node_of(marker)
-            yield Gain(name, node.name if node else marker.label or None, tenant, gained, had, old)
+            yield Gain(name, node.name if node else marker.label or None, tenant, gained, had, old, may_be_outdated)
+
+
+def _may_have_changed_hands_while_held(marker: Marker | None, grounds: Grounds) -> bool:
+    if not (marker and marker.held and marker.tenant and marker.serves_a_tenant):
+        return False
+    return not grounds.evidence.shows_still_deployed(marker)
 
 
 def _changes_hands(old: Marker | None, new: Marker | None, grounds: Grounds) -> bool:
@@ -88,6 +96,19 @@ def _holdings(grounds: Grounds) -> Iterator[Holding]:
             yield from survey.holdings
 
 
+def _lifted_onto_outdated_vlans(gain: Gain, grounds: Grounds) -> Objection | None:
+    """A node may be rented again during its quarantine. Its port follows only in a run that reads Ironic."""
+    if not (gain.may_be_outdated and gain.marker):
+        return None
+    why = (
+        f"it would come up on VLAN {format_vlans(gain.vlans)} of tenant {gain.marker.tenant}, "
+        "and Ironic does not show that the server is still that tenant's"
+    )
+    is_read = grounds.evidence.node_of(gain.marker) and not grounds.evidence.is_stale
+    hint = "Run apply_switches first." if is_read else "Lift it once Ironic shows the node, or give a fresh export."
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)
+
+
 def _by_outdated_evidence(gain: Gain, grounds: Grounds) -> Objection | None:
     """An old export asks for what an earlier tenant had."""
     if grounds.evidence.standing(gain.marker) is not Standing.OLDER:
@@ -96,21 +117,32 @@ def _by_outdated_evidence(gain: Gain, grounds: Grounds) -> Objection | None:
     return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, grounds.cure_for_old_records, is_error=True)
 
 
-def _last_had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:
+def _still_anothers_server(gain: Gain, grounds: Grounds) -> Objection | None:
+    """Anyone can edit a lessee, while the server goes on running what its former tenant put there."""
+    marker = gain.marker
+    if not (marker and marker.tenant and marker.serves_a_tenant) or marker.tenant == gain.tenant:
+        return None
+    if not grounds.may_be_running(marker) or grounds.evidence.shows_redeployed(marker):
+        return None
+    # To another node's server, the port is merely one that somebody had before.
+    if (node := grounds.evidence.node_of(marker)) is None or node.name != gain.node:
+        return None
+    why = (
+        f"it would give tenant {gain.tenant} VLAN {format_vlans(gain.vlans)} "
+        f"on a server of tenant {marker.tenant}, whose deployment Ironic does not show to have ended"
+    )
+    hint = "Undeploy it first. To hand it over while it runs, use disown_port, and then rackwire_adopt."
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)
+
+
+def _last_had_by_another(gain: Gain, _grounds: Grounds) -> Objection | None:
     """Ironic keeps a port's `extra` from one tenant to the next, so the port itself remembers whose the VLANs were."""
     if not (marker := gain.marker):
         return None
     former = [(marker.tenant, gain.had), *([(marker.former.tenant, marker.former.vlans)] if marker.former else [])]
     for tenant, vlans in former:
         if tenant not in (None, gain.tenant) and (theirs := vlans & gain.vlans):
-            whose = f"tenant {tenant} was the last to have on this port"
-            if (
-                tenant == marker.tenant
-                and grounds.may_be_running(marker)
-                and not grounds.evidence.shows_redeployed(marker)
-            ):
-                whose = f"is tenant {tenant}'s, whose deployment Ironic does not show to have ended"
-            return _objection(gain, theirs, whose)
+            return _objection(gain, theirs, f"tenant {tenant} was the last to have on this port")
     return None
 
 
@@ -138,9 +170,11 @@ def _may_be_had_by_another(gain: Gain, grounds: Grounds) -> Objection | None:
 
 # The first that objects decides. A VLAN to which none objects is the tenant's own, or nobody's.
 RULES: list[Callable[[Gain, Grounds], Objection | None]] = [
+    _lifted_onto_outdated_vlans,
     _by_outdated_evidence,
-    _last_had_by_another,
+    _still_anothers_server,
     _had_by_another,
+    _last_had_by_another,
     _may_be_had_by_another,
 ]
 
@@ -156,5 +190,7 @@ def _rival(gain: Gain, vlans: Vlans, holdings: Iterable[Holding], verb: str) -> 
 def _objection(gain: Gain, vlans: Vlans, whose: str) -> Objection:
     listed, who = format_vlans(vlans), f"tenant {gain.tenant}" if gain.tenant else "a server with no tenant"
     hint = f"Ask for another VLAN. If this one is shared, or has changed hands, add {listed} to rackwire_shared_vlans."
+    if DEFAULT_VLAN in vlans:
+        hint = f"A trunk without native_vlan has VLAN {DEFAULT_VLAN} untagged. {hint}"
     why = f"it would give {who} VLAN {listed}, which {whose}"
     return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)

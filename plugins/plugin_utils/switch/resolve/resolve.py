@@ -166,6 +166,8 @@ class _Attempt:
         # The others' objections may differ, and are given once this one is met.
         objection = facts.kept[name]
         predicate = facts.why_kept(name) + (f". So does {', '.join(map(str, others))}" if others else "")
+        if located.node and objection.node not in (None, located.node):
+            predicate = f"is configured for {objection.node}, and {predicate}"
         problem = facts.warning(objection.code, located.node or objection.node, name, predicate, objection.hint)
         # Not to release a port is caution, but a node that is denied its settings has failed.
         is_denied = located.node != objection.node and any(claim.kind is not Kind.IDLE for claim in located.ports)
