@@ -82,3 +82,17 @@ def test_a_timer_that_someone_set_after_ours_ran_out_is_neither_confirmed_nor_re
     monkeypatch.setattr(driver, "confirm", confirm_too_late)
     assert errors(rack.apply())
     assert rack.switch.archive.pending and rack.port(9).description == "theirs"
+
+
+def test_a_change_is_no_success_while_a_timer_runs_that_may_be_ours():
+    model = MODELS["ios-xe"]
+    rack = Rack(model, model.timer_setup())
+    rack.ironic.server("web-01", "Gi1/0/1", access(100))
+    clock = rack.switch.clock
+
+    def set_the_clock(switch):
+        if 100 in rack.port(1).vlans:
+            switch.clock = lambda time: clock(time + 60)
+
+    rack.switch.watchers.append(set_the_clock)
+    assert rack.apply().outcome == "unconfirmed" and not rack.switch.saves

@@ -21,6 +21,7 @@ class RevertTimer(NoCommit):
         self._minutes = minutes
         self.may_be_running = False  # set before the command is sent, since its answer may be lost
         self._started: str | None = None  # when ours was set, in the switch's words
+        self._has_sent_confirm = False
 
     def is_pending(self) -> bool:
         return self._running_since() is not None
@@ -35,8 +36,12 @@ class RevertTimer(NoCommit):
             return
         self.session.leave()
         if self._is_anothers():
-            self._stopped()
-            raise SwitchError("our timer had ended before it was confirmed")
+            self.will_revert = False
+            # Otherwise it may be ours after all, on a switch whose clock was set, and would still undo the change.
+            if self._has_sent_confirm:
+                self._stopped()
+            raise SwitchError("the timer that is running does not look like ours")
+        self._has_sent_confirm = True
         try:
             reply = self.session.run("configure confirm")
         except Rejected as rejected:
@@ -80,5 +85,5 @@ class RevertTimer(NoCommit):
         return labelled(answer, r"Time configured[^:]*") if "Timer value" in answer else None
 
     def _stopped(self) -> None:
-        self.may_be_running = self.will_revert = False
+        self.may_be_running = self.will_revert = self._has_sent_confirm = False
         self._started = None
