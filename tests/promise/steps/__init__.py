@@ -183,7 +183,7 @@ STEPS = {
     "hands": Step(on_a_sound_site(*hands.EPISODES), 3),
     "takeover": Step(on_a_sound_site(*takeover.EPISODES), 3),
     "driver": Step(on_a_sound_site(*driver.EPISODES), 2),
-    "chores": Step(on_a_sound_site(*chores.EPISODES), 4),
+    "chores": Step(on_a_sound_site(*chores.EPISODES), 5),
     "undo": Step(on_a_sound_site(regret.edit_and_undo, regret.undo_after_a_gap, *[regret.undo_anything] * 4), 4),
     "settle": Step(settle, 1),
 }

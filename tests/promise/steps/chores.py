@@ -2,7 +2,7 @@
 
 from tests.promise.runs import Request
 from tests.promise.servers import services_of
-from tests.promise.steps import commands, life, quarantine
+from tests.promise.steps import commands, life, mistakes, quarantine
 
 
 def baseline_grows(story):
@@ -53,6 +53,17 @@ def mass_edit(story):
     story.run(Request(variables=story.random.choice([{}, {"max_resets": story.random.randrange(1, 5)}])))
 
 
+def bonds_edited(story):
+    """The bonds' MTU changes, or their protocol by mistake, and the operator starts with one switch of the pair."""
+    servers = life.plain_servers(story, lambda server: server.is_bonded)
+    if story.chance(0.5):
+        mistakes.make(story, mistakes.wrong_aggregation(story))
+    else:
+        life.edit(story, servers)
+    story.run(Request(limit=(story.random.choice(story.world.leaves_on(3)).name,)))
+    story.run(Request())
+
+
 def two_runs_at_once(story):
     """Two controllers each deploy a bond on one switch."""
     world = story.world
@@ -93,6 +104,8 @@ EPISODES = [
     staging,
     reviewed_edit,
     mass_edit,
+    bonds_edited,
+    bonds_edited,
     two_runs_at_once,
     two_runs_at_once,
     misleading_name,

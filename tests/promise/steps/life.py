@@ -173,9 +173,11 @@ def delete_unused(story, servers):
 def edit(story, servers):
     servers = [server for server in servers if server.is_running and not server.is_routed]
     for server in servers:
-        drawn = draw_need(story, server)
-        need = story.random.choice([drawn, replace(server.need, mtu=None if server.need.mtu else JUMBO)])
-        if not server.need.services <= need.services or _takes_half_down(server, need):
+        old, drawn = server.need, draw_need(story, server)
+        # Where several settings change, the loss of one would hide a miss of the others.
+        other_mtu, fewer_vlans = replace(old, mtu=None if old.mtu else JUMBO), replace(old, tagged=frozenset())
+        need = story.random.choice([drawn, drawn, other_mtu, other_mtu, fewer_vlans if old.tagged else drawn])
+        if not old.services <= need.services or _takes_half_down(server, need):
             story.world.unusual_events.add("edit")
         server.former_vlans -= need.vlans
         server.set_need(need)
