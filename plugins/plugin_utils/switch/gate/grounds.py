@@ -22,6 +22,7 @@ class Grounds:
     evidence: Evidence
     surveys: Surveys = field(default_factory=Surveys)  # with this switch's own, as it was read for this plan
     uplink_vlans: Vlans = frozenset()  # those that may leave the switch
+    has_blank_uplink: bool = False  # one with no VLAN set, which on Open vSwitch passes everything
     heard: frozenset[str] = frozenset()  # ports on which the switch has learned a MAC, or may have
     nodes_with_errors: frozenset[str] = frozenset()  # by name
     unseen_ports: frozenset[str] = frozenset()  # UUIDs that Ironic may be hiding from these credentials
@@ -31,6 +32,15 @@ class Grounds:
     def unused_vlans(self) -> Vlans:
         """The VLANs on which a port waits for a tenant."""
         return self.phase_vlans | {self.default_vlan}
+
+    @property
+    def cure_for_old_records(self) -> str:
+        """What to do about a record that is older than a marker. From the API, that means a restored database."""
+        if self.evidence.is_export:
+            return "Export again, or use the API."
+        return (
+            "If Ironic was restored from a backup, check the node's record. Then use disown_port, and rackwire_adopt."
+        )
 
     def marker(self, interface: Interface) -> Marker | None:
         marker = read_marker(interface.description)
