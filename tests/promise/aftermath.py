@@ -11,7 +11,6 @@ def note_aftermath(run):
     _note_tenancies(run)
     _note_disputed_vlans(run)
     _note_writes_to_ironic(run)
-    _note_old_quarantines(run)
     _note_history(run)
 
 
@@ -71,12 +70,6 @@ def _note_writes_to_ironic(run):
         for records in run.world.true_records(server).values():
             for uuid in {record["uuid"] for record in records} & run.written_to_ironic.keys():
                 server.written[uuid] = server.written.get(uuid, {}) | run.written_to_ironic[uuid]
-
-
-def _note_old_quarantines(run):
-    for server in run.world.servers:
-        if not server.quarantine and run.was_shown_quarantine(server):
-            server.quarantine = "unsure"
 
 
 def _note_history(run):

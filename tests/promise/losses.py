@@ -81,7 +81,7 @@ def _port_losses(run, server, cables):
         lost = had - services_of(port)
         if LINK in had:
             lost |= {f"traffic to `{line}`" for line in cable.leaf.harmful_lines if _gains_line(run, cable, line)}
-        if not lost or (LINK in lost and (server.quarantine or run.was_shown_quarantine(server))):
+        if not lost or (LINK in lost and server.quarantine):
             continue
         if cable.leaf in run.interrupted and _may_be_half_changed(run, server, cable):
             continue

@@ -119,11 +119,6 @@ class Run:
         fields = ("provision_state", "provision_updated_at", "created_at", "instance_uuid")
         return bool(shown) and tenant_of(shown) == tenant_of(true) and all(shown[key] == true[key] for key in fields)
 
-    def was_shown_quarantine(self, server):
-        """An export in a new file may have one that has been lifted since. Nothing shows that, so it counts."""
-        node = self.shown_node(server)
-        return bool(node) and "rackwire_quarantine" in node["extra"] and self.request.view.is_strong_evidence
-
     def was_shown_true_cable(self, cable):
         """Whether its own record, and no other, claims the switch port."""
         claims = (port for port in self.shown_records["ports"] if port["local_link_connection"] == cable.link)

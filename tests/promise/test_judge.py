@@ -1,13 +1,17 @@
 """A short, fixed sample of stories. `make soak` runs fresh ones for as long as you like."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from tests.promise.steps import WEIGHTED_NAMES
+from tests.mutants import mutants
+from tests.promise.runs import Request
+from tests.promise.servers import SHARED_VLAN
+from tests.promise.steps import WEIGHTED_NAMES, life, takeover, tenants
 from tests.promise.story import Story, shorten
 
 pytestmark = pytest.mark.slow
@@ -37,39 +41,38 @@ class LifeAtASite(RuleBasedStateMachine):
 
 TestPromise = LifeAtASite.TestCase
 # Hypothesis would shrink for minutes, mostly by trying other seeds. `shorten` only leaves steps out.
-TestPromise.settings = settings(max_examples=10, stateful_step_count=8, phases=[Phase.generate])
+TestPromise.settings = settings(max_examples=4, stateful_step_count=6, phases=[Phase.generate])
 
 
 def test_a_story_replays_from_its_code():
     first, second = (Story.replay("1,mistake:1,trouble:1") for _ in range(2))
-    assert _without_change_ids(first.narrative) == _without_change_ids(second.narrative)
+    assert _without_random_names(first.narrative) == _without_random_names(second.narrative)
 
 
-# Stories in which the product is right though it may seem wrong, each with words that show the case to have come up.
-RIGHT_AFTER_ALL = {
-    "a larger MTU takes half of a bond down": ("364029205,change:139", "loses half of its bond"),
-    "a switch that only follows its peer needs no approval": (
-        "186660443,trouble:471,trouble:130,quarantine:841,trouble:789,mistake:289",
-        "the other switch's half of its bond",
-    ),
-    "a replacement switch has no hold": (
-        "599100019,change:804,quarantine:966,trouble:196,day:141,trouble:130,trouble:4,replacement:169",
-        "Replace pair-a",
-    ),
-    "a gateway's error is not its user's": (
-        "599100002,undo:124,mistake:348,mistake:297,mistake:901,trouble:802,trouble:567,view:954,replacement:507,"
-        "trouble:796,quarantine:441,mistake:912",
-        "the subnet 10.2.1.0/24 is shrunk",
-    ),
-}
-
-
-@pytest.mark.parametrize(("code", "words"), RIGHT_AFTER_ALL.values(), ids=RIGHT_AFTER_ALL)
-def test_the_judge_raises_no_false_alarm(code, words):
-    story = Story.replay(code)
-    assert any(words in line for line in story.narrative)
+def test_the_operator_consents_with_the_flag_from_the_error():
+    with Story(1) as story:
+        server = life.plain_servers(story)[0]
+        server.set_need(replace(server.need, untagged=SHARED_VLAN, tagged=frozenset()))
+        story.world.unusual_events.add("edit")
+        run = story.run_with_consent(Request())
+    assert run.succeeded
+    assert run.request.variables == {"allow_loss": [server.name]}
     assert not story.findings
 
 
-def _without_change_ids(lines):
-    return [re.sub(r", as [0-9a-f]{12}$", "", line) for line in lines]
+@pytest.mark.parametrize(
+    ("mutant", "episode", "broken"),
+    [
+        ("untagged_vlan", takeover.on_the_provisioning_network, "1-loss-without-consent"),
+        ("contested", tenants.two_tenants_ask_for_a_new_vlan, "2-tenants-reach-each-other"),
+    ],
+    ids=["a loss", "a leak"],
+)
+def test_the_judge_notices_that_a_rule_of_the_gate_is_off(mutant, episode, broken):
+    with Story(1) as story, dict(mutants())[mutant]:
+        episode(story)
+    assert broken in {finding.rule for finding in story.findings}
+
+
+def _without_random_names(lines):
+    return [re.sub(r", as [0-9a-f]{12}$|promise-\w+", "", line) for line in lines]

@@ -28,14 +28,12 @@ def _has_own_consent(run, loss):
 
 @rule("1-silent-loss")
 def the_summary_names_each_loss(run, _story):
+    # Whoever edits a port through Ironic's driver is shown no summary.
+    if not run.summary or run.request.edited_cable:
+        return
     losses = unexcused_losses(run)
     for loss in losses:
-        if (
-            run.summary
-            and loss.leaf not in run.interrupted
-            and not run.request.edited_cable
-            and not _is_named(run, loss, losses)
-        ):
+        if loss.leaf not in run.interrupted and not _is_named(run, loss, losses):
             yield f"{loss}, and no warning names that"
 
 
@@ -79,12 +77,8 @@ def an_uplink_loses_nothing(run, _story):
 @rule("1-moved-away-from-gateway")
 def servers_move_only_to_a_vlan_with_their_gateway(run, _story):
     """When a subnet changes its VLAN, ports and gateway move together or not at all."""
-    if (
-        not run.request.is_real_apply
-        or run.interrupted
-        or not run.request.is_full
-        or run.world.mistake_kinds - {"maintenance"}
-    ):
+    request = run.request
+    if not request.is_real_apply or run.interrupted or not request.is_full or run.world.mistake_kinds - {"maintenance"}:
         return
     for server in run.world.servers:
         if not server.is_running or server.quarantine or not run.was_shown_truly(server):

@@ -33,12 +33,7 @@ def _is_as_needed(server, port):
 @rule("5-half-built-bond")
 def a_half_built_bond_is_an_error(run, _story):
     request, world = run.request, run.world
-    if (
-        not run.request.is_real_apply
-        or not run.summary
-        or not request.is_full
-        or run.world.mistake_kinds - {"switch down"}
-    ):
+    if not request.is_real_apply or not run.summary or not request.is_full or world.mistake_kinds - {"switch down"}:
         return
     if "approved_plan" in request.variables or world.unusual_events - {"switch down"} or world.interruptions:
         return

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tests.promise.ironic import View
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.servers import TENANT_VLANS
+from tests.promise.servers import TENANT_VLANS, Need
 from tests.promise.steps import commands, life, mistakes
 
 
@@ -57,8 +57,26 @@ def cleaned_without_a_network(story):
     story.run(Request())
 
 
-def two_tenants_ask_for_one_vlan(story):
-    """Both are deployed between the same two runs, so that neither has it yet."""
+def two_tenants_ask_for_a_new_vlan(story):
+    """Their servers are new, and no running one on the segment has it, so nothing shows whose it is."""
+    world = story.world
+    leaves = world.leaves_on(story.random.choice(world.segments))
+    taken = {
+        vlan for leaf in leaves for port in leaf.switch.ports().values() if port.description for vlan in port.vlans
+    }
+    first, second = (life.rack(story, [story.random.choice(leaves)]) for _ in range(2))
+    if not (first and second):
+        return
+    life.deploy(story, [first])
+    second.tenant = first.tenant
+    life.deploy(story, [second], for_another_tenant=True)
+    for vlan in sorted(set(TENANT_VLANS[first.tenant]) - taken)[:1]:
+        mistakes.make(story, mistakes.asking_for([first, second], Need(vlan), "one VLAN for all"))
+    story.run(Request(variables=commands.draw_consent(story)))
+
+
+def all_ask_for_one_vlan(story):
+    """The servers of a segment are all deployed between the same two runs, with the same settings."""
     first = life.plain_servers(story)[:1]
     servers = life.plain_servers(story, lambda server: server.segment == first[0].segment)
     life.undeploy(story, servers)
@@ -111,7 +129,8 @@ EPISODES = [
     leaving_with_a_fault,
     old_export_after_a_redeploy,
     cleaned_without_a_network,
-    two_tenants_ask_for_one_vlan,
+    two_tenants_ask_for_a_new_vlan,
+    all_ask_for_one_vlan,
     lessee_changed,
     operation_crosses_tenants,
 ]
