@@ -1,6 +1,8 @@
 """Point 3: evidence must be about this deployment. `losses.py` excuses a loss only by such evidence."""
 
+from tests.promise.clock import as_timestamp
 from tests.promise.losses import unexcused_losses
+from tests.promise.rules.gains import rented_gains
 from tests.promise.rules.registry import rule
 
 
@@ -17,3 +19,11 @@ def a_rebuilt_or_half_seen_ironic_changes_nothing(run, _story):
             yield f"{loss}, though Ironic was only rebuilt"
         elif node is None and run.request.view.project:
             yield f"{loss}, though the credentials merely cannot see it"
+
+
+@rule("3-gain-by-an-old-record")
+def a_record_from_an_earlier_deployment_gives_no_vlan(run, _story):
+    for server, cable, vlan in rented_gains(run):
+        node = run.shown_node(server)
+        if node and cable.is_served and node["provision_updated_at"] < as_timestamp(cable.told_of):
+            yield f"{server.name} got VLAN {vlan} on {cable}, by a record that is older than its deployment"

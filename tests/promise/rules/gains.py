@@ -7,7 +7,7 @@ from tests.promise.servers import DEPLOYED_STATES, PHASES, RENTED_VLANS, vlans_p
 
 @rule("2-tenants-reach-each-other")
 def no_run_joins_two_tenants(run, _story):
-    for server, cable, vlan in _gains(run):
+    for server, cable, vlan in rented_gains(run):
         for other, others_cable in run.world.cables():
             if other.tenant == server.tenant or not _holds(run, other, others_cable, vlan):
                 continue
@@ -17,7 +17,7 @@ def no_run_joins_two_tenants(run, _story):
 
 @rule("2-gain-of-former-tenants-vlan")
 def a_port_does_not_go_back_to_its_last_tenant(run, _story):
-    for server, cable, vlan in _gains(run):
+    for server, cable, vlan in rented_gains(run):
         last = run.world.tenancies.get((cable.leaf, cable.port))
         if last and last.tenant == server.tenant and server.state in DEPLOYED_STATES:
             last = last.former
@@ -74,7 +74,7 @@ def a_former_tenants_vlan_is_gone(run, _story):
                 yield f"{cable} has VLANs {sorted(vlans)} of a former tenant, while {server.name} is {server.state}"
 
 
-def _gains(run):
+def rented_gains(run):
     """Each rented VLAN that a server's port has newly, where the run could know whose server that is."""
     world = run.world
     # A slip in the inventory can make any VLAN a shared one.
@@ -120,7 +120,8 @@ def _is_shown_ended(run, tenancy):
         return False
     if server.state not in DEPLOYED_STATES:
         return server.state in PHASES
-    return server.deployment != tenancy.deployment and run.world.customs.shows_redeploy(server, tenancy.tenant)
+    # The networks of a tenant who has the node again are still its own.
+    return server.tenant != tenancy.tenant
 
 
 def _own_vlans_on(run, leaf, port, tenancy):

@@ -36,14 +36,17 @@ def planned_change(story):
 def subnet_moves(story):
     """A subnet gets another VLAN, while some of its servers are undeployed, and one may be in maintenance."""
     _prepare(story)
-    routed = [server for server in story.world.servers if server.is_routed]
+    world = story.world
+    leaf = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("gateways")])
+    routed = [server for server in world.servers if server.is_routed and server.segment == leaf.segment]
+    routed += filter(None, [life.rack(story, [leaf], is_routed=True) for _ in range(3 - len(routed))])
     life.deploy(story, routed)
     life.undeploy(story, routed[: story.random.randrange(2)])
     story.run(Request(variables=ANY_LOSS))
     if story.chance(0.6):
-        mistakes.make(story, mistakes.maintenance(story))
+        mistakes.make(story, mistakes.maintenance(story, routed[-1:]))
     life.change_vlan(story, routed)
-    story.run_with_consent(Request(variables=commands.draw_consent(story)))
+    story.run_with_consent(Request(variables=story.random.choice([ANY_LOSS, commands.draw_consent(story)])))
 
 
 def mistake(story):
@@ -171,7 +174,7 @@ def _prepare(story):
 STEPS = {
     "day": Step(ordinary_day, 3),
     "change": Step(planned_change, 4),
-    "subnet": Step(subnet_moves, 1),
+    "subnet": Step(subnet_moves, 2),
     "mistake": Step(mistake, 9),
     "outage": Step(outage, 1),
     "replacement": Step(replacement, 1),

@@ -219,8 +219,8 @@ def recable(story, servers):
     return [server]
 
 
-def change_vlan(story, _servers):
-    segment = story.random.choice([server.segment for server in story.world.servers if server.is_routed] or [1])
+def change_vlan(story, servers):
+    segment = story.random.choice([server.segment for server in servers if server.is_routed] or [1])
     vlans = story.world.vlans[segment]
     vlans["api"] = next(vlan for vlan in API_VLANS if vlan != vlans["api"])
     story.world.unusual_events.add("change of a subnet's VLAN")

@@ -21,10 +21,12 @@ def rented_again(story):
 
 
 def old_export_after_a_redeploy(story):
-    """An export from the last tenant's time is checked out, and the operator allows every loss."""
+    """An export from an earlier tenant's time is checked out, and the operator allows every loss."""
     records = story.world.records()
-    life.deploy(story, life.undeploy(story, life.plain_servers(story)[:3]), for_another_tenant=True)
-    story.run_with_consent(Request())
+    servers = life.plain_servers(story)
+    for _ in range(story.random.choice([1, 2, 2])):
+        life.deploy(story, life.undeploy(story, servers), for_another_tenant=True)
+        story.run_with_consent(Request())
     story.run(Request(variables=ANY_LOSS, view=View(export_age=0, old_records=records)))
 
 
