@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tests.promise.ironic import View
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.servers import TENANT_VLANS, Need
+from tests.promise.servers import RENTED_VLANS, TENANT_VLANS, Need
 from tests.promise.steps import commands, life, mistakes
 
 
@@ -72,7 +72,7 @@ def two_tenants_ask_for_a_new_vlan(story):
     life.deploy(story, [first])
     second.tenant = first.tenant
     life.deploy(story, [second], for_another_tenant=True)
-    for vlan in sorted(set(TENANT_VLANS[first.tenant]) - taken)[:1]:
+    for vlan in sorted(RENTED_VLANS - taken, key=lambda vlan: (vlan not in TENANT_VLANS[first.tenant], vlan))[:1]:
         mistakes.make(story, mistakes.asking_for([first, second], Need(vlan), "one VLAN for all"))
     story.run(Request(variables=commands.draw_consent(story)))
 
