@@ -19,7 +19,8 @@ def mutants():
         rules = getattr(module, table)
         for rule in rules:
             yield rule.__name__.lstrip("_"), patch.object(module, table, [each for each in rules if each is not rule])
-    yield "gateway_losses", patch.object(gate, "gateway_losses", lambda *_: ())
+    for name in ("gateway_losses", "gateway_restarts"):
+        yield name, patch.object(gate, name, lambda *_: ())
     yield "contested", patch.object(gate, "contested", lambda *_: {})
 
 

@@ -304,6 +304,10 @@ class Profile(ABC):
         """The lines of a configuration, without those that differ between two readings of the same one."""
         return [line for line in config.splitlines() if line]
 
+    def lines_under_all_gateways(self, config):
+        """Those of a configuration whose change restarts every gateway."""
+        return []
+
     def without_sequence_number(self, line):
         """A configuration line without the number that a filter's rule gets from the order of its making."""
         return line

@@ -143,6 +143,11 @@ class JunosProfile(Profile):
     def unmodelled_setting(self, name):
         return self.interface(name, "no-traps")
 
+    def lines_under_all_gateways(self, config):
+        # The gateways are units of one interface, which is deleted and added again when its MTU changes.
+        shared = ("set interfaces irb mtu ", "set interfaces vlan mtu ")
+        return [line for line in config.splitlines() if line.startswith(shared)]
+
     def baseline(self):
         limit = f"{SWITCHING} recovery-timeout" if self.els else "hold-time up 10 down"
         return Baseline(

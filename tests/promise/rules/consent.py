@@ -63,6 +63,20 @@ def _numbers_in(text):
     return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
 
 
+@rule("1-gateways-restarted")
+def a_restart_of_the_gateways_has_consent(run, _story):
+    if run.request.variables.get("allow_loss") is True or run.request.max_resets:
+        return
+    for leaf in run.written:
+        old, new = (leaf.model.lines_under_all_gateways(states[leaf].running) for states in (run.before, run.after))
+        servers = (each for each in run.world.servers if each.is_running and each.segment == leaf.segment)
+        users = (
+            each for each in servers for held in run.world.addresses_of(each) if gateway_vlans(run.before[leaf], held)
+        )
+        if old != new and (user := next(users, None)):
+            yield f"the gateways of {leaf.name} restarted, and {user.name} is using them"
+
+
 @rule("1-uplink-loss")
 def an_uplink_loses_nothing(run, _story):
     for leaf in run.changed:

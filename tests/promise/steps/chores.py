@@ -1,8 +1,9 @@
 """Episodes of the network team's other work: baselines, staging, reviews, and runs that overlap."""
 
 from tests.promise.runs import Request
-from tests.promise.servers import services_of
+from tests.promise.servers import JUMBO, services_of
 from tests.promise.steps import commands, life, mistakes, quarantine
+from tests.promise.world import Mistake
 
 
 def baseline_grows(story):
@@ -19,6 +20,23 @@ def baseline_grows(story):
             story.tell(f"The baseline of {leaf.name} gains `{line}`")
     world.unusual_events.add("baseline")
     story.run_with_consent(Request(variables=commands.draw_consent(story)))
+
+
+def network_with_jumbo_frames(story):
+    """The inventory has it for a while. Its gateway may need a setting that all the gateways share."""
+    world = story.world
+    leaf = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("gateways")])
+    subnet = {"name": "storage_v4", "segment": f"leaf{leaf.segment}", "vlan": 40}
+    subnet |= {"cidr": "10.3.0.0/24", "gateway_ip": "10.3.0.1"}
+
+    def edit(variables):
+        variables["all"]["rackwire_networks"].append({"name": "storage", "mtu": JUMBO, "subnets": [dict(subnet)]})
+        for host, each in enumerate(world.leaves_on(leaf.segment), start=2):
+            variables[each.name].get("rackwire_gateway_addresses", []).append(f"10.3.0.{host}")
+
+    description = f"the inventory has a network with jumbo frames on segment {leaf.segment}"
+    mistakes.make(story, Mistake("new network", description, edit_variables=edit))
+    story.run_with_consent(Request())
 
 
 def staging(story):
@@ -101,6 +119,7 @@ def misleading_name(story):
 EPISODES = [
     baseline_grows,
     baseline_grows,
+    network_with_jumbo_frames,
     staging,
     reviewed_edit,
     mass_edit,

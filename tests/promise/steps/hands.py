@@ -4,6 +4,7 @@ from tests.promise.runs import ANY_LOSS, Request
 from tests.promise.servers import RENTED_VLANS, TENANT_VLANS, vlans_passing
 from tests.promise.steps import commands, driver, life, mistakes, quarantine
 from tests.promise.switches import UPLINK_VLAN
+from tests.promise.world import Mistake
 
 _UNMANAGED_PORTS = range(33, 47)
 
@@ -56,13 +57,13 @@ def drift(story):
 def marker_erased(story):
     """The node goes on running, or is deleted, and a new one is enrolled on its port."""
     world, server = story.world, _single_server(story)
-    if not server:
+    # Only the marker knows which MTU the port had before, so a larger one would stay for good.
+    if not server or server.need.mtu:
         return
     leaf, port = server.cables[0].leaf, server.cables[0].port
     configure(story, leaf, f"{port} gets another description", leaf.model.described(port, "rack 4 unit 12"))
     world.tenancies.pop((leaf, port), None)
-    # An adoption keeps an MTU that it finds, which the newcomer would not need.
-    if story.chance(0.3) or server.need.mtu or not (newcomer := life.rack(story, [leaf])):
+    if story.chance(0.3) or not (newcomer := life.rack(story, [leaf])):
         story.run(Request())
         return
     world.servers.remove(server)
@@ -75,7 +76,7 @@ def marker_erased(story):
 
 def check_told_of_old_vlans(story, cable):
     """A port that keeps a former tenant's VLANs for a new node is an error, which the judge takes for no refusal."""
-    story.world.mistakes.append(mistakes.Mistake("old VLANs on a port", f"{cable} has a former server's VLANs"))
+    story.world.mistakes.append(Mistake("old VLANs on a port", f"{cable} has a former server's VLANs"))
     run = story.run(Request())
     left = vlans_passing(run.ports_at(cable)[1]) & RENTED_VLANS
     if left and story.world.customs.tenant_field and not run.problems_naming(cable.port, severity="error"):
@@ -105,7 +106,7 @@ def made_routed(story):
         rule, server.quarantine = "9-quarantine-incomplete", "unsure"
     else:
         life.undeploy(story, [server])
-        mistakes.make(story, mistakes.Mistake("routed port", f"{cable} is routed"))
+        mistakes.make(story, Mistake("routed port", f"{cable} is routed"))
         run, rule = story.run(Request()), "2-network-outlives-deployment"
     port = run.ports_at(cable)[1]
     if port.routed and port.enabled and (server.quarantine or story.world.customs.tenant_field):
@@ -145,7 +146,7 @@ def _deploy_beside_an_id(story, server, pair, snippet):
     life.deploy(story, [server])
     is_down = story.chance(0.4)
     if is_down:
-        mistakes.make(story, mistakes.Mistake("switch down", f"{pair[1].name} is down", down=pair[1].name))
+        mistakes.make(story, Mistake("switch down", f"{pair[1].name} is down", down=pair[1].name))
     story.run(Request(limit=(pair[0].name,)))
 
 

@@ -7,6 +7,7 @@ from tests.promise.clock import DAY
 from tests.promise.runs import ANY_LOSS, Request
 from tests.promise.servers import PROVISIONING, TENANT_VLANS, Need
 from tests.promise.steps import hands, life, mistakes
+from tests.promise.world import Mistake
 
 _NEVER_USED_PORTS = range(21, 30)
 _STRANGERS_MAC = "52:54:00:ff:00:01"
@@ -139,7 +140,7 @@ def new_switches_swapped(story):
         life.replace_switch(story, leaf)
     swapped = tuple(leaf.name for leaf in leaves)
     description = f"{' and '.join(swapped)} have each other's address, and no rackwire_switch_id"
-    mistakes.make(story, mistakes.Mistake("unknown switches swapped", description, None, edit, swapped=swapped))
+    mistakes.make(story, Mistake("unknown switches swapped", description, None, edit, swapped=swapped))
     story.run(Request(variables=story.random.choice([{}, ANY_LOSS])))
     mistakes.mend(story)
     story.run_with_consent(Request())
