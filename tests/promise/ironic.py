@@ -58,11 +58,11 @@ class View:
         nodes = [node for node in records["nodes"] if self.project in (None, node["owner"], node.get("lessee"))]
         return of_nodes(records, {node["uuid"] for node in nodes if self.shard in (None, node["shard"])})
 
-    def variables(self, records, directory):
+    def variables(self, records, directory, now=None):
         """The variables that select this view. For an export, this writes its files."""
         if self.export_age is None:
             return {"rackwire_ironic_shards": [self.shard]} if self.shard else {}
-        written = time.time() - self.export_age
+        written = (now or time.time()) - self.export_age
         paths = [directory / f"{kind}.json" for kind in KINDS]
         for path in paths:
             path.write_text(json.dumps((self.old_records or records)[path.stem]))

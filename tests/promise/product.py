@@ -4,7 +4,9 @@ The action plugins are the real ones, called in the order of the roles' tasks. W
 the SSH connection below the drivers, and clouds.yaml.
 """
 
-from contextlib import contextmanager
+import sys
+import time
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -177,14 +179,21 @@ def _stand_ins(cloud):
 
 @contextmanager
 def at_site(clock, cloud):
-    """Give the collection a site's clock. Runs that overlap must be inside this, as they end in any order."""
+    """Give the collection a site's clock. Runs that overlap must be inside this, as they end in any order.
+
+    The lab keeps the real one, since its switches reckon the time of day from that and the monotonic clock together.
+    """
 
     class SiteTime(datetime):
         @classmethod
         def now(cls, tz=None):
             return datetime.fromtimestamp(clock.read(), tz)
 
-    with _stand_ins(cloud), patch("time.time", clock.read), patch.object(entries, "datetime", SiteTime):
+    site_time = SimpleNamespace(**vars(time) | {"time": clock.read})
+    with _stand_ins(cloud), patch.object(entries, "datetime", SiteTime), ExitStack() as patches:
+        for name, module in list(sys.modules.items()):
+            if name.startswith("ansible_collections.rackwire.") and vars(module).get("time") is time:
+                patches.enter_context(patch.object(module, "time", site_time))
         yield
 
 

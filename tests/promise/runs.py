@@ -250,7 +250,7 @@ def _inventory(world, request, records, directory, controller):
         "rackwire_lock_dir": str(directory / f"locks-{controller}"),
         "rackwire_journal_dir": str(directory / "journal"),
         "rackwire_lock_timeout": 0,
-        **request.view.variables(records, directory),
+        **request.view.variables(records, directory, world.clock.read()),
     }
     return {
         host: leaf.model.host_variables(2200 + world.leaf_reached_as(host).number)
