@@ -48,12 +48,14 @@ def _inherit(story, vlan=None):
     _set_by_hand(story, server.cables[0], present)
     server.ever_needed |= present.services
     server.cables[0].is_served = True
+    if server.cables[0].leaf.baseline:
+        story.world.unusual_events.add("baseline")  # whose lines its port has yet to get
     return server
 
 
 def already_as_asked(story):
     if _inherit(story):
-        story.run(Request())
+        story.run_with_consent(Request())
 
 
 def on_the_provisioning_network(story):
@@ -118,7 +120,7 @@ def stale_link(story):
     del leaf.strangers[port], leaf.switch.neighbours[port]
     story.tell(f"{server.name} takes the stranger's place")
     server.has_settings = True
-    story.run(Request())
+    story.run_with_consent(Request())
 
 
 def _check_not_imported(story, server, what):
