@@ -94,7 +94,11 @@ def _lift(story, server):
     server.quarantine, server.is_quarantined_in_ironic = "unsure", False
     run = run_for_node(story, "lift_quarantine", server)
     shut = [cable for cable in server.cables if not run.after[cable.leaf].ports[cable.port].enabled]
-    if not shut:
+    if server.written.get(server.uuid, {}).get("rackwire_quarantine"):
+        # Ironic takes no edit of a node in a transition.
+        if run.succeeded:
+            story.report("7-lift-not-final", f"Ironic still records the quarantine of {server.name}", run)
+    elif not shut:
         server.quarantine = None
-    elif was_held:
+    elif was_held and not server.lingering_tenants:
         story.report("9-shut-without-quarantine", f"the hold of {server.name} was lifted, and {shut[0]} is shut", run)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tests.promise.ironic import View
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.servers import RENTED_VLANS, TENANT_VLANS, Need
-from tests.promise.steps import commands, life, mistakes
+from tests.promise.servers import RENTED_VLANS, TENANT_VLANS, Need, vlans_passing
+from tests.promise.steps import commands, life, mistakes, quarantine
 
 
 def rented_again(story):
@@ -28,6 +28,24 @@ def old_export_after_a_redeploy(story):
         life.deploy(story, life.undeploy(story, servers), for_another_tenant=True)
         story.run_with_consent(Request())
     story.run(Request(variables=ANY_LOSS, view=View(export_age=0, old_records=records)))
+
+
+def rented_again_in_quarantine(story):
+    """No run comes between the redeploy and the lift, whose credentials may not see the node."""
+    servers = life.plain_servers(story)[:1]
+    if not servers or not story.world.customs.tenant_field:
+        return
+    server, former_vlans = servers[0], servers[0].need.vlans & RENTED_VLANS
+    quarantine.impose(story, server)
+    life.deploy(story, life.undeploy(story, servers), for_another_tenant=True)
+    server.quarantine, server.is_quarantined_in_ironic = "unsure", False
+    view = story.random.choice([View(), View(project="another"), View(project="another")])
+    run = quarantine.run_for_node(story, "lift_quarantine", server, view)
+    for cable in server.cables:
+        if left := vlans_passing(run.ports_at(cable)[1]) & former_vlans:
+            story.report("2-hold-lifted-onto-old-vlan", f"{cable} came up on VLANs {sorted(left)}", run)
+    story.run_with_consent(Request())
+    quarantine.lift_all(story)
 
 
 def leaving_with_a_fault(story):
@@ -129,6 +147,7 @@ EPISODES = [
     rented_again,
     leaving_with_a_fault,
     leaving_with_a_fault,
+    rented_again_in_quarantine,
     old_export_after_a_redeploy,
     cleaned_without_a_network,
     two_tenants_ask_for_a_new_vlan,
