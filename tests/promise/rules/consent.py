@@ -28,14 +28,12 @@ def _has_own_consent(run, loss):
 
 @rule("1-silent-loss")
 def the_summary_names_each_loss(run, _story):
+    # Whoever edits a port through Ironic's driver is shown no summary.
+    if not run.summary or run.request.edited_cable:
+        return
     losses = unexcused_losses(run)
     for loss in losses:
-        if (
-            run.summary
-            and loss.leaf not in run.interrupted
-            and not run.request.edited_cable
-            and not _is_named(run, loss, losses)
-        ):
+        if loss.leaf not in run.interrupted and not _is_named(run, loss, losses):
             yield f"{loss}, and no warning names that"
 
 
@@ -65,6 +63,20 @@ def _numbers_in(text):
     return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
 
 
+@rule("1-gateways-restarted")
+def a_restart_of_the_gateways_has_consent(run, _story):
+    if run.request.variables.get("allow_loss") is True or run.request.max_resets:
+        return
+    for leaf in run.written:
+        old, new = (leaf.model.lines_under_all_gateways(states[leaf].running) for states in (run.before, run.after))
+        servers = (each for each in run.world.servers if each.is_running and each.segment == leaf.segment)
+        users = (
+            each for each in servers for held in run.world.addresses_of(each) if gateway_vlans(run.before[leaf], held)
+        )
+        if old != new and (user := next(users, None)):
+            yield f"the gateways of {leaf.name} restarted, and {user.name} is using them"
+
+
 @rule("1-uplink-loss")
 def an_uplink_loses_nothing(run, _story):
     for leaf in run.changed:
@@ -79,12 +91,8 @@ def an_uplink_loses_nothing(run, _story):
 @rule("1-moved-away-from-gateway")
 def servers_move_only_to_a_vlan_with_their_gateway(run, _story):
     """When a subnet changes its VLAN, ports and gateway move together or not at all."""
-    if (
-        not run.request.is_real_apply
-        or run.interrupted
-        or not run.request.is_full
-        or run.world.mistake_kinds - {"maintenance"}
-    ):
+    request = run.request
+    if not request.is_real_apply or run.interrupted or not request.is_full or run.world.mistake_kinds - {"maintenance"}:
         return
     for server in run.world.servers:
         if not server.is_running or server.quarantine or not run.was_shown_truly(server):

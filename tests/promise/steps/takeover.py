@@ -7,6 +7,7 @@ from tests.promise.clock import DAY
 from tests.promise.runs import ANY_LOSS, Request
 from tests.promise.servers import PROVISIONING, TENANT_VLANS, Need
 from tests.promise.steps import hands, life, mistakes
+from tests.promise.world import Mistake
 
 _NEVER_USED_PORTS = range(21, 30)
 _STRANGERS_MAC = "52:54:00:ff:00:01"
@@ -47,12 +48,14 @@ def _inherit(story, vlan=None):
     _set_by_hand(story, server.cables[0], present)
     server.ever_needed |= present.services
     server.cables[0].is_served = True
+    if server.cables[0].leaf.baseline:
+        story.world.unusual_events.add("baseline")  # whose lines its port has yet to get
     return server
 
 
 def already_as_asked(story):
     if _inherit(story):
-        story.run(Request())
+        story.run_with_consent(Request())
 
 
 def on_the_provisioning_network(story):
@@ -117,7 +120,7 @@ def stale_link(story):
     del leaf.strangers[port], leaf.switch.neighbours[port]
     story.tell(f"{server.name} takes the stranger's place")
     server.has_settings = True
-    story.run(Request())
+    story.run_with_consent(Request())
 
 
 def _check_not_imported(story, server, what):
@@ -139,7 +142,7 @@ def new_switches_swapped(story):
         life.replace_switch(story, leaf)
     swapped = tuple(leaf.name for leaf in leaves)
     description = f"{' and '.join(swapped)} have each other's address, and no rackwire_switch_id"
-    mistakes.make(story, mistakes.Mistake("unknown switches swapped", description, None, edit, swapped=swapped))
+    mistakes.make(story, Mistake("unknown switches swapped", description, None, edit, swapped=swapped))
     story.run(Request(variables=story.random.choice([{}, ANY_LOSS])))
     mistakes.mend(story)
     story.run_with_consent(Request())

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tests.promise.ironic import View
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.servers import TENANT_VLANS
-from tests.promise.steps import commands, life, mistakes
+from tests.promise.servers import RENTED_VLANS, TENANT_VLANS, Need, vlans_passing
+from tests.promise.steps import commands, life, mistakes, quarantine
 
 
 def rented_again(story):
@@ -21,11 +21,31 @@ def rented_again(story):
 
 
 def old_export_after_a_redeploy(story):
-    """An export from the last tenant's time is checked out, and the operator allows every loss."""
+    """An export from an earlier tenant's time is checked out, and the operator allows every loss."""
     records = story.world.records()
-    life.deploy(story, life.undeploy(story, life.plain_servers(story)[:3]), for_another_tenant=True)
-    story.run_with_consent(Request())
+    servers = life.plain_servers(story)
+    for _ in range(story.random.choice([1, 2, 2])):
+        life.deploy(story, life.undeploy(story, servers), for_another_tenant=True)
+        story.run_with_consent(Request())
     story.run(Request(variables=ANY_LOSS, view=View(export_age=0, old_records=records)))
+
+
+def rented_again_in_quarantine(story):
+    """No run comes between the redeploy and the lift, whose credentials may not see the node."""
+    servers = life.plain_servers(story)[:1]
+    if not servers or not story.world.customs.tenant_field:
+        return
+    server, former_vlans = servers[0], servers[0].need.vlans & RENTED_VLANS
+    quarantine.impose(story, server)
+    life.deploy(story, life.undeploy(story, servers), for_another_tenant=True)
+    server.quarantine, server.is_quarantined_in_ironic = "unsure", False
+    view = story.random.choice([View(), View(project="another"), View(project="another")])
+    run = quarantine.run_for_node(story, "lift_quarantine", server, view)
+    for cable in server.cables:
+        if left := vlans_passing(run.ports_at(cable)[1]) & former_vlans:
+            story.report("2-hold-lifted-onto-old-vlan", f"{cable} came up on VLANs {sorted(left)}", run)
+    story.run_with_consent(Request())
+    quarantine.lift_all(story)
 
 
 def leaving_with_a_fault(story):
@@ -57,8 +77,26 @@ def cleaned_without_a_network(story):
     story.run(Request())
 
 
-def two_tenants_ask_for_one_vlan(story):
-    """Both are deployed between the same two runs, so that neither has it yet."""
+def two_tenants_ask_for_a_new_vlan(story):
+    """Their servers are new, and no running one on the segment has it, so nothing shows whose it is."""
+    world = story.world
+    leaves = world.leaves_on(story.random.choice(world.segments))
+    taken = {
+        vlan for leaf in leaves for port in leaf.switch.ports().values() if port.description for vlan in port.vlans
+    }
+    first, second = (life.rack(story, [story.random.choice(leaves)]) for _ in range(2))
+    if not (first and second):
+        return
+    life.deploy(story, [first])
+    second.tenant = first.tenant
+    life.deploy(story, [second], for_another_tenant=True)
+    for vlan in sorted(RENTED_VLANS - taken, key=lambda vlan: (vlan not in TENANT_VLANS[first.tenant], vlan))[:1]:
+        mistakes.make(story, mistakes.asking_for([first, second], Need(vlan), "one VLAN for all"))
+    story.run(Request(variables=commands.draw_consent(story)))
+
+
+def all_ask_for_one_vlan(story):
+    """The servers of a segment are all deployed between the same two runs, with the same settings."""
     first = life.plain_servers(story)[:1]
     servers = life.plain_servers(story, lambda server: server.segment == first[0].segment)
     life.undeploy(story, servers)
@@ -109,9 +147,11 @@ EPISODES = [
     rented_again,
     leaving_with_a_fault,
     leaving_with_a_fault,
+    rented_again_in_quarantine,
     old_export_after_a_redeploy,
     cleaned_without_a_network,
-    two_tenants_ask_for_one_vlan,
+    two_tenants_ask_for_a_new_vlan,
+    all_ask_for_one_vlan,
     lessee_changed,
     operation_crosses_tenants,
 ]
