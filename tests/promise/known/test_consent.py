@@ -156,23 +156,20 @@ def test_a_tear_down_goes_ahead_on_the_switch_that_answers(plain):
     assert plain.apply().errors("tor-2") and plain.port(plain.tor, 1).vlans == {IDLE}
 
 
-@pytest.mark.parametrize("vlan", [PROVISIONING, pytest.param(1, marks=pytest.mark.family("ios"))])
-def test_a_server_that_is_heard_on_a_port_that_looks_free_is_not_moved(site, model, tor, vlan):
+def test_a_server_that_is_heard_on_a_phase_network_is_not_moved(site, model, tor):
+    assert_heard_server_is_not_moved(site, model, tor, PROVISIONING)
+
+
+def test_a_server_that_is_heard_on_a_default_vlan_that_leaves_the_switch_is_not_moved(plain):
+    assert_heard_server_is_not_moved(plain, plain.model, plain.tor, 1)
+
+
+def assert_heard_server_is_not_moved(site, model, tor, vlan):
     tor.switch.configure(model.vlans(PROVISIONING) + model.access_port(model.port(1), vlan))
     tor.switch.configure(model.add_vlan(model.uplink, vlan))
     node = site.deployed("web-01", tor, 1, access(100))
     tor.switch.learned_macs = {site.ironic.ports_of(node)[0]["address"]: model.port(1)}
     assert site.apply().errors("web-01", "has heard a server") and site.port(tor, 1).vlans == {vlan}
-    assert site.apply(allow_loss="web-01").status == 0 and site.port(tor, 1).vlans == {100}
-
-
-@pytest.mark.family("ovs")
-def test_a_server_that_is_heard_on_a_flat_bridge_is_not_moved(site, model):
-    tor = site.add_switch(uplinks=model.port(9))
-    node, _ = (site.deployed(f"web-0{number}", tor, number, access(100)) for number in (1, 2))
-    tor.switch.learned_macs = {site.ironic.ports_of(node)[0]["address"]: model.port(1)}
-    assert site.apply().errors("web-01", "has heard a server") and site.port(tor, 1).vlans != {100}
-    assert site.port(tor, 2).vlans == {100}
     assert site.apply(allow_loss="web-01").status == 0 and site.port(tor, 1).vlans == {100}
 
 

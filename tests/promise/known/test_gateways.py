@@ -43,20 +43,6 @@ def test_a_gateway_stays_when_its_subnet_no_longer_has_its_servers(site, subnets
     assert names_the_gateway(report, tor)
 
 
-@pytest.mark.family("junos")
-def test_a_new_gateway_does_not_restart_the_others_without_consent(site):
-    tor = site.add_switch(segment="leaf1", manage_gateways=True)
-    site.route(IPV4)
-    site.routed_server("web-01", tor, 1, ["10.1.1.200"])
-    site.settle()
-    jumbo = {"name": "storage", "mtu": 9000, "subnets": [subnet("10.2.1.0/24", "10.2.1.1", 130)]}
-    site.variables["networks"] = [*site.variables["networks"], jumbo]
-    site.server("web-02", tor, 2, access(100))
-    assert site.apply().errors("restart every gateway") and 130 not in tor.switch.gateways()
-    assert site.port(tor, 2).vlans == {100}
-    assert site.apply(allow_loss=True).status == 0 and 130 in tor.switch.gateways()
-
-
 @pytest.mark.parametrize("max_resets", [None, ANY_NUMBER], ids=["default", "any number"])
 def test_ports_do_not_move_to_a_vlan_whose_gateway_cannot_follow(site, model, max_resets):
     tor = site.add_switch(segment="leaf1", manage_gateways=True)

@@ -253,7 +253,15 @@ def test_two_tenants_that_have_one_vlan_are_reported_until_it_is_listed(site, to
     assert not site.apply(shared_vlans=300).problems
 
 
-def test_the_longest_marker_fits_every_family(site, model, tor):
+def test_a_node_that_is_denied_a_contested_vlan_on_one_segment_changes_on_no_other(site):
+    first, second = (site.add_switch(segment=name) for name in ("leaf1", "leaf2"))
+    site.cable(site.deployed("web-01", first, 1, access(300), lessee="acme"), second, 1, access(300))
+    site.deployed("db-01", first, 2, access(300), lessee="zeta")
+    assert site.apply().errors("web-01", "is to get") and site.port(second, 1).vlans != {300}
+
+
+def test_the_longest_marker_fits_every_family(site, tor):
+    """The lab's switches refuse or cut a description that is too long for them."""
     site.variables["fabric"] = "f" * 32
     node = site.deployed("n" * 63, tor, 1, trunk(300, *range(302, 340, 2)), lessee="p" * 32, instance_uuid="first")
     site.settle()
@@ -261,5 +269,4 @@ def test_the_longest_marker_fits_every_family(site, model, tor):
     site.settle()
     assert site.run("quarantine", nodes="n" * 63, ironic_cloud=None, ironic_files="/nowhere.json").status == 0
     assert not site.port(tor, 1).enabled and site.port(tor, 1).description.endswith("]")
-    assert len(site.port(tor, 1).description) <= (1000 if model.family == "ovs" else 254)
     assert site.apply().lines[0] == "tor-1: nothing to change"

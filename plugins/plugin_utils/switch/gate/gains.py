@@ -74,10 +74,11 @@ def forbidden_gains(gains: Iterable[Gain], grounds: Grounds) -> dict[str, Object
 
 def contested(gains: Sequence[Gain], grounds: Grounds) -> dict[str, Objection]:
     """Refuse both of two tenants that are to get a VLAN which neither has: nothing says whose it is."""
-    if grounds.surveys.is_tentative:
+    neighbours = grounds.evidence.neighbours_of(grounds.host)
+    # One of them may yet show whose it is, and the switch then plans again.
+    if grounds.surveys.is_tentative and neighbours:
         return {}
     rivals = {each.holding(grounds.host): None for each in gains if each.tenant}
-    neighbours = grounds.evidence.neighbours_of(grounds.host)
     for host, rehearsal in grounds.surveys.rehearsals(grounds.host):
         rivals.update(dict.fromkeys(rehearsal.gains if host in neighbours else ()))
     objections = ((gain, _rival(gain, unproven(gain, grounds), rivals, "is to get")) for gain in gains if rivals)
