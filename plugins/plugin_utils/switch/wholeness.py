@@ -68,6 +68,13 @@ def _obstacles(
         # A plan that loses a node to a third switch's refusal gets another digest, which may be the approved one.
         if heed_consent and not rehearsal.is_approved and rehearsal.changing.isdisjoint(all_refused):
             yield rehearsal.changing, f"the plan of {other} is not approved", hint
+    # The others go by what this switch told them, though without the nodes that they refuse it might now do more.
+    if told := dict(surveys.rehearsals("")).get(facts.host):
+        names = changing & (told.refused | told.unconsented if heed_consent else told.refused)
+        known = filter(None, map(facts.evidence().nodes_by_name.get, names))
+        on_others = frozenset(node.name for node in known if node.switches - {facts.host})
+        hint = "Mend the other nodes' errors, or name this one in rackwire_allow_loss."
+        yield on_others, "its other switches were told that it could not change here", hint
     for other in sorted(surveys.unread - {facts.host}) if changing else ():
         # A node without a tenant's traffic is better off with one working link than with none.
         nodes = (facts.evidence().nodes_by_name.get(name) for name in changing)

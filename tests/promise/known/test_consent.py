@@ -200,6 +200,19 @@ def test_a_named_node_that_the_limit_leaves_out_is_reported(plain):
     assert plain.apply(nodes="web-01", limit=["tor-2"]).warnings("web-01", "tor-1", "--limit")
 
 
+def test_a_node_is_not_split_when_anothers_error_brings_one_switch_within_its_count(plain):
+    other = plain.add_switch()
+    nodes = running(plain, plain.tor, 2)
+    for number, node in enumerate(nodes, start=1):
+        plain.cable(node, other, number, access(100))
+    plain.settle()
+    for port in plain.ironic["ports"]:
+        port["extra"]["switchport"] = access(200)
+    plain.tor.switch.configure(plain.model.unreleasable(plain.model.port(2)))
+    assert plain.apply(max_resets=1).errors("web-01")
+    assert plain.port(plain.tor, 1).vlans == plain.port(other, 1).vlans
+
+
 def test_an_old_export_in_a_new_file_proves_nothing(site, tor):
     (node,) = running(site, tor, 1)
     site.move(node, "available")
