@@ -59,8 +59,8 @@ class Evidence:
 
     nodes: Mapping[str, NodeEvidence] = field(default_factory=dict)  # by UUID
     ports: Mapping[str, PortEvidence] = field(default_factory=dict)  # by UUID; some may be of nodes that were not read
-    is_export: bool = False
     is_stale: bool = False  # it is an old export, so no state in it proves anything
+    is_export: bool = False
     requested: tuple[Holding, ...] = ()  # the VLANs that Ironic asks for tenants' running nodes
     segments: Mapping[str, str | None] = field(default_factory=dict)  # of every switch of the inventory
     profile_vlans: Mapping[str, str] = field(default_factory=dict)  # those that profiles give, by segment or ""

@@ -34,6 +34,7 @@ class Diff:
     old: State | None = None  # None where it does not exist, and for "global"
     new: State | None = None
     what: str = ""  # the change in a few words
+    unmodelled: tuple[str, ...] = ()  # its other settings before, which `before` may leave out
 
     @property
     def is_interface(self) -> bool:
@@ -144,7 +145,11 @@ class SwitchResult:
         It is the same with consent and without, so that one review serves for both.
         """
         commands = self.commands or self.refused_commands
-        seen = [self.host, commands, [(diff.subject, diff.before, diff.after) for diff in self.changes]]
+        seen = [
+            self.host,
+            commands,
+            [(diff.subject, diff.before, diff.after, *diff.unmodelled) for diff in self.changes],
+        ]
         text = _STAGING_TIME.sub("", json.dumps(seen))
         return self.wanted_digest or "plan-" + hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -159,5 +164,6 @@ def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff
         before, after = (dialect.show(side) if side else "" for side in (change.before, change.after))
         old, new = state_of(change.before, plan.before), state_of(change.after, plan.after)
         what = differences(old, new) or other_differences(before, after)
-        diffs.append(Diff(name, reason.node, reason.purpose, before, after, old, new, what))
+        unmodelled = change.before.unmodelled if change.before else ()
+        diffs.append(Diff(name, reason.node, reason.purpose, before, after, old, new, what, unmodelled))
     return tuple(diffs)

@@ -114,8 +114,9 @@ def test_a_bare_save_needs_the_approval_too(site):
 def test_a_half_built_bond_is_an_error_for_as_long_as_the_other_switch_is_down(site, playbook, earlier_runs):
     pair = site.add_pair(IDLE, 100)
     site.bond(site.ironic.node("db-01"), [(leaf, 1) for leaf in pair], lacp(access(100)))
+    site.apply(limit=[pair[0].name])
     site.down = {pair[1]}
-    for _ in range(earlier_runs + (playbook == "verify")):
+    for _ in range(earlier_runs):
         site.apply()
     report = site.run(playbook)
     assert site.port(pair[0], 1).channel and not site.port(pair[1], 1).channel

@@ -178,7 +178,7 @@ def test_whatever_a_killed_run_has_changed_is_recorded_and_is_undone_or_refused_
         site.tor.let_timers_run_out()
         if is_changed:
             assert outcomes(site) == ["applied", "interrupted"], f"killed at request {delay}"
-            left, report = carried(), site.run("undo", undo="last")
+            left, report = carried(), site.run("undo", undo="last", allow_loss="db-01")
             assert carried() == (left if report.errors("db-01", "halfway") else before), f"killed at request {delay}"
             undone += report.status == 0
     assert undone

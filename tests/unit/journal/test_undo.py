@@ -165,9 +165,9 @@ def test_a_refusal_names_the_later_change(site):
     assert undo(site, second).errors(f"already undone, by {undone}")
 
 
-def test_lifting_a_quarantine_is_a_warning(site):
+def test_lifting_a_quarantine_that_only_its_marker_keeps_is_a_warning(site, model):
     edited(site, access(100), access(120))
-    site.operate("disable_port", {"node": "web-01"})
+    site.operate("disable_port", {"switch_id": site.tor.name, "port_name": model.port(1)})
     assert undo(site).warnings("lifts its quarantine") and site.port(site.tor, 1).enabled
 
 
@@ -233,6 +233,7 @@ def test_both_halves_of_a_pair_go_back_under_one_id(model, tmp_path):
     site.settle()
     before = [model.pair_identifiers(leaf.switch) for leaf in pair]
     lose_its_settings(site.ironic)
+    site.variables["allow_loss"] = "db-01"
     change = id_of(site.apply())
     assert undo(site, change, limit=["tor-1"]).warnings("also made on tor-2")
     rest = undo(site, change)

@@ -125,8 +125,12 @@ def test_one_apply_converges_or_refuses_and_touches_nothing_else(model):
                 if result.outcome != "refused" and node not in stopped:
                     port = after[name]
                     assert (port.untagged, port.tagged, bool(port.channel)) == (untagged, tagged, is_bond)
+            # A node with an error keeps its ports, unless its deployment has ended.
+            ended = {each["name"] for each in rack.ironic["nodes"] if each["provision_state"] != "active"}
             for name, port in before.items():
                 was_ours = "[rackwire:" in port.description
+                if was_ours and port.description.split()[0] in ended and name in after and after[name].vlans == {IDLE}:
+                    continue
                 if name in after and (not was_ours or port.description.split()[0] in stopped):
                     claimed = name in wanted and wanted[name][0] not in stopped
                     adopted = any(after[each].channel == name for each in wanted)

@@ -226,7 +226,7 @@ def test_only_the_plan_that_was_approved_is_applied(rack, model):
 def test_a_plan_is_another_once_the_port_is(rack, model):
     rack.ironic.server("web-01", model.port(1), access(100))
     approved = rack.apply(check=True).digest
-    rack.switch.configure(model.unmodelled_setting(model.port(1)))
+    rack.switch.configure(model.unmodelled_settings(model.port(1))[0])
     assert "not in rackwire_approved_plan" in refusal(rack, approved_plan=approved)
 
 

@@ -44,7 +44,8 @@ def test_ports_and_an_mlag():
     rack.ironic.server("web-01", "Ethernet1", access(100))
     rack.ironic.server("web-02", "Ethernet2", trunk(100, 200, 201, 202))
     cables = ["Ethernet5", (OTHER_SWITCH_ID, "Ethernet5")]
-    rack.ironic.bond(rack.ironic.node("db-01"), cables, lacp(trunk(100, 300)))
+    group = rack.ironic.bond(rack.ironic.node("db-01"), cables, lacp(trunk(100, 300)))
+    group["extra"]["rackwire"] = {"version": 1, "pair_id": 5}
     result = rack.settle()
 
     def interface(name, **settings):

@@ -129,9 +129,10 @@ def test_a_port_that_was_only_marked_is_adopted_later(model, source):
     rack, node = deployed(model, SOURCES[source], access(50))
     rack.apply()
     node["provision_state"] = "available"
-    assert found(rack.apply()) == [("error", "inherited-setting", "web-01")]
+    assert found(rack.apply()) == [("error", "inherited-setting", "web-01"), ("error", "not-released", "web-01")]
+    assert not rack.port(1).enabled
     rack.settle(adopt=True)
-    assert rack.port(1).vlans == {IDLE}
+    assert (rack.port(1).enabled, rack.port(1).vlans) == (True, {IDLE})
 
 
 @pytest.mark.parametrize("ports", [(1, 2), (1, 3), (0, 1, 2, 3)], ids=str)
