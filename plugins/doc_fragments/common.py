@@ -33,3 +33,17 @@ requirements:
   - For OpenConfig, ncclient and the ansible.netcommon.netconf connection
   - For Open vSwitch, its own programs on the host, and the ssh or local connection
 """
+
+    ASK_FIRST = r"""
+options:
+  ask_first:
+    description:
+      - If the plan depends on other switches, as for a tenant's VLAN, change nothing and return RV(wants).
+    type: bool
+    default: false
+    version_added: 0.3.0
+  pair_info:
+    description: The name of the variable with what M(rackwire.fabric.switch_pair_info) has read of those switches.
+    type: str
+    version_added: 0.3.0
+"""

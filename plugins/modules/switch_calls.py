@@ -8,6 +8,7 @@ description:
   - The C(rackwire) switch driver runs it. C(docs/ironic-networking.md) says what each call means.
 extends_documentation_fragment:
   - rackwire.fabric.common
+  - rackwire.fabric.common.ask_first
 options:
   calls:
     description:
@@ -16,16 +17,6 @@ options:
         method's arguments in Ironic's switch driver interface.
     type: raw
     required: true
-  ask_first:
-    description:
-      - If the plan depends on other switches, as for a tenant's VLAN, change nothing and return RV(wants).
-    type: bool
-    default: false
-    version_added: 0.3.0
-  pair_info:
-    description: The name of the variable with what M(rackwire.fabric.switch_pair_info) has read of those switches.
-    type: str
-    version_added: 0.3.0
 """
 
 EXAMPLES = r"""

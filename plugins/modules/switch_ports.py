@@ -8,6 +8,7 @@ description:
 extends_documentation_fragment:
   - rackwire.fabric.common
   - rackwire.fabric.common.switch
+  - rackwire.fabric.common.ask_first
 options:
   operations:
     description:
@@ -24,16 +25,6 @@ options:
     type: dict
     default: {}
     version_added: 0.2.0
-  ask_first:
-    description:
-      - If the plan depends on other switches, as for a tenant's VLAN, change nothing and return RV(wants).
-    type: bool
-    default: false
-    version_added: 0.3.0
-  pair_info:
-    description: The name of the variable with what M(rackwire.fabric.switch_pair_info) has read of those switches.
-    type: str
-    version_added: 0.3.0
 """
 
 EXAMPLES = r"""
