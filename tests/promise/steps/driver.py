@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tests.promise.runs import Request
 from tests.promise.servers import IDLE, PROVISIONING, RENTED_VLANS, Need, services_of, vlans_passing
-from tests.promise.steps import life, mistakes
+from tests.promise.steps import commands, life, mistakes
 
 
 def _call(method, cable, need):
@@ -61,6 +61,8 @@ def life_cycle(story):
     for server in life.plain_servers(story)[:1]:
         _tear_down(story, server)
         _check_served(story, server, deploy(story, server))
+        # A redeploy within the hour would look like the end of this deploy, as docs/safety.md says.
+        commands.let_time_pass(story)
 
 
 def _check_served(story, server, run):
@@ -100,6 +102,7 @@ def rented_again(story):
         calls = [("update_port", cable, former_need) for cable in server.used_cables]
         _send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
         story.world.unusual_events.add("former tenant's settings")
+        commands.let_time_pass(story)
 
 
 EPISODES = [life_cycle, port_edit, port_edit, rented_again]
