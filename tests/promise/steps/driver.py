@@ -44,6 +44,8 @@ def deploy(story, server):
     calls += [("update_port", cable, server.need) for cable in server.used_cables]
     run = _send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
     story.world.set_state(server, "active")
+    # A redeploy within the hour would look like the end of this deploy, as docs/safety.md says.
+    commands.let_time_pass(story)
     return run
 
 
@@ -61,8 +63,6 @@ def life_cycle(story):
     for server in life.plain_servers(story)[:1]:
         _tear_down(story, server)
         _check_served(story, server, deploy(story, server))
-        # A redeploy within the hour would look like the end of this deploy, as docs/safety.md says.
-        commands.let_time_pass(story)
 
 
 def _check_served(story, server, run):
