@@ -60,9 +60,12 @@ def already_as_asked(story):
 
 def on_the_provisioning_network(story):
     """Ironic has settings that were never applied."""
-    if _inherit(story, PROVISIONING):
+    if server := _inherit(story, PROVISIONING):
         story.world.unusual_events.add("unmarked server")
-        story.run_with_consent(Request())
+        run = story.run_with_consent(Request())
+        # Once it has left that network, it is there only for a phase, like any other server.
+        if PROVISIONING not in run.ports_at(server.cables[0])[1].vlans:
+            server.ever_needed -= Need(PROVISIONING).services - server.need.services
 
 
 def vlan_of_an_unmarked_server(story):
