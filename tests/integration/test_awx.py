@@ -311,7 +311,8 @@ def test_the_workflow_then_quarantine(awx):
     problems = {(problem["severity"], problem["node"]) for problem in refused.artifacts["rackwire_problems"]}
     assert problems == {("error", text), ("warning", text)}  # the warnings are that Ironic could not be asked
     lifted = awx.launch("Fabric - lift quarantine", quarantine_node="1e3")
-    assert lifted.succeeded and [port.enabled for port in ports(awx)] == [True, True], lifted.output
+    assert not lifted.succeeded and "Lift it again once Ironic can be asked" in lifted.output, lifted.output
+    assert [port.enabled for port in ports(awx)] == [True, True]
 
     awx.ironic.is_up = True
     extra = awx.ironic.records["nodes"][0]["extra"]
