@@ -165,6 +165,20 @@ def test_a_refusal_names_the_later_change(site):
     assert undo(site, second).errors(f"already undone, by {undone}")
 
 
+def test_an_undone_swap_of_cables_ends_with_the_nodes_provision_states(site):
+    nodes = [site.server(f"web-0{number}", site.tor, number, access(100 * number)) for number in (1, 2)]
+    site.settle()
+    first, second = site.ironic["ports"]
+    key = "local_link_connection"
+    first[key], second[key] = second[key], first[key]
+    site.apply()
+    undo(site)
+    assert site.apply().errors("web-01", "stays as the undo") and site.port(site.tor, 1).vlans == {100}
+    for node in nodes:
+        node["provision_updated_at"] = "2999-01-01T00:00:00+00:00"
+    assert site.apply().status == 0 and site.port(site.tor, 1).vlans == {200}
+
+
 def test_lifting_a_quarantine_that_only_its_marker_keeps_is_a_warning(site, model):
     edited(site, access(100), access(120))
     site.operate("disable_port", {"switch_id": site.tor.name, "port_name": model.port(1)})

@@ -88,7 +88,7 @@ def kept_as_restored(facts: SwitchFacts, request: Request, before: Draft, after:
     changes = {
         name: differences(state_of(was, before.config), state_of(after.interfaces.get(name), after.config))
         for name, was in before.interfaces.items()
-        if was is not after.interfaces.get(name) and _is_kept_from(facts.marker(was), request)
+        if was is not after.interfaces.get(name) and _is_kept_from(facts, facts.marker(was), request)
     }
     name = next((name for name, change in changes.items() if change), None)
     if not name or not (marker := facts.marker(before.interfaces[name])) or not marker.undone:
@@ -101,11 +101,14 @@ def kept_as_restored(facts: SwitchFacts, request: Request, before: Draft, after:
     return replace(problem, severity="error") if is_anothers else problem
 
 
-def _is_kept_from(marker: Marker | None, request: Request) -> bool:
-    """Whether an undo keeps the interface. It keeps nothing for the node's next tenant."""
+def _is_kept_from(facts: SwitchFacts, marker: Marker | None, request: Request) -> bool:
+    """Whether an undo keeps the interface. That ends with the provision state of the node that it was restored for."""
     if not marker or not marker.undone:
         return False
-    return not belongs_to(marker, request) or not marker.undone.is_before(request.state_since)
+    if belongs_to(marker, request):
+        return not marker.undone.is_before(request.state_since)
+    node = facts.evidence().node_of(marker)
+    return not (node and marker.undone.is_before(node.state_since))
 
 
 def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None]]:
