@@ -92,7 +92,9 @@ def two_runs_at_once(story):
     life.deploy(story, servers)
     first, second = ({"limit": (leaf.name,), "variables": {"nodes": [server.name]}} for server in servers)
     run = story.run(Request(**first, rival=Request(**second)))
-    if 0 not in run.statuses and not world.disputed_vlans:
+    # Runs here do not wait. One that would have waited out the other's failure would then have had its turn.
+    would_have_waited = len(run.problems_naming("rackwire_lock_timeout")) == 1
+    if 0 not in run.statuses and not (world.disputed_vlans or would_have_waited):
         story.report("0-refused-without-cause", "both runs failed", run)
     for server, status in zip(servers, run.statuses, strict=True):
         is_served = all(server.need.services <= services_of(run.ports_at(cable)[1]) for cable in server.cables)
