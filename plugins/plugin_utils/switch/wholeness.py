@@ -72,7 +72,8 @@ def _obstacles(
     if told := dict(surveys.rehearsals("")).get(facts.host):
         names = changing & (told.refused | told.unconsented if heed_consent else told.refused)
         known = filter(None, map(facts.evidence().nodes_by_name.get, names))
-        on_others = frozenset(node.name for node in known if node.switches - {facts.host})
+        others = dict(surveys.rehearsals(facts.host))
+        on_others = frozenset(node.name for node in known if not node.switches.isdisjoint(others))
         hint = "Mend the other nodes' errors, or name this one in rackwire_allow_loss."
         yield on_others, "its other switches were told that it could not change here", hint
     for other in sorted(surveys.unread - {facts.host}) if changing else ():

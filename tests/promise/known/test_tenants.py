@@ -69,8 +69,8 @@ def test_a_new_instance_shows_a_redeploy_at_a_site_without_tenants(plain):
     [
         (True, {}, "no new instance_uuid or tenant shows a redeploy"),
         (False, {"instance_uuid": "second"}, "its server is running"),
-        (False, {"lessee": "zeta"}, "its server is running"),
-        (True, {"lessee": "zeta", "instance_uuid": "first"}, "no new instance_uuid or tenant"),
+        (False, {"lessee": "zeta"}, "does not show to have ended"),
+        (True, {"lessee": "zeta", "instance_uuid": "first"}, "does not show to have ended"),
     ],
 )
 def test_what_does_not_show_a_redeploy_holds_the_node_back(plain, has_moved, fields, why):
