@@ -50,7 +50,7 @@ def test_a_subport_is_added_and_removed_live():
     with pinging(peer(200), address("storage")) as echoes:
         assert "db-01: changed its network (applies live)" in words(playbook("site", subports=["storage", "backup"]))
         assert reaches(NODE, PEERS[300])
-        assert "db-01: changed its network (applies live)" in words(playbook("site"))
+        assert "db-01: changed its network (applies live)" in words(playbook("site", rackwire_allow_loss="db-01"))
     assert echoes.answered > 20
     assert echoes.lost == 0
     assert links().keys() & {"vlan300", "mine"} == {"mine"}

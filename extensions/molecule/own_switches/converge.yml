@@ -15,6 +15,7 @@
     rackwire_tenant_vlans: "{{ spare_vlans[2:] }}"
     rackwire_portchannels_allowed: true
     rackwire_adopt: true
+    rackwire_allow_loss: true  # the ports are spare
     rackwire_manage_gateways: false
     rackwire_ironic_cloud: ""
     rackwire_ironic_files: ""

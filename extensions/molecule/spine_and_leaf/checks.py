@@ -7,6 +7,7 @@ from extensions.molecule.spine_and_leaf.lab import (
     NODES,
     OUTSIDER,
     addresses,
+    begin_deploy,
     deploy,
     describe,
     enrol,
@@ -103,6 +104,8 @@ def test_a_third_leaf_is_added_with_no_ping_lost():
     flaps = link_flaps(node)
     describe(ALL)
     enrol(3)
+    playbook("update_ironic")
+    begin_deploy(3)
     with pinging(node, peer4) as four, pinging(NODES[2], addresses(1, "internal_api")[1]) as six:
         assert not reachable(node, ["172.19.3.1", "fd00:19:3::1"])
         run = playbook("site")

@@ -57,7 +57,11 @@ def enrol(leaf):
     for nic, port in inspect(NODES[leaf]).items():
         api.add_port(node, **port, pxe_enabled=nic == CTLPLANE_NIC)
     api.provision(node["name"], "manage", "provide")
-    api.force_state(node["name"], "wait call-back")
+
+
+def begin_deploy(leaf):
+    """It must have its addresses by now, since Ironic takes no edit of a node that is being deployed."""
+    ironic().force_state(NODES[leaf].name, "wait call-back")
 
 
 def serve_dhcp(**variables):
@@ -120,6 +124,9 @@ def build(lab):
 
 
 if __name__ == "__main__":
+    begin_deploy(1)
+    begin_deploy(2)
+    playbook("apply_switches")
     serve_dhcp()
     deploy(1)
     deploy(2)

@@ -1,15 +1,12 @@
 ---
-- name: Store the deploying nodes' addresses
+- name: Store the nodes' addresses
   ansible.builtin.import_playbook: rackwire.fabric.update_ironic
-
-- name: Put them on the provisioning network
-  ansible.builtin.import_playbook: rackwire.fabric.apply_switches
 
 - name: Deploy them
   hosts: localhost
   gather_facts: false
   tasks:
-    - name: Boot them by DHCP, and make them active
+    - name: Put them on the provisioning network, boot them by DHCP, and make them active
       ansible.builtin.command:
         argv: [python, "-m", extensions.molecule.spine_and_leaf.lab]
         chdir: "{{ playbook_dir }}/../../.."

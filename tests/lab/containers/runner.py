@@ -104,7 +104,7 @@ def _molecule(scenario, folder, **more):
     }
     command = ["molecule", "test", "--no-command-borders", "--scenario-name", scenario]
     code = subprocess.call(command, cwd=image.REPOSITORY, env=environment)
-    for log in sorted(folder.glob("logs/*")) if code else ():
+    for log in sorted(filter(Path.is_file, folder.glob("logs/*"))) if code else ():
         if lines := [line for line in log.read_text(errors="replace").splitlines() if "[INFO/" not in line]:
             print(f"--- the end of {log.name}", *lines[-25:], sep="\n")
     return code
