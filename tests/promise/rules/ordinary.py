@@ -59,7 +59,11 @@ def success_gives_each_server_what_it_needs(run, _story):
     if run.world.unusual_events and not (run.request.is_full and run.request.view.is_whole_api):
         return
     for server in run.world.servers:
+        is_partly_left_out = not all(run.covers(server, cable.leaf) for cable in server.cables)
         for cable in server.cables:
+            # A pair may keep one half of a bond down until a run has made the other.
+            if is_partly_left_out and run.ports_at(cable)[1].suspended:
+                continue
             if run.covers(server, cable.leaf) and (need := server.present_need(cable)):
                 yield from _unmet_port_needs(server, cable, need, run.after[cable.leaf])
         if server.is_running and run.request.is_full:
