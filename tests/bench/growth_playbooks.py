@@ -42,7 +42,7 @@ def tenants(directory: Path, scale: int):
         port["extra"] = {"switchport": access(100 + number // NODES_PER_LEAF)}
     # Up to 1,200 ports, a switch that changes this many nodes asks the API for the whole fleet again.
     (export := directory / "fleet.json").write_text(json.dumps(lab.records))
-    lab.variables["rackwire_ironic_files"] = str(export)
+    lab.variables |= {"rackwire_ironic_files": str(export), "rackwire_ironic_cloud": "", "rackwire_ironic_url": ""}
     return expecting(lab, "apply_switches", f"changed {NODES_PER_LEAF} interfaces", len(lab.leaves))
 
 
