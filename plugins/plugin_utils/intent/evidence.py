@@ -8,7 +8,7 @@ from ..base.problems import Refusal
 from ..model.claims import Action, SwitchIntent
 from ..model.evidence import Evidence, NodeEvidence, PortEvidence, Protection
 from ..model.fleet import Link
-from ..model.phase import Phase
+from ..model.phase import DEPLOYED_PHASES
 from ..model.surveys import Holding
 from ..model.vlans import DEFAULT_VLAN, format_vlans
 from ..networks.design import Design
@@ -17,8 +17,6 @@ from .directory import Directory
 from .permissions import check_request
 from .settings import Scope, Settings
 from .tenancy import requested_tenancies
-
-_DEPLOYED = (None, Phase.TENANT, Phase.RESCUING, Phase.SERVICING)
 
 
 def gather_evidence(
@@ -74,7 +72,7 @@ def _requested(nodes: Iterable[CheckedNode]) -> tuple[Holding, ...]:
     found: dict[tuple[str, str, str], Holding] = {}
     for checked in nodes:
         node, tenant = checked.node, checked.node.usage.tenant
-        if not tenant or node.phase not in _DEPLOYED:
+        if not tenant or node.phase not in (None, *DEPLOYED_PHASES):
             continue
         tenancies = requested_tenancies(node, [])
         for port in (port for port in node.ports if port.link and port.uuid in tenancies):

@@ -4,10 +4,9 @@ from datetime import UTC, datetime
 
 from ..model.deployment import Deployment, Usage, checksum, node_word, tenant_word
 from ..model.fleet import Record
-from ..model.phase import Phase
+from ..model.phase import DEPLOYED_PHASES, Phase
 
 # In any other state of a deployment, the node is on its way to one of these.
-_DEPLOYED = (Phase.TENANT, Phase.RESCUING, Phase.SERVICING)
 _SETTLED_STATES = ("active", "rescue")
 
 
@@ -16,7 +15,7 @@ def usage_of(node: Record, phase: Phase | None) -> Usage:
     since, created = _milliseconds(node["provision_updated_at"]), _milliseconds(node["created_at"])
     tenant, instance = ((value or "").strip() for value in (node["lessee"] or node["owner"], node["instance_uuid"]))
     word = node_word(node["uuid"])
-    is_settling = phase in _DEPLOYED and node["provision_state"] not in _SETTLED_STATES
+    is_settling = phase in DEPLOYED_PHASES and node["provision_state"] not in _SETTLED_STATES
     deployment = None
     if since:
         # The API's clock dates the record, and a conductor's its state.

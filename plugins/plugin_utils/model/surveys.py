@@ -58,12 +58,16 @@ class Surveys:
 
     def for_rehearsal(self, *, is_first: bool) -> "Surveys":
         """Without the others' refusals. Each is to rehearse its own, or two could hold a node back for each other."""
-        gains = {host: Rehearsal(gains=rehearsal.gains) for host, rehearsal in self.rehearsals("")}
+        gains = {host: Rehearsal(gains=rehearsal.gains) for host, rehearsal in self.all_rehearsals.items()}
         by_host = {host: replace(survey, rehearsal=gains.get(host)) for host, survey in self.by_host.items()}
         return Surveys(by_host, is_tentative=is_first)
 
     def others(self, host: str) -> dict[str, Survey]:
         return {other: survey for other, survey in self.by_host.items() if other != host}
+
+    @property
+    def all_rehearsals(self) -> dict[str, Rehearsal]:
+        return {host: survey.rehearsal for host, survey in self.by_host.items() if survey.rehearsal}
 
     def rehearsals(self, host: str) -> Iterator[tuple[str, Rehearsal]]:
         return ((other, survey.rehearsal) for other, survey in self.others(host).items() if survey.rehearsal)

@@ -50,7 +50,7 @@ def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
     facts, wanted = proposal.facts, proposal.wanted
     gains = tuple(dict.fromkeys(gain.holding(facts.host) for gain in wanted.judgement.gains if gain.tenant))
     # A gain that is refused because another tenant wants the same must go on stopping that one.
-    earlier = dict(proposal.intent.surveys.rehearsals("")).get(facts.host)
+    earlier = proposal.intent.surveys.all_rehearsals.get(facts.host)
     rehearsal = Rehearsal(
         refused=wanted.stopped,
         unconsented=proposal.stopped - wanted.stopped,

@@ -59,7 +59,7 @@ def _obstacles(
 ) -> Iterator[tuple[frozenset[str], str, str]]:
     """Nodes that another switch of the run will not change, with the reason and what to do."""
     surveys = intent.surveys
-    all_refused = frozenset().union(*(each.refused for _, each in surveys.rehearsals("")))
+    all_refused = frozenset().union(*(each.refused for each in surveys.all_rehearsals.values()))
     for other, rehearsal in surveys.rehearsals(facts.host):
         hint = f"See the problems of {other}."
         yield rehearsal.refused, f"{other} will not change it", hint
@@ -69,7 +69,7 @@ def _obstacles(
         if heed_consent and not rehearsal.is_approved and rehearsal.changing.isdisjoint(all_refused):
             yield rehearsal.changing, f"the plan of {other} is not approved", hint
     # The others go by what this switch told them, though without the nodes that they refuse it might now do more.
-    if told := dict(surveys.rehearsals("")).get(facts.host):
+    if told := surveys.all_rehearsals.get(facts.host):
         names = changing & (told.refused | told.unconsented if heed_consent else told.refused)
         known = filter(None, map(facts.evidence().nodes_by_name.get, names))
         others = dict(surveys.rehearsals(facts.host))

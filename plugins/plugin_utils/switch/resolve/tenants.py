@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...model.claims import Request
 from ...model.deployment import FormerTenant, Standing
 from ...model.marker import Kind, Marker
-from ...model.phase import Phase
+from ...model.phase import DEPLOYED_PHASES, Phase
 from ...model.vlans import Vlans
 from .facts import SwitchFacts
 
@@ -58,7 +58,7 @@ def _with_deployment(facts: SwitchFacts, request: Request, old: Marker | None, n
     if not old or old.uuid != new.uuid:
         return fresh
     standing = usage.standing(old.deployment, old.tenant)
-    is_deployed = request.phase in (Phase.TENANT, Phase.RESCUING, Phase.SERVICING)
+    is_deployed = request.phase in DEPLOYED_PHASES
     if standing.proves_nothing and is_same and not is_deployed:
         # To record this would let the next run take it for proof.
         return replace(old, held=new.held, off=new.off)
