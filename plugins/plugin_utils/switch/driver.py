@@ -129,10 +129,10 @@ class SwitchState:
     config: SwitchConfig
     dialect: Dialect
     unread: tuple[Unreadable, ...] = ()  # what the dialect had to do without, so that it may not foresee a refusal
-    # Switch-wide and VLAN settings that would defeat a correct-looking port, whether or not a port has met them yet.
-    traps: tuple[Refusal, ...] = ()
     # Asks the switch for `PairSide.identity`.
     pair_identity: Callable[[], str | None] = lambda: None
+    # Switch-wide and VLAN settings that would defeat a correct-looking port, whether or not a port has met them yet.
+    traps: tuple[Refusal, ...] = ()
 
 
 @dataclass(frozen=True)
