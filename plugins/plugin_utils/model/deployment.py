@@ -9,6 +9,7 @@ from itertools import pairwise
 from .vlans import Vlans, format_vlans, parse_vlans
 
 TENANT_WORD = r"[A-Za-z0-9._~-]{1,13}"
+NO_TENANT = "~"  # which is no tenant's word
 DEPLOYMENT_WORD = r"[0-9a-f]{8}/[0-9a-f]{1,12}\+?(?:/[0-9a-f]{6})?"
 FORMER_TENANT_WORD = rf"{TENANT_WORD}:[0-9,-]{{1,99}}"
 

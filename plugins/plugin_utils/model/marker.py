@@ -11,6 +11,7 @@ from ..base.values import as_text
 from .deployment import (
     DEPLOYMENT_WORD,
     FORMER_TENANT_WORD,
+    NO_TENANT,
     TENANT_WORD,
     Deployment,
     FormerTenant,
@@ -18,6 +19,7 @@ from .deployment import (
 )
 from .phase import Phase
 from .switchport import Aggregation
+from .vlans import Vlans
 
 VERSION = 1
 LONGEST_LABEL = 63
@@ -48,6 +50,7 @@ _VALUES = {
     "tenant": TENANT_WORD,
     "deploy": DEPLOYMENT_WORD,
     "was": FORMER_TENANT_WORD,
+    "next": TENANT_WORD,
 }
 _KEYED_WORD = re.compile(r" ([A-Za-z][\w.-]*)=([^\s\]]*)")
 _MARKER = re.compile(
@@ -104,12 +107,27 @@ class Marker:
     tenant: str | None = None
     deployment: Deployment | None = None
     former: FormerTenant | None = None
+    next_tenant: str | None = None  # to whom a run has begun to give the port, or NO_TENANT
     unknown_words: tuple[str, ...] = ()  # a later release's `key=value` words, which are kept and passed over
 
     @property
     def serves_a_tenant(self) -> bool:
         """Whether a deployed server was on the port when the marker was written."""
         return self.kind is Kind.PORT and self.phase in (None, Phase.RESCUING, Phase.SERVICING)
+
+    def tenants_share(self, carried: Vlans) -> Vlans:
+        """Those of the port's VLANs that its tenant was given. During a hand-over, the rest are the next tenant's."""
+        if not self.next_tenant:
+            return carried
+        return carried & self.former.vlans if self.former and self.former.tenant == self.tenant else frozenset()
+
+    def claims_on(self, carried: Vlans) -> dict[str, Vlans]:
+        """The VLANs that each tenant has on the port, or was the last to have."""
+        share = self.tenants_share(carried)
+        claims = {self.tenant: share, self.next_tenant: carried - share} if self.next_tenant else {self.tenant: share}
+        if self.former:
+            claims[self.former.tenant] = self.former.vlans.union(claims.get(self.former.tenant, ()))
+        return {tenant: vlans for tenant, vlans in claims.items() if tenant and tenant != NO_TENANT}
 
     def is_labelled(self, name: str) -> bool:
         """Whether the label is this node's name, also where it was cut short."""
@@ -126,7 +144,7 @@ class Marker:
         words = self._words()
         room = longest - len(words) - 1
         if self.former and room < min(len(self.label), len("~checks")):
-            return replace(self, former=None).description(longest)
+            return replace(self, former=None, next_tenant=None).description(longest)
         head = f"{_shortened(self.label, room)} {words}".lstrip()
         return f"{head} {self.remark}"[: max(longest, len(head))].rstrip()
 
@@ -140,6 +158,7 @@ class Marker:
             "tenant": self.tenant,
             "deploy": self.deployment,
             "was": self.former,
+            "next": self.next_tenant,
         }
         words = [
             f"{_SIGN}{VERSION}",
@@ -198,6 +217,7 @@ def read_marker(description: str) -> Marker | None:
         tenant=known.get("tenant"),
         deployment=Deployment.parse(known["deploy"]) if "deploy" in known else None,
         former=former,
+        next_tenant=known.get("next"),
         unknown_words=tuple(f"{key}={value}" for key, value in keyed if key not in known),
     )
 

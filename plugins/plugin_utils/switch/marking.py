@@ -5,6 +5,7 @@ A marker tells the next run whose port it is and what to give back, so it is ove
 
 from dataclasses import replace
 
+from ..model.deployment import NO_TENANT
 from ..model.marker import Kind, read_marker
 
 _MANAGED = (Kind.PORT, Kind.PORTGROUP, Kind.IDLE)
@@ -29,6 +30,9 @@ def first_description(before: str, after: str, longest: int, *, opens: bool) -> 
         former=new.former or old.former,
         former_mtu=new.former_mtu if old.former_mtu is None else old.former_mtu,
     )
+    if interim.tenant not in (None, new.tenant) and new.serves_a_tenant:
+        # The port will have VLANs of both tenants, and the next run must not take the new ones for the old tenant's.
+        interim = replace(interim, next_tenant=new.tenant or NO_TENANT)
     if interim == new:
         return after
     return before if interim == old else interim.description(longest)

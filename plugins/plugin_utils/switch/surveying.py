@@ -31,6 +31,7 @@ def survey_of(facts: SwitchFacts) -> Survey:
             unmarked |= frozenset() if not vlans or is_uplink(facts, config, port) else vlans
         elif tenant := _running_tenant(marker, evidence):
             node = evidence.node_of(marker)
+            vlans = marker.tenants_share(vlans)
             own = format_vlans(vlans - node.own_vlans if node and marker.phase else vlans)
             holdings.setdefault((tenant, own), Holding(tenant, node.name if node else marker.label, facts.host, own))
     return Survey(None, tuple(holdings.values()), format_vlans(unmarked), tuple(holds), " ".join(open_ports))

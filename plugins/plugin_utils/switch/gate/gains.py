@@ -138,11 +138,8 @@ def _still_anothers_server(gain: Gain, grounds: Grounds) -> Objection | None:
 
 def _last_had_by_another(gain: Gain, _grounds: Grounds) -> Objection | None:
     """Ironic keeps a port's `extra` from one tenant to the next, so the port itself remembers whose the VLANs were."""
-    if not (marker := gain.marker):
-        return None
-    former = [(marker.tenant, gain.had), *([(marker.former.tenant, marker.former.vlans)] if marker.former else [])]
-    for tenant, vlans in former:
-        if tenant not in (None, gain.tenant) and (theirs := vlans & gain.vlans):
+    for tenant, vlans in gain.marker.claims_on(gain.had).items() if gain.marker else ():
+        if tenant != gain.tenant and (theirs := vlans & gain.vlans):
             return _objection(gain, theirs, f"tenant {tenant} was the last to have on this port")
     return None
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...model.claims import Request
-from ...model.deployment import FormerTenant, Standing
+from ...model.deployment import NO_TENANT, FormerTenant, Standing
 from ...model.marker import Kind, Marker
 from ...model.phase import DEPLOYED_PHASES, Phase
 from ...model.vlans import Vlans
@@ -21,7 +21,8 @@ def with_tenant(facts: SwitchFacts, request: Request, name: str, new: Marker, vl
         new = _with_deployment(facts, request, old, new, is_same=is_same)
     elif new.kind is Kind.IDLE:
         new = replace(new, tenant=None, staged_at=None, deployment=new.deployment if new.uuid else None)
-    return replace(new, former=_former(facts, request, name, old, new, vlans))
+    next_tenant = old.next_tenant if old and is_same and old.tenant == new.tenant else None
+    return replace(new, former=_former(facts, request, name, old, new, vlans), next_tenant=next_tenant)
 
 
 def with_present_tenant(facts: SwitchFacts, name: str, restored: Marker, vlans: Vlans) -> Marker:
@@ -32,7 +33,7 @@ def with_present_tenant(facts: SwitchFacts, name: str, restored: Marker, vlans: 
             restored, tenant=now.tenant if restored.kind is Kind.PORT else None, deployment=now.deployment
         )
     former = _former(facts, Request(name, None, ""), name, now, restored, vlans)
-    return replace(restored, staged_at=None, former=former if restored.kind else None)
+    return replace(restored, staged_at=None, former=former if restored.kind else None, next_tenant=None)
 
 
 def is_staged(facts: SwitchFacts, marker: Marker | None, request: Request) -> bool:
@@ -92,7 +93,12 @@ def _former(
     if not old.deployment and old.serves_a_tenant and request.usage and old.uuid == new.uuid:
         # The marker is from before tenants were recorded, and Ironic's word is all that there is.
         tenant = tenant or request.usage.tenant
-    if tenant and switching and (gone := switching.vlans - vlans):
+    carried = switching.vlans if switching else frozenset()
+    had = old.tenants_share(carried)
+    if old.next_tenant not in (None, NO_TENANT, request.usage and request.usage.tenant) and carried - had:
+        # The tenant to whom a killed run had begun to give the port has gone too.
+        tenant, had = old.next_tenant, carried - had
+    if tenant and (gone := had - vlans):
         own = (network.vlans(facts.dialect.default_vlan) for network in request.own_networks)
         if gone := gone.difference(facts.shared_vlans, *own):
             former = FormerTenant(tenant, gone | former.vlans if former and former.tenant == tenant else gone)

@@ -46,7 +46,7 @@ def render(plan: Plan, table: PortTable, ranges: Ranges, routing: Iterable[str],
 
 @dataclass
 class _Stages:
-    """Quarantines begin, members leave their port-channels, port-channels change, and ports change and join."""
+    """Quarantines begin and members are marked, members leave, port-channels change, and ports change and join."""
 
     plan: Plan
     table: PortTable
@@ -78,6 +78,9 @@ class _Stages:
             # The same plan may lift this hold from another port, and it must never be on neither.
             self.holding[name], early = early + ([] if before[SHUTDOWN] else [SHUTDOWN.line(True)]), []
             before = before.having(SHUTDOWN, True)
+        elif current and current.parent:
+            # A member's VLANs change with its port-channel, or as it leaves that, which is before its own turn.
+            self.holding[name], early = early, []
         steps = self._steps(before.having(DESCRIPTION, after[DESCRIPTION]), after)
         if target.is_channel:
             self.channels[name] = [*early, *(line for step in steps for line in step), *late]
