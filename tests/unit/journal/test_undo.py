@@ -148,6 +148,20 @@ def test_an_undo_keeps_nothing_for_a_next_tenant_that_no_run_saw_come(site, sinc
     assert ("undo=" in site.port(site.tor, 1).description) == (vlan == 100)
 
 
+def test_an_undone_move_to_an_idle_port_ends_with_the_nodes_provision_state(site):
+    node = site.server("web-01", site.tor, 1, access(100))
+    gone = site.server("web-02", site.tor, 2, state="available")
+    site.settle()
+    site.ironic.delete(gone)
+    site.settle()
+    site.ironic["ports"][0]["local_link_connection"]["port_id"] = site.model.port(2)
+    site.settle()
+    undo(site)
+    assert site.apply().warnings("web-01", "stays as the undo") and site.port(site.tor, 2).vlans == {IDLE}
+    node["provision_updated_at"] = "2999-01-01T00:00:00+00:00"
+    assert site.apply().status == 0 and site.port(site.tor, 2).vlans == {100}
+
+
 def test_last_says_which_change_it_took(site):
     site.server("web-01", site.tor, 1, access(100))
     change = id_of(site.apply(ticket="CHG-7"))

@@ -226,6 +226,14 @@ def test_verify_passes_on_what_the_switches_say_of_their_pair(site):
     assert site.verify().errors("tor-1 reports of its pair")
 
 
+def test_the_other_half_does_not_go_down_in_silence_when_one_switch_drops_lacp(site):
+    bonded(site, "db", (5, 5), access(100))
+    site.settle()
+    site.ironic["portgroups"][0]["extra"]["portchannel"]["aggregation_mode"] = "static"
+    report = site.apply(limit=["tor-1"], allow_loss="db")
+    assert bool(report.warnings("db", "the other switch's half of its bond")) == site.model.can("matching_halves")
+
+
 def test_no_half_goes_down_in_silence_when_one_switch_changes_alone(site):
     bonded(site, "db", (5, 5), access(100))
     site.settle()

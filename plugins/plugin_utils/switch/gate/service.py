@@ -89,11 +89,12 @@ def _mtu(before: Service, after: Service) -> str | None:
 
 def _half_of_bond(before: Service, after: Service) -> str | None:
     """Each switch of a pair changes alone, and one that checks its halves takes one down for as long as they differ."""
-    if before.checked_by_pair in (None, after.checked_by_pair):
+    if before.checked_by_pair is None or (before.checked_by_pair, before.bond) == (after.checked_by_pair, after.bond):
         return None
     if before.bond == after.bond:
         return "half of its bond while the pair's switches differ"
-    return "the other switch's half of its bond once this one is gone"
+    when = "while the two differ" if after.checked_by_pair else "once this one is gone"
+    return f"the other switch's half of its bond {when}"
 
 
 def _traffic(before: Service, after: Service) -> str | None:

@@ -105,7 +105,8 @@ def _is_kept_from(facts: SwitchFacts, marker: Marker | None, request: Request) -
     """Whether an undo keeps the interface. That ends with the provision state of the node that it was restored for."""
     if not marker or not marker.undone:
         return False
-    if belongs_to(marker, request):
+    # A port that was made idle again names no node, so it is kept from whichever asks for it.
+    if belongs_to(marker, request) or not marker.uuid:
         return not marker.undone.is_before(request.state_since)
     node = facts.evidence().node_of(marker)
     return not (node and marker.undone.is_before(node.state_since))
