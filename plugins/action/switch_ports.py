@@ -2,13 +2,12 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import decode
-from ..plugin_utils.base.codes import Code
-from ..plugin_utils.base.problems import warning
 from ..plugin_utils.controller.action import Result, plain
 from ..plugin_utils.controller.fabric import inventory_directory, own_settings, require_nodes_of_this_run, settings_of
 from ..plugin_utils.controller.surveys import read_surveys
 from ..plugin_utils.controller.switch_action import ASK_FIRST, DEFER_FAILURE, SwitchAction
 from ..plugin_utils.intent.directory import Directory
+from ..plugin_utils.intent.evidence import judged_without_ironic
 from ..plugin_utils.intent.from_operations import Operation, from_operations, parse_operations, unmatched
 from ..plugin_utils.intent.quarantine import NodeCables, nodes_to_look_up
 from ..plugin_utils.intent.shares import Shares
@@ -45,8 +44,7 @@ class ActionModule(SwitchAction):
         except MustReadOthers as others:
             return {"wants": others.hosts}
         if result.changes and (failure := (arguments["ironic"] or {}).get("unread")):
-            message = f"tenants' VLANs were told apart by markers alone, since Ironic was not read: {failure}"
-            self.notices.append(warning(Code.IRONIC_UNREACHABLE, None, message, "Run verify once it answers."))
+            self.notices.append(judged_without_ironic(failure))
         result = replace(
             result,
             problems=(*self.notices, *result.problems),

@@ -72,21 +72,25 @@ class Customs:
 class Need:
     """What a server needs of the switch port at the end of a cable."""
 
-    untagged: int
+    untagged: int | None
     tagged: frozenset = frozenset()
     mtu: int | None = None
     is_bundled: bool = False
 
     @property
     def vlans(self):
-        return self.tagged | {self.untagged}
+        return self.tagged | {self.untagged} - {None}
+
+    @property
+    def first_vlan(self):
+        return self.untagged or min(self.tagged)
 
     @property
     def services(self):
         return _services(self.untagged, self.tagged, self.mtu or 0, self.is_bundled)
 
     def as_settings(self):
-        settings = {"mode": "trunk" if self.tagged else "access", "native_vlan": self.untagged}
+        settings = {"mode": "trunk" if self.tagged else "access", "native_vlan": self.untagged or "none"}
         if self.tagged:
             settings["allowed_vlans"] = sorted(self.tagged)
         if self.mtu:

@@ -1,7 +1,7 @@
 """Answers the calls that arrived together for one switch."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from ..base.codec import encode
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, warning
 from ..intent.directory import Directory
-from ..intent.evidence import port_evidence
+from ..intent.evidence import judged_without_ironic, port_evidence
 from ..intent.from_fleet import evidence_for_operations, from_fleet
 from ..intent.settings import Scope, Settings
 from ..ironic.recheck import IronicRecheck
@@ -93,10 +93,14 @@ class Batch:
         fleet: Fleet = ()
         if settings.safety.max_resets is None:
             settings = replace(settings, safety=replace(settings.safety, allow_loss=True))
-        with suppress(Refusal):
+        failure = None
+        try:
             fleet = self._lookup.fleet
+        except Refusal as refusal:
+            failure = refusal.message
         evidence = evidence_for_operations(fleet, self.directory, settings)
-        return self.converge(intent, settings, IronicRecheck(self.source, encode(evidence)))
+        result = self.converge(intent, settings, IronicRecheck(self.source, encode(evidence)))
+        return result.with_problems(judged_without_ironic(failure)) if failure and result.changes else result
 
     def _move_nodes(self, lookup: Lookup, calls: dict[int, Call]) -> dict[int, Call]:
         """Answer the calls that are about nodes, and return the rest. If Ironic stops answering, they all fail."""

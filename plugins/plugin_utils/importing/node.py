@@ -17,7 +17,7 @@ from ..ironic.transitions import may_recable
 from ..model.fleet import Node, Port, Portgroup
 from ..model.pairs import stored_form
 from ..model.states import State
-from ..model.switchport import Aggregation, Mode, parse_mtu
+from ..model.switchport import NO_NATIVE_VLAN, Aggregation, Mode, parse_mtu
 from ..model.vlans import format_vlans, parse_vlans
 from . import bonds
 from .cables import Cable
@@ -165,6 +165,9 @@ class NodeImporter:
             if cable.port.pxe_enabled:
                 message = f"{cable} is a trunk, which ironic-networking refuses on a port with pxe_enabled"
                 raise not_imported(message, "Unset pxe_enabled, or put the trunk in a profile.")
+            if not cable.seen.state.untagged:
+                message = f"{cable} has no untagged VLAN, which ironic-networking refuses in a port's settings"
+                raise not_imported(message, "Put the trunk in a profile, with native_vlan: none.")
             if isinstance(_settings(cable.seen.state)["allowed_vlans"], str):
                 message = f"{cable} has more than {_MOST_LISTED_VLANS} tagged VLANs, which ironic-networking refuses"
                 raise not_imported(message, "On the switch, list only the VLANs that the server uses.")
@@ -189,7 +192,7 @@ def _switchport_fields(cable: Cable) -> Fields:
 
 
 def _settings(state: State) -> dict[str, Any]:
-    settings: dict[str, Any] = {"mode": str(state.mode), "native_vlan": state.untagged}
+    settings: dict[str, Any] = {"mode": str(state.mode), "native_vlan": state.untagged or NO_NATIVE_VLAN}
     if state.mode is Mode.TRUNK:
         vlans = parse_vlans(state.tagged) or state.vlans
         settings["allowed_vlans"] = sorted(vlans) if len(vlans) <= _MOST_LISTED_VLANS else format_vlans(vlans)

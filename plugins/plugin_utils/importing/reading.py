@@ -108,11 +108,8 @@ def _require_expressible(facts: SwitchFacts, interface: Interface) -> None:
         )
     if len(switching.vlans) > _NEARLY_ALL_VLANS:
         raise not_imported("it is a trunk of all VLANs", "On the switch, list the VLANs that the server uses.")
-    if switching.untagged not in switching.vlans:
-        raise not_imported(
-            "it carries no untagged VLAN, and a trunk in Ironic always has one",
-            "On the switch, give it a native VLAN that it carries, such as an unused one.",
-        )
+    if not switching.vlans:
+        raise not_imported("it carries no VLAN", "On the switch, list the VLANs that the server uses.")
     if switching.mode is Mode.ACCESS and (more := (interface.kept_vlans | switching.vlans) - {switching.untagged}):
         raise not_imported(
             f"it is an access port that also carries VLAN {format_vlans(filter(None, more))}, as for voice",

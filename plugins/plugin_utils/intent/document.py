@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base.problems import Problem, Refusal
 from ..model.claims import Action, Request, SwitchIntent
-from ..model.switchport import Mode, Switchport
+from ..model.switchport import NO_NATIVE_VLAN, Mode, Switchport
 from ..model.vlans import DEFAULT_VLAN
 from .permissions import check_request, settings_warnings
 from .settings import Settings
@@ -44,7 +44,7 @@ def _entry(request: Request, switchport: Switchport) -> dict[str, Any]:
         "node": request.node,
         "phase": str(request.phase),
         "mode": str(switchport.mode) if switchport.enabled else "disabled",
-        "native_vlan": (switchport.native_vlan or DEFAULT_VLAN) if switchport.enabled else None,
+        "native_vlan": (switchport.untagged(DEFAULT_VLAN) or NO_NATIVE_VLAN) if switchport.enabled else None,
         "allowed_vlans": sorted(switchport.vlans(DEFAULT_VLAN)) if switchport.mode is Mode.TRUNK else [],
         "mtu": switchport.mtu,
     }

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ..base.problems import Refusal
+from ..base.codes import Code
+from ..base.problems import Problem, Refusal, warning
 from ..model.claims import Action, SwitchIntent
 from ..model.evidence import Evidence, NodeEvidence, PortEvidence, Protection
 from ..model.fleet import Link
@@ -108,3 +109,9 @@ def _refused_by_policy(settings: Settings, intent: SwitchIntent) -> Iterator[str
             check_request(replace(request, ports=claims), settings, DEFAULT_VLAN, {})
         except Refusal:
             yield request.key
+
+
+def judged_without_ironic(failure: str) -> Problem:
+    """The warning for a single operation that went ahead with no evidence."""
+    message = f"tenants' VLANs were told apart by markers alone, since Ironic was not read: {failure}"
+    return warning(Code.IRONIC_UNREACHABLE, None, message, "Run verify once it answers.")

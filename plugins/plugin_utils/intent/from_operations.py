@@ -10,7 +10,14 @@ from ..model.claims import Action, ChannelClaim, PortClaim, Request, SwitchInten
 from ..model.marker import Kind, parse_label
 from ..model.phase import Phase
 from ..model.portnames import parse_port_name, split_name
-from ..model.switchport import SWITCH_DEFAULTS, SWITCHPORT_KEYS, Switchport, parse_aggregation, switchport_from
+from ..model.switchport import (
+    SWITCH_DEFAULTS,
+    SWITCHPORT_KEYS,
+    Switchport,
+    means_no_native_vlan,
+    parse_aggregation,
+    switchport_from,
+)
 from ..model.vlans import parse_vlan, parse_vlans
 from .directory import Directory
 from .quarantine import NodeCables, cables_elsewhere, has_cables, unseen_warnings, widened
@@ -157,7 +164,8 @@ def _update_port(request: Request, arguments: _Arguments, settings: Settings) ->
 
 def _reset_port(request: Request, arguments: _Arguments, settings: Settings) -> Request:
     # These name what the port leaves, as in Ironic's own call. It leaves every VLAN, so they are only checked.
-    parse_vlans(arguments.get("native_vlan"))
+    if not means_no_native_vlan(arguments.get("native_vlan")):
+        parse_vlans(arguments.get("native_vlan"))
     parse_vlans(arguments.get("allowed_vlans"))
     idle = settings.networks.get(Phase.IDLE, SWITCH_DEFAULTS)
     target = Switchport(native_vlan=parse_vlan(arguments["default_vlan"])) if "default_vlan" in arguments else idle

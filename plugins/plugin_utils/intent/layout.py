@@ -26,8 +26,12 @@ class Trunk:
     link: ProfileLink
     ports: tuple[Port, ...]
     portgroup: Portgroup | None
-    untagged: LocalNetwork
+    untagged: LocalNetwork | None
     subports: tuple[LocalNetwork, ...]
+
+    @property
+    def local_networks(self) -> tuple[LocalNetwork, ...]:
+        return (self.untagged, *self.subports) if self.untagged else self.subports
 
     @property
     def mtu(self) -> int | None:
@@ -38,6 +42,8 @@ class Trunk:
     @property
     def switchport(self) -> Switchport:
         tagged = frozenset(local.vlan for local in self.subports if local.vlan)
+        if not self.untagged:
+            return Switchport(Mode.TRUNK, None, tagged, self.mtu, is_all_tagged=True)
         return Switchport(Mode.TRUNK if tagged else Mode.ACCESS, self.untagged.vlan, tagged, self.mtu)
 
 
@@ -49,7 +55,7 @@ class Layout:
 
     @property
     def local_networks(self) -> list[LocalNetwork]:
-        return [local for trunk in self.trunks for local in (trunk.untagged, *trunk.subports)]
+        return [local for trunk in self.trunks for local in trunk.local_networks]
 
 
 def profile_of(node: Node, profiles: Sequence[Profile]) -> Profile | None:
@@ -94,8 +100,9 @@ def lay_out(node: Node, profile: Profile, design: Design, directory: Directory, 
         )
     trunks = []
     for link, ports, portgroup in chosen:
-        untagged, *subports = (local_network(attachment, design.networks, segment) for attachment in link.attachments)
-        trunks.append(Trunk(link, ports, portgroup, untagged, tuple(subports)))
+        untagged = local_network(link.untagged, design.networks, segment) if link.untagged else None
+        subports = tuple(local_network(subport, design.networks, segment) for subport in link.subports)
+        trunks.append(Trunk(link, ports, portgroup, untagged, subports))
     _check_tags(trunks)
     return Layout(profile, segment, tuple(trunks))
 
@@ -156,7 +163,7 @@ def _segments(ports: Sequence[Port], design: Design, directory: Directory, store
 
 
 def _check_tags(trunks: Sequence[Trunk]) -> None:
-    users = {trunk.untagged.vlan or DEFAULT_VLAN: trunk.untagged.name for trunk in trunks}
+    users = {trunk.untagged.vlan or DEFAULT_VLAN: trunk.untagged.name for trunk in trunks if trunk.untagged}
     for local in (local for trunk in trunks for local in trunk.subports):
         tag = local.attachment.segmentation_id
         if not local.vlan:

@@ -10,7 +10,7 @@ from .layout import DEFAULT_MTU, Layout
 def mtu_warnings(layout: Layout) -> Iterator[Problem]:
     """Warn of each such network, since its gateway and its other nodes drop the larger packets without a word."""
     for trunk in layout.trunks:
-        for local in (trunk.untagged, *trunk.subports):
+        for local in trunk.local_networks:
             is_untagged = local is trunk.untagged
             given, own = trunk.mtu if is_untagged else local.attachment.mtu, local.network.mtu or DEFAULT_MTU
             if not given or given <= own:

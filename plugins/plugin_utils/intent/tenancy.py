@@ -8,7 +8,15 @@ from ..base.problems import BadValue, Problem, Refusal, about, collecting, error
 from ..base.values import as_mapping, is_blank
 from ..model.fleet import Node, Port, Portgroup
 from ..model.misplaced import misplaced_settings
-from ..model.switchport import SWITCHPORT_KEYS, Aggregation, Mode, Switchport, parse_portchannel, switchport_from
+from ..model.switchport import (
+    NO_NATIVE_VLAN,
+    SWITCHPORT_KEYS,
+    Aggregation,
+    Mode,
+    Switchport,
+    parse_portchannel,
+    switchport_from,
+)
 from ..model.vlans import DEFAULT_VLAN, format_vlans
 from .layout import Layout, Trunk
 
@@ -93,13 +101,12 @@ def profile_tenancies(
 
 def _check_carries(own: Switchport, needed: Switchport, profile: str) -> None:
     hint = "Mend it, or remove it so that the profile applies."
-    native, wanted = (each.native_vlan or DEFAULT_VLAN for each in (own, needed))
-    if native != wanted:
-        raise Refusal(
-            Code.PROFILE_MISMATCH,
-            f"its native VLAN is {native}, but profile {profile} has VLAN {wanted} untagged",
-            hint,
-        )
+    native, wanted = (each.untagged(DEFAULT_VLAN) for each in (own, needed))
+    if wanted and native != wanted:
+        message = f"its native VLAN is {native or NO_NATIVE_VLAN}, but profile {profile} has VLAN {wanted} untagged"
+        raise Refusal(Code.PROFILE_MISMATCH, message, hint)
+    if native in needed.allowed_vlans:
+        raise Refusal(Code.PROFILE_MISMATCH, f"its native VLAN is {native}, which profile {profile} has tagged", hint)
     if missing := needed.allowed_vlans - (own.allowed_vlans if own.mode is Mode.TRUNK else frozenset()):
         raise Refusal(
             Code.PROFILE_MISMATCH, f"it does not carry VLAN {format_vlans(missing)} of profile {profile}", hint

@@ -9,6 +9,7 @@ from ..base.values import as_choice, as_int, as_mapping, is_blank, required, unp
 from .vlans import Vlans, parse_vlan, parse_vlans
 
 SWITCHPORT_KEYS = ("mode", "native_vlan", "allowed_vlans", "mtu")
+NO_NATIVE_VLAN = "none"
 _NETWORK_EXAMPLE = "Write access/native_vlan=10, trunk/native_vlan=10/allowed_vlans=20-22 or disabled."
 
 
@@ -33,10 +34,19 @@ class Switchport:
     allowed_vlans: Vlans = frozenset()
     mtu: int | None = None
     enabled: bool = True
+    is_all_tagged: bool = False  # a trunk that has no untagged VLAN, not even the default one
+
+    @classmethod
+    def carrying(cls, mode: Mode, untagged: int | None, vlans: Vlans) -> "Switchport":
+        """The settings that ask for just what a port is seen to carry."""
+        return cls(mode, untagged, vlans, is_all_tagged=mode is Mode.TRUNK and not untagged)
+
+    def untagged(self, default_vlan: int) -> int | None:
+        return None if self.is_all_tagged else self.native_vlan or default_vlan
 
     def vlans(self, default_vlan: int) -> Vlans:
         """Every VLAN that the port would carry."""
-        return self.allowed_vlans | {self.native_vlan or default_vlan} if self.enabled else frozenset()
+        return self.allowed_vlans.union(filter(None, [self.untagged(default_vlan)])) if self.enabled else frozenset()
 
 
 SWITCH_DEFAULTS = Switchport()
@@ -51,6 +61,10 @@ def parse_aggregation(value: object) -> Aggregation:
     return Aggregation(as_choice(value, list(Aggregation), "aggregation_mode"))
 
 
+def means_no_native_vlan(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() == NO_NATIVE_VLAN
+
+
 def parse_switchport(value: object) -> Switchport:
     return switchport_from(as_mapping(value, SWITCHPORT_KEYS))
 
@@ -62,8 +76,9 @@ def parse_portchannel(value: object) -> tuple[Switchport, Aggregation]:
 
 def switchport_from(keys: Mapping[str, object]) -> Switchport:
     mode = _MODES[as_choice(required(keys, "mode", "Set it to access or trunk."), _MODES, "mode")]
+    is_all_tagged = means_no_native_vlan(keys.get("native_vlan"))
     with about("native_vlan"):
-        native = None if is_blank(keys.get("native_vlan")) else parse_vlan(keys["native_vlan"])
+        native = None if is_all_tagged or is_blank(keys.get("native_vlan")) else parse_vlan(keys["native_vlan"])
     with about("allowed_vlans"):
         allowed = parse_vlans(keys.get("allowed_vlans"))
     with about("mtu"):
@@ -72,7 +87,9 @@ def switchport_from(keys: Mapping[str, object]) -> Switchport:
         raise BadValue("a trunk has no allowed_vlans", "List the VLANs that it carries, or use mode access.")
     if mode is Mode.ACCESS and allowed:
         raise BadValue("an access port has allowed_vlans", "Remove them, or use mode trunk.")
-    return Switchport(mode, native, allowed, mtu)
+    if mode is Mode.ACCESS and is_all_tagged:
+        raise BadValue("an access port with native_vlan none carries nothing", "Give it a VLAN, or use mode trunk.")
+    return Switchport(mode, native, allowed, mtu, is_all_tagged=is_all_tagged)
 
 
 def parse_phase_network(value: object) -> Switchport:
@@ -88,6 +105,6 @@ def parse_phase_network(value: object) -> Switchport:
     keys = {"native_vlan" if key in ("vlan-id", "vlan_id") else key: setting for key, setting in pairs}
     if len(keys) < len(pairs) or "mode" in keys:
         raise BadValue(f"{quoted(value)} gives a setting twice", _NETWORK_EXAMPLE)
-    if _MODES.get(mode) is Mode.TRUNK and "native_vlan" in keys:
+    if _MODES.get(mode) is Mode.TRUNK and keys.get("native_vlan", NO_NATIVE_VLAN) != NO_NATIVE_VLAN:
         keys.setdefault("allowed_vlans", keys["native_vlan"])
     return parse_switchport({"mode": mode, **keys})

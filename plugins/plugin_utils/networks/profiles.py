@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from ..base.codes import Code
 from ..base.entries import each_of, named, optional, parse_name
 from ..base.problems import Problem, Refusal, about, choose_from, collecting, quoted
-from ..base.values import as_choice, as_list, as_mapping, as_text, required
+from ..base.values import as_choice, as_list, as_mapping, as_text, is_blank, required
 from ..model.mac import parse_mac
-from ..model.switchport import parse_mtu
+from ..model.switchport import means_no_native_vlan, parse_mtu
 from ..model.vlans import parse_vlan
 from .selectors import Selector, parse_selector
 from .subnets import Networks
@@ -19,7 +19,7 @@ from .subnets import Networks
 BOND, PXE = "bond", "pxe"
 _PROFILE_KEYS = ("name", "match", "segment", "default_route", "links")
 _ADDRESS_KEYS = ("network", "device_owner", "subnet", "mtu")
-_LINK_KEYS = (*_ADDRESS_KEYS, "link", "subports", "ovs_bridge")
+_LINK_KEYS = (*_ADDRESS_KEYS, "link", "native_vlan", "subports", "ovs_bridge")
 _SUBPORT_KEYS = (*_ADDRESS_KEYS, "segmentation_type", "segmentation_id", "mac_address")
 _T = TypeVar("_T")
 
@@ -39,14 +39,14 @@ class Attachment:
 @dataclass(frozen=True)
 class ProfileLink:
     ports: str | Selector  # BOND, PXE or an expression
-    untagged: Attachment
+    untagged: Attachment | None
     subports: tuple[Attachment, ...] = ()
     mtu: int | None = None
     ovs_bridge: str | None = None
 
     @property
     def attachments(self) -> tuple[Attachment, ...]:
-        return self.untagged, *self.subports
+        return (self.untagged, *self.subports) if self.untagged else self.subports
 
     def __str__(self) -> str:
         return self.ports if isinstance(self.ports, str) else quoted(self.ports.text)
@@ -106,7 +106,7 @@ def _link(keys: Mapping[str, Any], networks: Networks) -> ProfileLink:
     ports = as_text(required(keys, "link", "Set it to bond, pxe, or a JMESPath expression over the node's ports."))
     link = ProfileLink(
         ports=ports.lower() if ports.lower() in (BOND, PXE) else parse_selector(ports),
-        untagged=_attachment({**keys, "mtu": None}, networks),
+        untagged=_untagged(keys, networks),
         subports=optional(keys, "subports", each_of(lambda value: _subport(value, networks)), ()),
         mtu=optional(keys, "mtu", parse_mtu, None),
         ovs_bridge=optional(keys, "ovs_bridge", _bridge, None),
@@ -118,6 +118,25 @@ def _link(keys: Mapping[str, Any], networks: Networks) -> ProfileLink:
             message = f"network {each.network} has MTU {each.mtu}, above the link's {link.mtu}"
             raise Refusal(Code.INVALID_PROFILE, message, "Raise the link's mtu, or remove it to take the largest.")
     return link
+
+
+def _untagged(keys: Mapping[str, Any], networks: Networks) -> Attachment | None:
+    """A link's own network. To have none must be said, so that a forgotten line cuts nobody off."""
+    if is_blank(keys.get("native_vlan")):
+        if is_blank(keys.get("network")) and keys.get("subports"):
+            hint = "Name its untagged network or, if all of its networks are tagged, add native_vlan: none."
+            raise Refusal(Code.INVALID_PROFILE, "it has no network", hint)
+        return _attachment({**keys, "mtu": None}, networks)
+    if not means_no_native_vlan(keys["native_vlan"]):
+        message = f"native_vlan is {quoted(keys['native_vlan'])}, but here it can only be none"
+        raise Refusal(Code.INVALID_PROFILE, message, "Remove it: a link's untagged VLAN is that of its network.")
+    if stray := [key for key in ("network", "device_owner", "subnet") if not is_blank(keys.get(key))]:
+        message = f"it has native_vlan none, and also the {stray[0]} of an untagged network"
+        raise Refusal(Code.INVALID_PROFILE, message, "Move that to a subport, or remove native_vlan.")
+    if not as_list(keys.get("subports")):
+        message = "it has native_vlan none and no subports, so it would carry nothing"
+        raise Refusal(Code.INVALID_PROFILE, message, "List its tagged networks under subports.")
+    return None
 
 
 def _subport(value: object, networks: Networks) -> Attachment:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from ipaddress import IPv4Interface, IPv6Interface, ip_interface
 from typing import Any
 
@@ -24,8 +24,12 @@ class Switching:
 
     @classmethod
     def of(cls, switchport: Switchport, default_vlan: int) -> "Switching":
-        untagged = switchport.native_vlan or default_vlan
-        return cls(switchport.mode, untagged, switchport.allowed_vlans | {untagged})
+        carried = replace(switchport, enabled=True).vlans(default_vlan)
+        return cls(switchport.mode, switchport.untagged(default_vlan), carried)
+
+    @property
+    def is_all_tagged(self) -> bool:
+        return self.mode is Mode.TRUNK and self.untagged is None
 
     def extends(self, other: "Switching | None") -> bool:
         """Whether it is the other trunk, with more tagged VLANs."""

@@ -112,7 +112,7 @@ class NicFinder:
                 return {
                     port.uuid: tuple(
                         str(address)
-                        for network in (trunk.untagged, *trunk.subports)
+                        for network in trunk.local_networks
                         for address in stored.addresses.get(network.name, ())
                     )
                     for trunk in layout.trunks
@@ -129,7 +129,7 @@ def stored_of(node: Node) -> Stored:
 
 
 def _has_vlans(shown: PanelPort, wanted: Switchport) -> bool:
-    has_native = wanted.native_vlan in (None, shown.untagged)
+    has_native = not shown.untagged if wanted.is_all_tagged else wanted.native_vlan in (None, shown.untagged)
     return has_native and parse_vlans(shown.tagged) == wanted.allowed_vlans - {shown.untagged}
 
 

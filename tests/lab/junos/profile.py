@@ -222,6 +222,6 @@ _SHARED = {
     "resource_modules",
 }
 PROFILES = (
-    JunosProfile("junos-els", _SHARED | {"pairs", "esi_lag", "vxlan", "prunable_native_vlan"}),
+    JunosProfile("junos-els", _SHARED | {"pairs", "esi_lag", "vxlan", "prunable_native_vlan", "tagged_default_vlan"}),
     JunosProfile("junos-legacy", _SHARED | {"member_limit"}),
 )

@@ -159,4 +159,8 @@ class OvsProfile(Profile):
         return calls.only_reads(shlex.split(entry))
 
 
-PROFILES = (OvsProfile("ovs", {"port_mtu", "any_mtu", "datapath_id", "one_transaction", "commit_comment"}),)
+PROFILES = (
+    OvsProfile(
+        "ovs", {"port_mtu", "any_mtu", "datapath_id", "one_transaction", "commit_comment", "tagged_default_vlan"}
+    ),
+)

@@ -81,7 +81,7 @@ def port_edit(story):
         others = life.other_tenants_beside(story, server)
         is_wrong = bool(others) and story.chance(0.5)
         if is_wrong:
-            need = replace(need, untagged=others[0].need.untagged, tagged=frozenset())
+            need = replace(need, untagged=others[0].need.first_vlan, tagged=frozenset())
         story.tell(f"Edit the port of {server.name} in Ironic, to {need}")
         run = _send(story, server, [("update_port", cable, need)], {}, edited_cable=cable)
         if not is_wrong or not story.world.customs.tenant_field:

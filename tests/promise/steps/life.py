@@ -96,6 +96,9 @@ def draw_need(story, server):
         return story.world.routed_need(server)
     untagged, *others = story.random.sample(TENANT_VLANS[server.tenant], 3)
     tagged = frozenset(others[: story.random.choice([0, 0, 1, 2])] + [SHARED_VLAN] * story.chance(0.15))
+    # Ironic's own service, for which some steps stand in, would refuse the word in a port's settings.
+    if server.is_bonded and story.chance(0.25):
+        untagged, tagged = None, tagged | {untagged}
     return Need(untagged, tagged, JUMBO if story.chance(0.3) else None, server.is_bonded)
 
 

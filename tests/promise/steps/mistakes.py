@@ -157,7 +157,7 @@ def vlan_of_another_tenant(story):
     others = [each for each in others if each.segment == servers[0].segment] or others
     if not others:
         return None
-    need, vlan = servers[0].need, story.random.choice(others).need.untagged
+    need, vlan = servers[0].need, story.random.choice(others).need.first_vlan
     wrong = replace(need, tagged=need.tagged - {vlan}, untagged=vlan)
     if story.chance(0.6) and vlan != need.untagged:
         wrong = replace(need, tagged=need.tagged | {vlan})

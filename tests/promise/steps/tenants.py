@@ -134,7 +134,7 @@ def operation_crosses_tenants(story):
         if not others:
             return
         place = {"switch_id": cable.leaf.name, "port_name": cable.port}
-        wrong = replace(server.need, tagged=server.need.tagged | {others[0].need.untagged} - {server.need.untagged})
+        wrong = replace(server.need, tagged=server.need.tagged | {others[0].need.first_vlan} - {server.need.untagged})
         operations = [{"operation": "update_port", **place, **wrong.as_settings()}]
         if story.run(Request("change_ports", variables=ANY_LOSS | {"operations": operations})).changed:
             story.world.unusual_events.add("reset_port")

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.fleet import IDLE, access
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
+from tests.support.fleet import IDLE, SWITCH_ID, access
 
 
 @pytest.fixture
@@ -23,6 +25,17 @@ def test_an_edit_is_its_own_consent_but_not_to_another_tenants_vlan(rack):
     (refusal,) = rack.call(rack.update(port, access(200)))
     assert "which tenant zeta has for web-2" in refusal and rack.port(1).vlans == {300}
     assert rack.call(rack.update(port, access(301))) == [""] and rack.port(1).vlans == {301}
+
+
+@pytest.mark.needs("empty_channels")
+def test_a_call_that_is_judged_without_ironic_says_so(rack, monkeypatch):
+    def unreachable(_kind):
+        raise Refusal(Code.IRONIC_UNREACHABLE, "Ironic does not answer", "Try later.")
+
+    monkeypatch.setattr(rack.source.api, "each", unreachable)
+    channel = {"switch_ids": [SWITCH_ID], "lag_name": rack.model.channel(7), "aggregation_mode": "lacp"}
+    (answer,) = rack.answers({"method": "update_lag", **channel, **access(100)})
+    assert "by markers alone, since Ironic was not read: Ironic does not answer" in str(answer.problems)
 
 
 def test_the_next_tenants_deploy_fails_on_the_former_ones_vlan(rack):

@@ -143,7 +143,6 @@ def test_what_cannot_be_imported_is_listed_and_stops_no_other_node(model):
         3: (model.vlans(PROVISIONING) + model.access_port(port(3), PROVISIONING), "phase network"),
         4: (model.access_port(port(4), 300), "rackwire_denied_vlans"),
         5: (model.access_port(port(5), 100), "uplink"),
-        6: (model.trunk_port(port(6), None, 100, 200), "no untagged VLAN"),
         7: (channel(model, 7, 8), "also has the member"),
         9: (model.vlans(400) + model.access_port(port(9), 400), "Add the VLAN to that uplink"),
     }

@@ -16,6 +16,10 @@
   says: a trunk has no allowed_vlans. List the VLANs that it carries, or use mode access.
 - extra: {switchport: {mode: access, allowed_vlans: [100]}}
   says: an access port has allowed_vlans. Remove them, or use mode trunk.
+- extra: {switchport: {mode: access, native_vlan: none}}
+  says: an access port with native_vlan none carries nothing. Give it a VLAN, or use mode trunk.
+- extra: {switchport: {mode: trunk, native_vlan: none}}
+  says: a trunk has no allowed_vlans
 - extra: {switchport: {mode: access, mtu: jumbo}}
   says: "mtu: 'jumbo' is not an MTU"
 - extra: {switchport: access}

@@ -29,6 +29,39 @@ def test_one_profile_serves_every_leaf_and_is_not_bounded_as_a_tenant_is():
     assert switch_intent(fabric.ironic, fabric.values("tor-2"), "tor-2")["ports"] == fabric.ports("tor-2")
 
 
+def all_tagged(*subports, **link_keys):
+    return Routed(profiles=[profile(*subports, untagged=None, link_keys={"native_vlan": "none"} | link_keys)])
+
+
+def test_a_link_may_have_only_tagged_networks():
+    fabric = all_tagged("ctl", "api")
+    fabric.server("a")
+    assert carried(fabric, denied_vlans=1) == [("trunk", "none", [101, 201])]
+
+
+@pytest.mark.parametrize(
+    ("subports", "link_keys", "words"),
+    [
+        (["api"], {"native_vlan": None}, "if all of its networks are tagged, add native_vlan: none"),
+        (["api"], {"native_vlan": 101}, "here it can only be none"),
+        (["api"], {"network": "ctl"}, "and also the network of an untagged"),
+        ([], {}, "no subports, so it would carry nothing"),
+    ],
+)
+def test_a_link_says_whether_it_has_an_untagged_network(subports, link_keys, words):
+    with pytest.raises(Invalid, match=words):
+        all_tagged(*subports, **link_keys).render()
+
+
+def test_a_ports_own_settings_must_tag_what_its_profile_tags():
+    fabric = all_tagged("ctl", "api")
+    fabric.server("a", switchport=trunk(101, 101, 201))
+    assert "its native VLAN is 101, which profile compute has tagged" in only_problem(fabric)
+    fabric = Routed()
+    fabric.server("a", switchport=trunk("none", 101, 201))
+    assert "its native VLAN is none, but profile compute has VLAN 101 untagged" in only_problem(fabric)
+
+
 def test_the_first_match_wins_and_a_node_may_have_none():
     fabric = Routed(profiles=[profile(name="x", match="name == 'a'"), profile("api", match="name != 'c'")])
     fabric.server("a"), fabric.server("b"), fabric.server("c")

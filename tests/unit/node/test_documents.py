@@ -88,17 +88,37 @@ def test_a_bridge_takes_the_addresses_and_the_vlans():
     assert "addresses" not in bridge["members"][0]
 
 
-def test_cloud_init_makes_the_bond_the_vlans_and_the_routes(tmp_path):
+def as_cloud_init_reads(data, directory):
     if not CLOUD_INIT.exists():
         pytest.skip("cloud-init is not unpacked: run .ci/cloud-init")
-    (tmp_path / "data.json").write_text(json.dumps(documents(sample_fabric())[0]))
+    (directory / "data.json").write_text(json.dumps(data))
     options = "devel net-convert -p data.json -k network_data.json -d out -D ubuntu -O netplan"
     options += f" -m eth1,{MACS[0]} -m eth2,{MACS[1]}"
     environment = {"PYTHONPATH": str(CLOUD_INIT / "lib/python3/dist-packages"), "PATH": ""}
     subprocess.run(
-        [sys.executable, CLOUD_INIT / "bin/cloud-init", *options.split()], cwd=tmp_path, env=environment, check=True
+        [sys.executable, CLOUD_INIT / "bin/cloud-init", *options.split()], cwd=directory, env=environment, check=True
     )
-    netplan = yaml.safe_load((tmp_path / "out/etc/netplan/50-cloud-init.yaml").read_text())["network"]
+    return yaml.safe_load((directory / "out/etc/netplan/50-cloud-init.yaml").read_text())["network"]
+
+
+@pytest.mark.parametrize("bridge", [None, "br-ex"])
+def test_a_link_with_no_untagged_network_has_addresses_only_on_its_vlans(tmp_path, bridge):
+    keys = {"native_vlan": "none", "ovs_bridge": bridge}
+    fabric = Routed(profiles=[profile("ctl", "api", link="bond", untagged=None, link_keys=keys, default_route="ctl")])
+    fabric.bonded("web")
+    data, config = documents(fabric)
+    check_schema(data)
+    assert validator.validate_config(config["network_config"]) == []
+    top, *vlans = config["network_config"]
+    assert top["use_dhcp"] is False and "addresses" not in top
+    assert [each["vlan_id"] for each in vlans or top["members"][1:] if each["addresses"]] == [101, 201]
+    netplan = as_cloud_init_reads(data, tmp_path)
+    assert not {"addresses", "dhcp4", "dhcp6"} & netplan["bonds"]["bond0"].keys()
+    assert netplan["vlans"]["bond0.101"]["routes"][0] == {"to": "0.0.0.0/0", "via": "10.1.1.1"}
+
+
+def test_cloud_init_makes_the_bond_the_vlans_and_the_routes(tmp_path):
+    netplan = as_cloud_init_reads(documents(sample_fabric())[0], tmp_path)
     bond, api, auto = netplan["bonds"]["bond0"], netplan["vlans"]["bond0.201"], netplan["vlans"]["bond0.301"]
     assert (bond["interfaces"], bond["mtu"], bond["addresses"]) == (["eth1", "eth2"], 9000, ["10.1.1.10/24"])
     assert bond["parameters"] == {"mode": "802.3ad", "mii-monitor-interval": 100, "transmit-hash-policy": "layer3+4"}

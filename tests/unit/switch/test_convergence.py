@@ -14,9 +14,9 @@ STATES = {"active": None, "available": IDLE, "deploying": PROVISIONING, "clean w
 
 vlan_lists = st.lists(st.sampled_from(VLANS), min_size=2, max_size=4, unique=True)
 switchports = st.builds(
-    lambda vlans, is_trunk, mtu: (trunk(*vlans) if is_trunk else access(vlans[0])) | mtu,
+    lambda vlans, kind, mtu: (access(vlans[0]), trunk(*vlans), trunk("none", *vlans))[kind] | mtu,
     vlan_lists,
-    st.booleans(),
+    st.integers(0, 2),
     st.sampled_from([{}, {}, {}, {"mtu": 9000}]),
 )
 starting_ports = st.lists(
@@ -91,7 +91,8 @@ def enrol(rack, step):
             wanted |= dict.fromkeys(names, (node["name"], STATES[state], set(), False))
         elif state == "active" and switchport:
             tagged = set(switchport.get("allowed_vlans", ()))
-            wanted |= dict.fromkeys(names, (node["name"], switchport["native_vlan"], tagged, is_bond))
+            untagged = None if switchport["native_vlan"] == "none" else switchport["native_vlan"]
+            wanted |= dict.fromkeys(names, (node["name"], untagged, tagged, is_bond))
     return wanted
 
 

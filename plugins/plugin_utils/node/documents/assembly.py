@@ -27,8 +27,9 @@ def assemble(
         below = [_nic(node, port, mtu) for port in trunk.ports]
         top = _bond(trunk, f"bond{bonds}", below) or below.pop()
         bonds += top.kind is Kind.BOND
-        dns = trunk.untagged.network.dns_nameservers
-        top = replace(top, bindings=bindings[trunk.untagged.name], dns=dns, ovs_bridge=trunk.link.ovs_bridge)
+        top = replace(top, ovs_bridge=trunk.link.ovs_bridge)
+        if untagged := trunk.untagged:
+            top = replace(top, bindings=bindings[untagged.name], dns=untagged.network.dns_nameservers)
         interfaces += [*below, top]
         interfaces += [
             Interface(

@@ -189,6 +189,6 @@ def _objection(gain: Gain, vlans: Vlans, whose: str) -> Objection:
     listed, who = format_vlans(vlans), f"tenant {gain.tenant}" if gain.tenant else "a server with no tenant"
     hint = f"Ask for another VLAN. If this one is shared, or has changed hands, add {listed} to rackwire_shared_vlans."
     if DEFAULT_VLAN in vlans:
-        hint = f"A trunk without native_vlan has VLAN {DEFAULT_VLAN} untagged. {hint}"
+        hint = f"A trunk has VLAN {DEFAULT_VLAN} untagged, unless its native_vlan is another, or none. {hint}"
     why = f"it would give {who} VLAN {listed}, which {whose}"
     return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)

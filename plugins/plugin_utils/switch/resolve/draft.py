@@ -56,7 +56,10 @@ class Draft:
         return self.dialect.express(wanted, self.config, joining)
 
     def put(self, wanted: WantedInterface, reason: Reason, joining: Sequence[Interface] = ()) -> None:
-        self.interfaces[wanted.name] = self.express(wanted, joining)
+        interface = self.express(wanted, joining)
+        if not reason.is_uplink:
+            _require_all_tagged(wanted, interface)
+        self.interfaces[wanted.name] = interface
         self.reasons[wanted.name] = reason
 
     def shut(self, name: str, description: str, reason: Reason) -> None:
@@ -78,3 +81,11 @@ class Draft:
         for vlan in sorted(missing):
             self.vlans[vlan] = self.dialect.new_vlan(vlan, len(self.vlans))
         self.needed_vlans |= vlans
+
+
+def _require_all_tagged(wanted: WantedInterface, expressed: Interface) -> None:
+    """Most switches always have a native VLAN, and leave a trunk without one only by not carrying it."""
+    if wanted.switching and wanted.switching.is_all_tagged and expressed.switching and expressed.switching.untagged:
+        vlan = expressed.switching.untagged
+        message = f"the switch would carry VLAN {vlan} untagged, though the trunk is to have no untagged VLAN"
+        raise Refusal(Code.VLAN_UNAVAILABLE, message, f"Leave VLAN {vlan} out, or give the trunk a native VLAN.")

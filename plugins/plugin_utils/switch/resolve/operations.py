@@ -125,7 +125,7 @@ def _as_member(writer: RequestWriter, claim: PortClaim, channel_name: str) -> Po
     if claim.switchport != SWITCH_DEFAULTS and asked != carried:
         hint = "Leave them out: a member carries what its port-channel does."
         raise Refusal(Code.MEMBERS_DIFFER, f"its mode and VLANs differ from those of {name}", hint)
-    switchport = Switchport(carried.mode, carried.untagged, carried.vlans) if carried else claim.switchport
+    switchport = Switchport.carrying(carried.mode, carried.untagged, carried.vlans) if carried else claim.switchport
     return replace(claim, channel=name, switchport=switchport)
 
 

@@ -131,7 +131,7 @@ def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None
 def _switchport(state: State) -> Switchport:
     if not state.mode:
         return replace(SWITCH_DEFAULTS, enabled=state.enabled)
-    return Switchport(state.mode, state.untagged or min(state.vlans, default=None), state.vlans, enabled=state.enabled)
+    return replace(Switchport.carrying(state.mode, state.untagged, state.vlans), enabled=state.enabled)
 
 
 def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans = frozenset()) -> WantedInterface:

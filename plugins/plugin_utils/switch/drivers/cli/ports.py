@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ....model.switchport import Aggregation, Mode
 from ....model.vlans import ALL_VLANS, DEFAULT_VLAN, spans
-from ...config import Interface, Switching, WantedInterface
+from ...config import Interface, SwitchConfig, Switching, WantedInterface
 from .settings import (
     ACCESS_VLAN,
     ALLOWED_VLANS,
@@ -42,9 +42,13 @@ def read_interface(name: str, stanza: Stanza, channel_prefix: str) -> Interface:
     )
 
 
-def with_switching(stanza: Stanza, switching: Switching) -> Stanza:
-    """Set the mode and its VLANs. The other mode's go back to their defaults, so that none is left to wake later."""
-    is_trunk, untagged = switching.mode is Mode.TRUNK, switching.untagged or DEFAULT_VLAN
+def with_switching(stanza: Stanza, switching: Switching, parked: int = DEFAULT_VLAN) -> Stanza:
+    """Set the mode and its VLANs. The other mode's go back to their defaults, so that none is left to wake later.
+
+    A trunk has no untagged VLAN when its list lacks its native VLAN, which is then `parked` if the list lacks that.
+    """
+    is_trunk = switching.mode is Mode.TRUNK
+    untagged = switching.untagged or (DEFAULT_VLAN if parked in switching.vlans else parked)
     return (
         stanza.having(SWITCHED, True)
         .having(MODE, str(switching.mode))
@@ -52,6 +56,15 @@ def with_switching(stanza: Stanza, switching: Switching) -> Stanza:
         .having(NATIVE_VLAN, untagged if is_trunk else DEFAULT_VLAN)
         .having(ALLOWED_VLANS, switching.vlans if is_trunk else ALL_VLANS)
     )
+
+
+def parked_vlan(wanted: WantedInterface, config: SwitchConfig) -> int:
+    """The native VLAN that someone chose for a trunk so that nothing is untagged. A member has its port-channel's."""
+    trunk = config.interfaces.get(wanted.parent or wanted.name)
+    if not (trunk and trunk.switching and trunk.switching.is_all_tagged):
+        return DEFAULT_VLAN
+    stanza: Stanza = trunk.syntax
+    return stanza[NATIVE_VLAN]
 
 
 def with_channel_group(stanza: Stanza, wanted: WantedInterface, channel_prefix: str) -> Stanza:

@@ -11,7 +11,7 @@ from ...config import ExpressedGateway, Interface, SwitchConfig, WantedInterface
 from ...driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import port_spans, with_channel_group, with_switching
+from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, SHUTDOWN, SWITCHED
 from ..cli.stanza import PortTable, Stanza
 from .gateways import GRAMMAR, LARGEST_MTU, express_gateway
@@ -63,7 +63,7 @@ class EosDialect(CliDialect):
             raise Refusal(Code.SWITCH_LIMIT, message, f"Store one up to {_HIGHEST_NUMBER}.")
         current = config.interfaces.get(wanted.name) or interface_of(wanted.name, TABLE.blank, self.platform)
         stanza: Stanza = current.syntax.having(DESCRIPTION, wanted.description).having(SHUTDOWN, not wanted.enabled)
-        stanza = self._with_vlans(stanza.having(MLAG, wanted.pair_id), current, wanted)
+        stanza = self._with_vlans(stanza.having(MLAG, wanted.pair_id), current, wanted, parked_vlan(wanted, config))
         if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
             stanza = with_channel_group(stanza, wanted, CHANNEL)
         return interface_of(wanted.name, with_lines(TABLE, stanza, current, wanted), self.platform)
@@ -71,7 +71,7 @@ class EosDialect(CliDialect):
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return express_gateway(claim, description, config, self.platform)
 
-    def _with_vlans(self, stanza: Stanza, current: Interface, wanted: WantedInterface) -> Stanza:
+    def _with_vlans(self, stanza: Stanza, current: Interface, wanted: WantedInterface, parked: int) -> Stanza:
         if wanted.parent:
             return _without_vlans(stanza) if wanted.edge or wanted.parent != current.parent else stanza
         if not wanted.switching or (wanted.switching == current.switching and not wanted.edge):
@@ -79,7 +79,7 @@ class EosDialect(CliDialect):
         self._require_ungrouped(wanted.switching.vlans - (current.switching.vlans if current.switching else set()))
         if wanted.switching.extends(current.switching) and not wanted.edge:
             return stanza.having(ALLOWED_VLANS, wanted.switching.vlans)
-        return with_switching(stanza, wanted.switching).having(PORTFAST, "edge")
+        return with_switching(stanza, wanted.switching, parked).having(PORTFAST, "edge")
 
     def _require_ungrouped(self, vlans: Vlans) -> None:
         if grouped := vlans & self.platform.trunk_groups.keys():

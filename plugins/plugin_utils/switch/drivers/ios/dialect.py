@@ -11,7 +11,7 @@ from ...config import ExpressedGateway, Interface, SwitchConfig, Switching, Want
 from ...driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import with_channel_group, with_switching
+from ..cli.ports import parked_vlan, with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MTU, SHUTDOWN
 from ..cli.stanza import PortTable, Stanza
 from .gateways import express_gateway
@@ -73,7 +73,7 @@ class IosDialect(CliDialect):
             added = wanted.switching.vlans - current.switching.vlans
             stanza = stanza.having(ALLOWED_VLANS, stanza[ALLOWED_VLANS] | added)
         elif wanted.switching and (wanted.edge or wanted.switching != current.switching):
-            stanza = self._as_edge_port(stanza, wanted.switching)
+            stanza = self._as_edge_port(stanza, wanted.switching, parked_vlan(wanted, config))
         if wanted.mtu != current.mtu:
             stanza = stanza.having(MTU, self._port_mtu(wanted.mtu))
         if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
@@ -92,10 +92,10 @@ class IosDialect(CliDialect):
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return express_gateway(claim, description, config, self.platform)
 
-    def _as_edge_port(self, stanza: Stanza, switching: Switching) -> Stanza:
+    def _as_edge_port(self, stanza: Stanza, switching: Switching, parked: int) -> Stanza:
         if reserved := [vlan for vlan in RESERVED_VLANS if vlan in switching.vlans]:
             raise Refusal(Code.VLAN_UNAVAILABLE, f"IOS reserves VLAN {reserved[0]}", "Use VLANs outside 1002-1005.")
-        stanza = with_switching(stanza, switching)
+        stanza = with_switching(stanza, switching, parked)
         if switching.mode is Mode.ACCESS:
             return stanza.having(PORTFAST, "edge")
         if self.platform.needs_encapsulation or stanza[ENCAPSULATION] != ENCAPSULATION.default:

@@ -99,7 +99,7 @@ class JunosDialect:
         if wanted.switching and not current.switching:
             editor.require_switchable()
         if wanted.switching and wanted.switching != current.switching:
-            editor.switch(wanted.switching)
+            editor.switch(wanted.switching, current.switching)
         if wanted.switching and wanted.edge:
             editor.make_edge(wanted.switching.vlans)
         if (wanted.aggregation, wanted.multihoming) != (current.aggregation, current.multihoming):
@@ -165,7 +165,8 @@ class JunosDialect:
         if switching and not self.bridge.els and switching.vlans == {switching.untagged}:
             # A legacy trunk needs a tagged member. With none, it would do just what an access port does.
             switching = replace(switching, mode=Mode.ACCESS)
-        if switching and self.bridge.els and switching.untagged is None:
+        only_gains = switching and switching.extends(current.switching) and not wanted.edge
+        if switching and only_gains and self.bridge.els and switching.is_all_tagged:
             # An uplink's native VLAN counts from when it is a member.
             native = number([*syntax.own, *syntax.inherited], "interfaces", wanted.name, "native-vlan-id")
             switching = replace(switching, untagged=native if native in switching.vlans else None)

@@ -13,7 +13,7 @@ from .detaching import Offers, described
 from .reader import ETHERNET_HEADER, LACP, LARGEST_MTU, LINK_OPTIONS, barred
 from .secrecy import named
 from .spelling import folded
-from .statements import Statement, Statements, leaves, line, number, under, without
+from .statements import Statement, Statements, leaves, line, number, under, value, without
 from .syntax import FAMILY, MEMBERS, link_settings, members_of, root_of
 
 _VSTP = ("protocols", "vstp")
@@ -60,7 +60,7 @@ class Editor:
             if barred(self._name, under([statement], "interfaces", self._name)):
                 raise self._inherited(statement)
 
-    def switch(self, switching: Switching) -> None:
+    def switch(self, switching: Switching, before: Switching | None) -> None:
         bridge = self._bridge
         trunk = switching.mode is Mode.TRUNK
         members = switching.vlans - {switching.untagged} if trunk and not bridge.els else switching.vlans
@@ -76,11 +76,11 @@ class Editor:
 
         self._set((*FAMILY, "interface-mode" if bridge.els else "port-mode"), str(switching.mode))
         native = ("native-vlan-id",) if bridge.els else (*FAMILY, "native-vlan-id")
-        if not trunk:
+        if trunk and switching.untagged:
+            self._set(native, bridge.word(switching.untagged))
+        elif not (trunk and self._stays_dormant(native, before, members)):
             self._require_not_inherited(native)
             self._delete(native)
-        elif switching.untagged:
-            self._set(native, bridge.word(switching.untagged))
         self._own = {each for each in self._own if bridge.resolve(members_of(self._name, [each])) <= members}
         # Inherited members are repeated: some releases let a port's own list replace them, and others add to it.
         missing = members - bridge.resolve(members_of(self._name, self._own))
@@ -88,6 +88,12 @@ class Editor:
             self._add(*MEMBERS, DEFAULT)
         for span in spans(missing - {bridge.tagless_vlan}):
             self._add(*MEMBERS, span)
+
+    def _stays_dormant(self, native: Statement, before: Switching | None, members: Vlans) -> bool:
+        """Whether the trunk's native-vlan-id, if it has one, counts neither now nor with these members."""
+        word = value([*self._own, *self._offers], "interfaces", self._name, *native)
+        wakes = word and (self._bridge.resolve([word]) <= members) == self._bridge.els
+        return bool(before and before.is_all_tagged and not wakes)
 
     def make_edge(self, vlans: Vlans) -> None:
         entry = ("interface", self._logical(self._name), "edge")

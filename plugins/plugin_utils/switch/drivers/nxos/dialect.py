@@ -12,12 +12,22 @@ from ...config import ExpressedGateway, Interface, SwitchConfig, WantedInterface
 from ...driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import port_spans, with_channel_group, with_switching
+from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MODE, MTU, SHUTDOWN
 from ..cli.stanza import PortTable, Stanza
 from .gateways import DEFAULT_MTU, GRAMMAR, express_gateway
 from .platform import Platform
-from .ports import CHANNEL, CHANNEL_LINES, LINK_LINES, LONGEST_DESCRIPTION, PORT_TYPE, TABLE, VPC, interface_of
+from .ports import (
+    CHANNEL,
+    CHANNEL_LINES,
+    LINK_LINES,
+    LONGEST_DESCRIPTION,
+    PARKED_IN_STYLE,
+    PORT_TYPE,
+    TABLE,
+    VPC,
+    interface_of,
+)
 
 _MOST_MEMBERS = 32
 _RANGES_PER_LINE = 8
@@ -63,7 +73,9 @@ class NxosDialect(CliDialect):
         if wanted.switching and not wanted.edge and wanted.switching.extends(current.switching):
             stanza = stanza.having(ALLOWED_VLANS, wanted.switching.vlans)
         elif wanted.switching and (wanted.edge or wanted.switching != current.switching):
-            stanza = with_switching(stanza, wanted.switching).having(PORT_TYPE, _port_type(current, wanted))
+            other_half, _, parked = (wanted.other_half or "").partition(PARKED_IN_STYLE)
+            stanza = with_switching(stanza, wanted.switching, int(parked or parked_vlan(wanted, config)))
+            stanza = stanza.having(PORT_TYPE, _port_type(current, wanted, other_half))
         if wanted.mtu != current.mtu:
             stanza = stanza.having(MTU, wanted.mtu if wanted.parent else self._port_mtu(wanted.mtu, current.mtu))
         if joining and not config.members(wanted.name):
@@ -88,7 +100,7 @@ class NxosDialect(CliDialect):
         return current if current and current > wanted else self.platform.jumbo_mtu
 
 
-def _port_type(current: Interface, wanted: WantedInterface) -> str | None:
+def _port_type(current: Interface, wanted: WantedInterface, other_half: str) -> str | None:
     """A member's has no effect. A vPC keeps its own if it can, since one half goes down while the two differ."""
     stanza: Stanza = current.syntax
     mode = wanted.switching.mode if wanted.switching else None
@@ -96,7 +108,7 @@ def _port_type(current: Interface, wanted: WantedInterface) -> str | None:
         return stanza[PORT_TYPE] if wanted.parent == current.parent else None
     if current.pair_id and stanza[MODE] == mode:
         return stanza[PORT_TYPE]
-    other_mode, _, other_type = (wanted.other_half or "").partition(" ")
+    other_mode, _, other_type = other_half.partition(" ")
     if other_mode == mode:
         return other_type or None
     return "edge trunk" if mode is Mode.TRUNK else "edge"

@@ -82,6 +82,8 @@ TABLE = PortTable(
     line_rules=LINE_RULES,
 )
 
+PARKED_IN_STYLE = ", native vlan "
+
 # With any of these, a port carries other VLANs than its settings say.
 _BEYOND_OUR_MODEL = ("inherit port-profile ", "switchport vlan mapping", "switchport monitor", "switchport voice vlan")
 
@@ -106,8 +108,15 @@ def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
         barred=interface.barred or _barred(name, stanza, platform),
         is_peer_link="vpc peer-link" in stanza.others,
         checked_by_pair=type_1 if stanza[VPC] else None,
-        style=f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip(),
+        style=_style(interface, stanza),
     )
+
+
+def _style(interface: Interface, stanza: Stanza) -> str:
+    """The halves of a vPC must agree even on a native VLAN that they do not carry."""
+    style = f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip()
+    is_parked = interface.switching and interface.switching.is_all_tagged and stanza[NATIVE_VLAN] != NATIVE_VLAN.default
+    return f"{style}{PARKED_IN_STYLE}{stanza[NATIVE_VLAN]}" if is_parked else style
 
 
 def _barred(name: str, stanza: Stanza, platform: Platform) -> str | None:

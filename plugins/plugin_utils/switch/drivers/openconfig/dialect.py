@@ -53,6 +53,9 @@ class OpenConfigDialect:
         elif wanted.switching and not wanted.parent:
             if wanted.switching != settings.vlans.switching:
                 settings = replace(settings, vlans=SwitchedVlan.of(wanted.switching))
+                if wanted.edge and wanted.switching.is_all_tagged and DEFAULT_VLAN in wanted.switching.vlans:
+                    # The model gives native-vlan no default, but most devices then take this one.
+                    settings = replace(settings, vlans=replace(settings.vlans, untagged=DEFAULT_VLAN))
             if wanted.edge and self.device.has(Module.STP):
                 settings = replace(settings, is_edge=True, has_stp_entry=True)
         return replace(interface_of(wanted.name, settings), mtu=wanted.mtu)
