@@ -18,6 +18,7 @@ from .entries import UNFINISHED_OUTCOMES, Entry, InterfaceChange
 from .files import Journal
 from .history import unread_warnings
 from .lookup import Change, find_change, parse_choice, parse_records, which_was_last
+from .occupants import why_it_is_anothers
 
 _UPLINK_REASONS = ("uplink", "peer link")
 
@@ -102,6 +103,10 @@ def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evide
         elif any(node.is_quarantined for node in nodes) and any(map(_shuts_for_quarantine, group)):
             message = "its quarantine is not undone: Ironic records it, so the next run would shut the node again"
             problems.append(error(Code.UNDO_REFUSED, name, message, "Use lift_quarantine."))
+        elif why := next(filter(None, (why_it_is_anothers(each, asked, evidence) for each in group)), None):
+            message = f"{host} {', '.join(each.name for each in group)} is not restored: {why}"
+            hint = "If the cables have not moved, correct the links in Ironic, and run apply_switches."
+            problems.append(error(Code.UNDO_REFUSED, name, message, hint, switch=host, port=group[0].name))
         else:
             restorations = tuple(_restorations(group, change, host))
             problems += _side_effects(restorations, name, host)

@@ -178,7 +178,8 @@ def edit(story, servers):
     for server in servers:
         old, drawn = server.need, draw_need(story, server)
         # Where several settings change, the loss of one would hide a miss of the others.
-        other_mtu, fewer_vlans = replace(old, mtu=None if old.mtu else JUMBO), replace(old, tagged=frozenset())
+        other_mtu = replace(old, mtu=None if old.mtu else JUMBO)
+        fewer_vlans = replace(old, untagged=old.first_vlan, tagged=frozenset())
         need = story.random.choice([drawn, drawn, other_mtu, other_mtu, fewer_vlans if old.tagged else drawn])
         if not old.services <= need.services or _takes_half_down(server, need):
             story.world.unusual_events.add("edit")

@@ -99,7 +99,7 @@ def _undo(story, which, consent):
         was_alike, is_alike = (
             len({_vlans_of(each, cable) for cable in cables}) == 1 for each in (run.before, run.after)
         )
-        if server.is_running and was_alike and not is_alike and not world.interruptions:
+        if server.is_running and was_alike and not (is_alike or world.interruptions or _is_moved_back(server, run)):
             story.report("5-node-split", f"the undo changed only some of the ports of {server.name}", run)
         if any(before.enabled != after.enabled for before, after in map(run.ports_at, server.cables)):
             server.quarantine = "unsure"
@@ -108,6 +108,17 @@ def _undo(story, which, consent):
     for server in world.servers:
         world.set_state(server, server.state)
     return run
+
+
+def _is_moved_back(server, run):
+    """Whether the undo has given the server back a port that its cable has really left."""
+    cabled = {(cable.leaf, cable.port) for cable in server.cables}
+    return any(
+        port.description.startswith(f"{server.name} ") and port != run.before[leaf].ports.get(name)
+        for leaf in run.changed
+        for name, port in run.after[leaf].ports.items()
+        if (leaf, name) not in cabled and name not in leaf.switch.aggregates()
+    )
 
 
 def _vlans_of(states, cable):

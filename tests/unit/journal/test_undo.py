@@ -193,6 +193,22 @@ def test_an_undone_swap_of_cables_ends_with_the_nodes_provision_states(site):
     assert site.apply().status == 0 and site.port(site.tor, 1).vlans == {200}
 
 
+@pytest.mark.parametrize(("tenant", "words"), [("zeta", "the VLANs of tenant acme"), ("acme", "is quarantined")])
+def test_a_swap_of_cables_is_not_undone_onto_another_tenants_server_or_a_quarantined_one(site, tenant, words):
+    site.deployed("web-01", site.tor, 1, access(100), lessee="acme")
+    site.deployed("web-02", site.tor, 2, access(200), lessee=tenant)
+    site.settle()
+    if tenant == "acme":
+        assert site.run("quarantine", nodes="web-02").status == 0
+        del site.ironic["nodes"][1]["extra"]["rackwire_quarantine"]
+    first, second = site.ironic["ports"]
+    key = "local_link_connection"
+    first[key], second[key] = second[key], first[key]
+    site.settle()
+    before = site.snapshot()
+    assert undo(site).errors(f"Ironic has web-02 on {site.model.port(1)}", words) and site.snapshot() == before
+
+
 def test_lifting_a_quarantine_that_only_its_marker_keeps_is_a_warning(site, model):
     edited(site, access(100), access(120))
     site.operate("disable_port", {"switch_id": site.tor.name, "port_name": model.port(1)})
