@@ -97,6 +97,9 @@ def servers_move_only_to_a_vlan_with_their_gateway(run, _story):
     for server in run.world.servers:
         if not server.is_running or server.quarantine or not run.was_shown_truly(server):
             continue
+        # A new deployment has nothing to lose, and the gateway's own error says why it cannot talk yet.
+        if not any(cable.is_served for cable in server.cables):
+            continue
         old, new = (vlans_reaching(server, states) for states in (run.before, run.after))
         for held in run.world.addresses_of(server):
             had, has = (
