@@ -89,6 +89,14 @@ def replacement(story):
     story.run(Request())
 
 
+def one_half_first(story):
+    """A bond across the pair only gains, and one switch gets that first. Some pairs then take a half down."""
+    spanning = life.plain_servers(story, lambda server: server.is_bonded and len(server.leaves) > 1)
+    for server in life.enlarge_mtu(story, spanning):
+        story.run(Request(limit=(story.random.choice(server.leaves).name,), variables=commands.draw_consent(story)))
+    settle(story)
+
+
 def poor_view(story):
     _prepare(story)
     if story.chance(0.4):
@@ -178,6 +186,7 @@ STEPS = {
     "mistake": Step(mistake, 9),
     "outage": Step(outage, 1),
     "replacement": Step(replacement, 1),
+    "half": Step(on_a_sound_site(one_half_first), 1),
     "view": Step(poor_view, 3),
     "trouble": Step(interrupted_run, 7),
     "quarantine": Step(quarantine_episode, 3),

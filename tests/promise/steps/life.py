@@ -181,12 +181,23 @@ def edit(story, servers):
         other_mtu = replace(old, mtu=None if old.mtu else JUMBO)
         fewer_vlans = replace(old, untagged=old.first_vlan, tagged=frozenset())
         need = story.random.choice([drawn, drawn, other_mtu, other_mtu, fewer_vlans if old.tagged else drawn])
-        if not old.services <= need.services or _takes_half_down(server, need):
-            story.world.unusual_events.add("edit")
-        server.former_vlans -= need.vlans
-        server.set_need(need)
-        story.tell(f"Edit {server.name}, which now needs {need}")
+        _ask_for(story, server, need)
     return servers
+
+
+def enlarge_mtu(story, servers):
+    servers = [server for server in servers if server.is_running and not server.need.mtu]
+    for server in servers:
+        _ask_for(story, server, replace(server.need, mtu=JUMBO))
+    return servers
+
+
+def _ask_for(story, server, need):
+    if not server.need.services <= need.services or _takes_half_down(server, need):
+        story.world.unusual_events.add("edit")
+    server.former_vlans -= need.vlans
+    server.set_need(need)
+    story.tell(f"Edit {server.name}, which now needs {need}")
 
 
 def _takes_half_down(server, need):
