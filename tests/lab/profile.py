@@ -7,6 +7,7 @@ a capability, and are needed only of a model that has it. A snippet is configura
 
 import sys
 from abc import ABC, abstractmethod
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,6 +132,10 @@ class Profile(ABC):
             "ansible_connection": self.connection,
             **self.variables,
         }
+
+    def traps(self):
+        """For each row of `traps.TRAPS`, a list of Spellings or an Absent. They are in its folder's `traps.py`."""
+        return import_module(f"tests.lab.{self.family}.traps").traps(self)
 
     # Names
 

@@ -48,7 +48,10 @@ class PortView:
     edge: bool = False
     mtu: int = 1500  # the largest IP packet
     pair_id: int | None = None  # of an MLAG or a vPC, on the aggregate and on its members
-    blocked: frozenset[int] = frozenset()  # those of its VLANs that the pair's consistency checks have suspended
+    # Those of its VLANs that pass nothing: they are suspended, shut or private, or the pair's checks have stopped them.
+    blocked: frozenset[int] = frozenset()
+    retags: bool = False  # it translates tags or adds one, so its VLANs are not those on the wire
+    overhears: bool = False  # it is sent copies of other ports' frames
 
     @property
     def vlans(self):

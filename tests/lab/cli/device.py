@@ -18,6 +18,7 @@ class CliSwitch(Switch):
         super().__init__(model, hostname, stack_members)
         self.mutex = threading.RLock()  # sessions and tests may be on different threads
         self.sessions_opened = 0
+        self.takes_utf8 = False  # whether its terminal keeps typed characters beyond ASCII
         self._lines = {}  # the number of a terminal line: the last session on it
 
     @cached_property

@@ -1,7 +1,7 @@
 """One login: its mode, and what happens to each line.
 
 Unverified: that a line which is too long fails (a real terminal stops taking keys), and that control characters and
-characters beyond ASCII are dropped.
+characters beyond ASCII are dropped when they are typed, though a stored configuration can hold them.
 """
 
 import re
@@ -21,6 +21,8 @@ class Session(ABC):
     `parents` maps each submode that lies within another submode to that one. The target of such a submode has the
     outer target as its `parent`.
     """
+
+    loading = False  # whether it reads a stored configuration, whose text no line editor has seen
 
     def __init__(self, switch, commands, *, longest_line, parents=None):
         self.switch = switch
@@ -80,6 +82,8 @@ class Session(ABC):
         for key in re.findall(r"\x16\?|.", line):
             if key == "?":
                 self.say(f"{self.help(typed)}\n\n{self.prompt}{typed}")
+            elif self.loading or (self.switch.takes_utf8 and not key.isascii()):
+                typed += key[-1]
             elif key == "\t" or " " <= key[-1] <= "~":
                 typed += key[-1].replace("\t", " ")
         return typed

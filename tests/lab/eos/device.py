@@ -15,8 +15,9 @@ class EosSwitch(CliSwitch):
     """A leaf with 48 server ports and four uplinks.
 
     A `release` before 4.32 shows a running commit timer in the older way. Without `has_l2_mtu` it lacks that command,
-    as many platforms do. Without `privileged`, a login starts at `>`. `extra_ports` are full names, such as the other
-    lanes of a breakout cable.
+    as many platforms do, and without `has_interface_mtu` it takes `mtu` only under `interface defaults`. A modular
+    switch names its `supervisor` in the prompt, and `has_clock_in_prompt` adds the time. Without `privileged`, a login
+    starts at `>`. `extra_ports` are full names, such as the other lanes of a breakout cable.
     """
 
     hardware = "DCS-7050SX3-48YC8"
@@ -29,12 +30,19 @@ class EosSwitch(CliSwitch):
         *,
         release="4.34.2F",
         has_l2_mtu=True,
+        has_interface_mtu=True,
+        supervisor=None,
+        has_clock_in_prompt=False,
         privileged=True,
         extra_ports=(),
     ):
         super().__init__(model, hostname)
         self.release = release
         self.has_l2_mtu = has_l2_mtu
+        self.has_interface_mtu = has_interface_mtu
+        self.hardware = self.hardware if has_interface_mtu else "CCS-722XPM-48Y4"
+        self.supervisor = supervisor
+        self.has_clock_in_prompt = has_clock_in_prompt
         self.privileged = privileged
         self.port_names = (*PORTS, *extra_ports, MANAGEMENT_PORT)
         self.config = factory_config(hostname, self.port_names)
@@ -60,6 +68,9 @@ class EosSwitch(CliSwitch):
         with self.mutex:
             console = EosSession(self, loading=True)
             for line in text.splitlines():
+                if console.reader:
+                    console.run(line)
+                    continue
                 if console.is_keeping and line.startswith(" "):
                     console.target.append(self.config, line.rstrip())
                     continue

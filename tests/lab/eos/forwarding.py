@@ -5,10 +5,11 @@ records (they apply again when it leaves; a switched port's MTU is 9214); the bl
 only on routed packets); Batfish's pull request 7509 (a trunk group takes VLANs off other trunks, and adds none).
 Unverified: that a trunk carries its native VLAN only if its list has it; that `l2 mtu` counts 18 bytes of header; that
 no setting of a member keeps it from bundling; the phone and tunnel modes. Fallback takes no time, and a
-suspended VLAN is carried like any other.
+secondary private VLAN counts as one that passes nothing.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from tests.lab.eos.state import SWITCHING_KINDS
 from tests.lab.switch import PortView
@@ -22,17 +23,39 @@ def _without(vlans, removed):
     return vlans - removed if removed else vlans
 
 
-def _vlans(interface, grouped_vlans):
+class _Surroundings(NamedTuple):
+    """What the rest of the configuration does to a port."""
+
+    grouped_vlans: tuple  # (VLAN ID, its trunk groups)
+    dead_vlans: frozenset
+    phone_vlan: str
+    mirror_destinations: frozenset
+    with_subinterfaces: frozenset
+
+
+def _surroundings(config):
+    heads = [head.split() for head in config.sections if head.startswith(("monitor session", "interface"))]
+    return _Surroundings(
+        tuple((number, vlan.trunk_groups) for number, vlan in config.vlans.items() if vlan.trunk_groups),
+        frozenset(number for number, vlan in config.vlans.items() if vlan.suspended or vlan.private),
+        config.value("switchport default phone vlan") or "",
+        frozenset(words[4] for words in heads if words[3:4] == ["destination"]),
+        frozenset(words[1].partition(".")[0] for words in heads if "." in words[1]),
+    )
+
+
+def _vlans(interface, around):
     """The untagged VLAN and the tagged ones, of a switched interface."""
     if not interface.mode.startswith("trunk"):
         return int(interface.value("switchport access vlan", 1)), frozenset()
     own_groups = interface.values("switchport trunk group")
-    foreign = frozenset(vlan for vlan, groups in grouped_vlans if groups.isdisjoint(own_groups))
+    foreign = frozenset(vlan for vlan, groups in around.grouped_vlans if groups.isdisjoint(own_groups))
     carried = _without(interface.allowed, foreign)
     native = interface.value("switchport trunk native vlan", "1")
     if interface.mode == "trunk phone":
-        carried &= {int(vlan) for vlan in (native, interface.value("switchport phone vlan", "")) if vlan.isdigit()}
-    if native == "tag" or int(native) not in carried:
+        phone = interface.value("switchport phone vlan", around.phone_vlan)
+        carried &= {int(vlan) for vlan in (native, phone) if vlan.isdigit()}
+    if native == "tag" or interface.has("switchport dot1q vlan tag required") or int(native) not in carried:
         return None, carried
     return int(native), _without(carried, frozenset({int(native)}))
 
@@ -47,10 +70,10 @@ def _mtu(interface, defaults):
 
 
 @lru_cache(maxsize=4096)
-def _view(interface, logical, defaults, grouped_vlans, *, lacp=False, suspended=False):
+def _view(interface, logical, defaults, around, *, lacp=False, suspended=False):
     """`logical` is the interface whose switching settings count: a member's port-channel, or else the port itself."""
     routed = logical.is_routed(defaults)
-    untagged, tagged = (None, frozenset()) if routed or suspended else _vlans(logical, grouped_vlans)
+    untagged, tagged = (None, frozenset()) if routed or suspended else _vlans(logical, around)
     pair_id = logical.value("mlag")
     return PortView(
         description=interface.value("description", ""),
@@ -64,6 +87,13 @@ def _view(interface, logical, defaults, grouped_vlans, *, lacp=False, suspended=
         edge=not routed and logical.has("spanning-tree portfast"),
         mtu=_mtu(logical, defaults),
         pair_id=pair_id and int(pair_id),
+        blocked=frozenset(vlan for vlan in around.dead_vlans if vlan == untagged or vlan in tagged),
+        retags=(
+            logical.mode == "dot1q-tunnel"
+            or bool(logical.lines("switchport vlan translation"))
+            or interface.name in around.with_subinterfaces
+        ),
+        overhears=not around.mirror_destinations.isdisjoint((interface.name, logical.name)),
     )
 
 
@@ -82,8 +112,7 @@ def member_states(switch, config, channel):
 
 def port_views(switch):
     config, views, members = switch.config, {}, {}
-    grouped_vlans = tuple((number, vlan.trunk_groups) for number, vlan in config.vlans.items() if vlan.trunk_groups)
-    context = config.defaults, grouped_vlans
+    context = config.defaults, _surroundings(config)
     for interface in config.in_order(*SWITCHING_KINDS, "Management"):
         views[interface.name] = _view(interface, interface, *context)
         if interface.channel:

@@ -27,6 +27,7 @@ def seconds_in(duration):
 
 _WORDS = {
     "<prefix4>": lambda word: IPv4Interface(word) if re.search(r"/\d+$", word) else None,
+    "<subinterface>": lambda word: word if re.fullmatch(r"(Ethernet|Port-Channel)[\d/]+\.\d+", word) else None,
     "<mac>": mac_address,
     "<duration>": _duration,
     "<numbers>": names.listed_numbers,

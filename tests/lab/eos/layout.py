@@ -13,10 +13,12 @@ def _entries(text):
 
 
 INTERFACE_SETTINGS = _entries(
-    """profile, description, shutdown, load-interval, mtu, logging event link-status, flowcontrol send,
+    """profile, description, shutdown, load-interval, mtu, logging event link-status, logging event congestion-drops,
+    logging event spanning-tree, logging event storm-control discards, dcbx mode, flowcontrol send,
     flowcontrol receive, l2 mtu, l2 mru, speed, error-correction encoding, autostate, switchport access vlan,
     switchport trunk native vlan, switchport phone vlan, switchport phone trunk, switchport vlan translation,
-    switchport trunk allowed vlan, switchport mode, switchport trunk group, switchport, vrf, ip proxy-arp, ip address,
+    switchport dot1q vlan tag, switchport trunk allowed vlan, switchport mode, switchport trunk group, switchport, vrf,
+    ip proxy-arp, ip address,
     arp aging timeout, ip helper-address, ipv6 dhcp relay destination, channel-group, ipv6 enable, ipv6 address,
     ipv6 nd ra disabled, ipv6 nd ra interval, ipv6 nd ra lifetime, ipv6 nd ra mtu suppress, ipv6 nd managed-config-flag,
     ipv6 nd other-config-flag, ipv6 nd reachable-time, ipv6 nd router-preference, ipv6 nd ra dns-server,
@@ -24,9 +26,12 @@ INTERFACE_SETTINGS = _entries(
     port-channel min-links, port-channel lacp fallback, port-channel lacp fallback timeout, lacp system-id,
     lldp transmit, lldp receive, mlag, ip ospf cost, ip ospf network, ip ospf authentication-key, ip ospf area,
     switchport port-security,
-    service-profile, qos trust, sflow enable, storm-control broadcast, storm-control multicast,
+    snmp trap link-change, service-policy type pbr input, service-policy type qos input, service-profile, qos trust,
+    priority-flow-control, priority-flow-control priority, sflow enable, storm-control all, storm-control broadcast,
+    storm-control multicast,
     storm-control unknown-unicast, spanning-tree portfast, spanning-tree link-type, spanning-tree bpduguard,
-    spanning-tree bpdufilter, spanning-tree cost, spanning-tree guard, ip attached-host route export,
+    spanning-tree bpdufilter, spanning-tree cost, spanning-tree port-priority,
+    spanning-tree guard, ip attached-host route export,
     ip address virtual, ipv6 address virtual, ip virtual-router address, ipv6 virtual-router address,
     mac address virtual-router, vrrp, dot1x pae, dot1x port-control, vxlan source-interface,
     vxlan virtual-router encapsulation, vxlan udp-port, vxlan vlan, vxlan vrf, vxlan flood vtep, vxlan learn-restrict"""
@@ -36,13 +41,13 @@ MLAG_SETTINGS = _entries(
     peer-link, dual-primary detection, reload-delay, reload-delay mlag, reload-delay non-mlag, shutdown"""
 )
 # A `!` follows each group of lines, and each section.
-_GLOBAL_ORDER = """alias; daemon; vlan internal order; switchport default mode; interface defaults;
-    transceiver qsfp default-mode; service; interface profile; lldp; logging; hostname, ip name-server, dns domain;
-    ntp; snmp-server; spanning-tree; system; aaa authentication, aaa authorization, aaa accounting; aaa root;
-    username; clock timezone; vlan; vrf instance; bfd; interface; event-handler; mac address-table;
+_GLOBAL_ORDER = """alias; daemon; vlan internal order; switchport default mode, switchport default phone; interface
+    defaults; transceiver qsfp default-mode; service; interface profile; lldp; logging; hostname, ip name-server, dns
+    domain; ntp; snmp-server; spanning-tree; system; aaa authentication, aaa authorization, aaa accounting; aaa root;
+    username; clock timezone; banner; vlan; vrf instance; bfd; interface; event-handler; mac address-table;
     ip virtual-router mac-address, ip address virtual source-nat; ipv6 access-list; ip access-list;
     ip dhcp relay, ipv6 dhcp relay; ip routing; ip prefix-list; ipv6 prefix-list; ipv6 unicast-routing;
-    mlag configuration; ip route; ipv6 route; route-map; peer-filter; router; management"""
+    monitor session; mlag configuration; ip route; ipv6 route; route-map; peer-filter; router; management"""
 GLOBAL_GROUPS = [_entries(group) for group in _GLOBAL_ORDER.split(";")]
 _GLOBAL_PLACES = {
     entry: (group, index) for group, entries in enumerate(GLOBAL_GROUPS) for index, entry in enumerate(entries)

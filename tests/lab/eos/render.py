@@ -38,6 +38,7 @@ def _vlan_blocks(vlans):
         if vlan.suspended:
             lines.append("state suspend")
         lines += [f"trunk group {group}" for group in sorted(vlan.trunk_groups)]
+        lines += [vlan.private] if vlan.private else []
         yield _block(f"vlan {names.runs(numbers)}", lines)
 
 

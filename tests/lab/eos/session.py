@@ -6,6 +6,7 @@ TACACS+ (the words of a denial).
 Unverified: that Ctrl-V lets a `?` through; the length of a line; what a login sees when another ends its session.
 """
 
+import time
 from fnmatch import fnmatchcase
 
 from tests.lab.cli.errors import Ambiguous, BadVlanList, Incomplete, Invalid, Refused
@@ -47,7 +48,12 @@ class EosSession(Session):
         return self.command.startswith(("no ", "default "))
 
     def mode_prompt(self):
-        hostname = self.switch.config.hostname
+        switch, hostname = self.switch, self.switch.config.hostname
+        if switch.has_clock_in_prompt:
+            # Each command takes a second, so that no two prompts are alike.
+            hostname += time.strftime("__%H:%M:%S", time.gmtime(len(switch.log)))
+        if switch.supervisor:
+            hostname += f"({switch.supervisor})"
         if not self.configuring:
             return hostname + (">" if self.mode == "user" else "#")
         parts = ["config", "s", self.editing.name[:6]] if self.editing else ["config"]

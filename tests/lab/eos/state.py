@@ -114,6 +114,7 @@ class Vlan(NamedTuple):
     name: str | None = None
     suspended: bool = False
     trunk_groups: frozenset[str] = frozenset()
+    private: str | None = None  # the line that makes it a secondary VLAN
 
 
 @dataclass

@@ -4,9 +4,12 @@ Sources: Catalyst 3750 and Catalyst Blade Switch 3130 Software Configuration Gui
 Guidelines" (same mode, VLANs, encapsulation, speed and duplex); Catalyst 4500 Software Configuration Guide,
 "Configuring Interfaces" (a member with another MTU is suspended). Under `vlan dot1q tag native` a trunk tags its native
 VLAN and drops untagged frames, as operators report.
-Unverified: that a different `nonegotiate` or native tagging suspends a member. The far end never speaks DTP.
+Unverified: that a private VLAN and one for RSPAN pass nothing on a trunk, as on an access port; that of a template only
+the access VLAN counts; that a different `nonegotiate` or native tagging suspends a member. The far end never speaks
+DTP.
 """
 
+import re
 from functools import lru_cache
 
 from tests.lab.ios import names
@@ -65,8 +68,24 @@ def _is_edge(interface, by_default):
     return interface.portfast in ("edge", "trunk") or (by_default and interface.portfast is None)
 
 
-def _view(interface, config):
-    logical, suspended = interface, False
+def _under_template(interface, config):
+    lines = config.blocks.get(dict(interface.kept).get("source template", "").removeprefix("source "), ())
+    given = [int(line.split()[-1]) for line in lines if line.startswith("switchport access vlan ")]
+    return interface._replace(access_vlan=given[0]) if given and interface.access_vlan == 1 else interface
+
+
+def _mirror_destinations(config):
+    """Their full names. A range, such as `Gi1/0/1 - 2`, is of the last number."""
+    found = set()
+    for line in config.kept.values():
+        if match := re.match(r"monitor session \d+ destination interface (\S+/)(\d+)(?: - (\d+))?", line):
+            numbers = range(int(match[2]), int(match[3] or match[2]) + 1)
+            found |= {f"{match[1]}{number}" for number in numbers}
+    return frozenset(name for name in config.interfaces if found and {name, names.short(name)} & found)
+
+
+def _view(interface, config, dead_vlans, mirror_destinations):
+    logical, suspended = _under_template(interface, config), False
     members = config.members(interface.channel or interface.name) if interface.kind != "management" else []
     if interface.channel:
         logical = config.interfaces[interface.channel]
@@ -84,6 +103,9 @@ def _view(interface, config):
         suspended=suspended,
         edge=_is_edge(logical, bool(config.flags & PORTFAST_DEFAULT)),
         mtu=DEFAULT_MTU if interface.kind == "management" else interface.mtu or config.system_mtu,
+        blocked=frozenset(vlan for vlan in dead_vlans if vlan == untagged or vlan in tagged),
+        retags=logical.mode == "dot1q-tunnel" or "switchport vlan mapping" in dict(logical.kept),
+        overhears=interface.name in mirror_destinations,
     )
 
 
@@ -96,7 +118,9 @@ class PortViews:
         self._views = {}
 
     def of(self, config):
-        settings = (config.system_mtu, frozenset(config.flags))
+        dead_vlans = frozenset(number for number, vlan in config.vlans.items() if vlan.passes_nothing)
+        traps = dead_vlans, _mirror_destinations(config)
+        settings = (config.system_mtu, frozenset(config.flags), dict(config.blocks), traps)
         if settings != self._settings:
             self._settings, self._seen, self._views = settings, {}, {}
         now, seen = config.interfaces, self._seen
@@ -107,6 +131,6 @@ class PortViews:
                 self._views.pop(name, None)
             for name, interface in now.items():
                 if (name in stale or interface.channel in stale) and interface.kind not in ("svi", "loopback"):
-                    self._views[name] = _view(interface, config)
+                    self._views[name] = _view(interface, config, *traps)
             self._seen = dict(now)
         return dict(self._views)

@@ -13,7 +13,9 @@ from tests.lab.ios.state import DEFAULT_MTU, default_vlan
 
 _ALLOWED = "switchport trunk allowed vlan "
 _WIDTH = 78
-_AFTER_INTERFACES = ("ip default-gateway", "ip route", "ipv6 route", "ip http", "no ip http", "snmp-server", "ntp")
+_AFTER_INTERFACES = (
+    *("ip default-gateway", "ip route", "ipv6 route", "ip http", "no ip http", "snmp-server", "ntp", "monitor"),
+)
 
 
 def _allowed(vlans):
@@ -58,12 +60,12 @@ def interface_text(interface, model):
     lines += ipv4_lines(interface)
     lines += kept("ip ", "logging", "load-interval", "bandwidth")
     lines += ["shutdown"] * interface.shutdown
-    lines += kept("speed", "duplex", "negotiation", "flowcontrol", "power", "udld", "snmp", "storm-control")
+    lines += kept("speed", "duplex", "fec", "negotiation", "flowcontrol", "power", "udld", "snmp", "storm-control")
     lines += ipv6_lines(interface) + kept("ipv6") + vrrp_lines(interface)
-    lines += kept("cdp", "lldp", "autostate", "port-channel", "channel-protocol")
+    lines += kept("mls", "cdp", "lldp", "autostate", "port-channel", "channel-protocol")
     if interface.channel:
         lines.append(f"channel-group {names.split(interface.channel)[1][0]} mode {interface.channel_mode}")
-    lines += kept("lacp") + _portfast(interface.portfast, model) + kept("spanning-tree", "service-policy")
+    lines += kept("lacp", "source") + _portfast(interface.portfast, model) + kept("spanning-tree", "service-policy")
     return "\n ".join([f"interface {interface.name}", *lines])
 
 
@@ -93,6 +95,7 @@ def _vlans(config):
         flush()
         lines.append(f"vlan {number}")
         lines += [f" name {vlan.name}"] * (vlan.name != default_vlan(number).name)
+        lines += [f"  private-vlan {vlan.private}"] * bool(vlan.private) + [" remote-span"] * vlan.remote_span
         lines += [" state suspend"] * vlan.suspended + [" shutdown"] * vlan.shutdown + ["!"]
     flush()
     return lines
@@ -120,7 +123,7 @@ def config_text(config, model):
         lines += ["archive", *(f" {key} {value}".rstrip() for key, value in config.archive.items()), "!"]
     if config.vlans_in_text:
         lines += _vlans(config)
-    lines += _blocks(config, "class-map", "policy-map")
+    lines += _blocks(config, "vlan", "class-map", "policy-map", "template")
     for interface in config.in_order():
         lines += [interface_text(interface, model), "!"]
     lines += _blocks(config, "router")

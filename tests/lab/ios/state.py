@@ -16,6 +16,13 @@ class Vlan(NamedTuple):
     name: str
     suspended: bool = False
     shutdown: bool = False
+    private: str | None = None  # primary, isolated or community
+    remote_span: bool = False
+
+    @property
+    def passes_nothing(self):
+        """On an ordinary port, which is inactive in a private VLAN and in one for RSPAN."""
+        return bool(self.suspended or self.shutdown or self.private or self.remote_span)
 
 
 class VrrpGroup(NamedTuple):

@@ -5,7 +5,8 @@ Juniper's page "native-vlan-id": a trunk drops untagged frames unless its native
 14 bytes of header, 18 with `vlan-tagging` and 22 with `flexible-vlan-tagging`. A public `show interfaces vlan`, from an
 SRX, has an MTU of 1518 over units of 1500.
 Unverified: before ELS, a native VLAN that is also a member leaves tagged; an interface's own spanning-tree entry
-replaces the one for `all`; the `vlan` interface of an EX counts as that of an SRX does.
+replaces the one for `all`; the `vlan` interface of an EX counts as that of an SRX does. A secondary private VLAN counts
+as one that passes nothing.
 """
 
 from dataclasses import replace
@@ -136,6 +137,7 @@ class Bridge:
                     description=views[name].description,
                     enabled=views[name].enabled,
                     channel=aggregate,
+                    overhears=views[aggregate].overhears or views[name].overhears,
                     suspended=aggregate not in self.interfaces,
                 )
         return views
@@ -143,11 +145,14 @@ class Bridge:
     def _view(self, name, levels):
         node = self.interfaces.get(name)
         if not node:
-            return PortView()
+            return PortView(overhears=self._overhears(name, set()))
         units = node.each("unit")
         live = [unit for unit in units if not unit.get("disable")]
         untagged, tagged = self._vlans(name, node, units)
         lacp = node.get("aggregated-ether-options", "lacp")
+        for voice in self._options("voip", ("interface", f"{name}.0")):
+            tagged |= self.default.resolve(voice.text("vlan"))
+        carried = tagged | {untagged}
         own_mtu = node.text(("unit", "0"), "family", "inet", "mtu")
         return PortView(
             description=node.text("description") or "",
@@ -158,7 +163,32 @@ class Bridge:
             lacp=bool(lacp),
             edge=bool(node.get(("unit", "0"), "family", "ethernet-switching")) and self._is_edge(name, levels),
             mtu=int(own_mtu) if own_mtu else ip_mtu(node),
+            blocked=frozenset(carried & self._vlans_with("private-vlan", "primary-vlan")),
+            retags=self._retags(name, units) or bool(carried & self._vlans_with("dot1q-tunneling")),
+            overhears=self._overhears(name, carried),
         )
+
+    def _options(self, *steps):
+        """These statements, from wherever the model keeps them."""
+        tops = ("switch-options", "forwarding-options", "ethernet-switching-options")
+        return [node for top in tops if (node := self.tree.get(top, *steps))]
+
+    def _vlans_with(self, *statements):
+        vlans = (vlan for vlan in self.default.vlans if any(map(vlan.get, statements)))
+        return {tag for vlan in vlans for tag in self.default.tags[vlan.value]}
+
+    def _retags(self, name, units):
+        entries = (vlan.get(("interface", f"{name}.0")) for vlan in self.default.vlans)
+        return any(entry and entry.each("mapping") for entry in entries) or any(
+            unit.get("input-vlan-map") or unit.get("family", "ethernet-switching", "vlan-rewrite") for unit in units
+        )
+
+    def _overhears(self, name, carried):
+        for analyzer in (each for top in self._options() for each in top.each("analyzer")):
+            vlan = analyzer.text("output", "vlan", "name")
+            if analyzer.text("output", "interface") == f"{name}.0" or (vlan and carried & self.default.resolve(vlan)):
+                return True
+        return False
 
     def _vlans(self, name, node, units):
         untagged, tagged = None, set()

@@ -33,7 +33,7 @@ def schema(model):
         routing.firewall(),
         opaque("access"),
         _routing_instances(model),
-        _switch_options() if model.els else opaque("ethernet-switching-options"),
+        _switch_options() if model.els else box("ethernet-switching-options", _voip(), routing.analyzer(), open=True),
         opaque("virtual-chassis"),
         _vlans(model),
     ]
@@ -54,6 +54,7 @@ def _switching(model):
         not model.els and leaf("native-vlan-id", lambda word: v.vlan_id(word) if word.isdigit() else v.vlan_name(word)),
         box("filter", leaf("input", v.name), leaf("output", v.name)),
         model.els and box("storm-control", leaf("profile-name", v.name, bare=True), layout="line"),
+        model.els and box("vlan-rewrite", table("translate", v.vlan_id, leaf("to-vlan-id", v.vlan_id, bare=True))),
         model.els and leaf("recovery-timeout", v.number(10, 3600)),
         presence=True,
     )
@@ -69,6 +70,7 @@ def _unit(model):
         model.els and flags("virtual-gateway-accept-data proxy-macip-advertisement"),
         leaf("vlan-id", v.number(0, 4094)),
         model.els and many("vlan-id-list", v.vlan_span, folds=True),
+        model.els and [box(f"{way}-vlan-map", choice(flags("push pop swap"))) for way in ("input", "output")],
         box("family", routing.families(model), opaque("iso mpls"), _switching(model), layout="joined"),
         model.els and leaf("mac", v.mac),
         sort=True,
@@ -223,9 +225,14 @@ def _routing_instances(model):
     return box("routing-instances", instance)
 
 
+def _voip():
+    return box("voip", table("interface", v.or_range(v.logical), leaf("vlan"), leaf("forwarding-class")))
+
+
 def _switch_options():
     return box(
         "switch-options",
+        _voip(),
         _vtep_source(),
         box("route-distinguisher", leaf("rd-type", bare=True), layout="line"),
         many("vrf-import"),
@@ -246,8 +253,11 @@ def _vlans(model):
             v.vlan_name,
             leaf("description", v.text()),
             choice(leaf("vlan-id", v.vlan_id), tags),
-            table("interface", v.or_range(v.logical)),
+            table(
+                "interface", v.or_range(v.logical), not model.els and table("mapping", v.anything, flags("push swap"))
+            ),
             leaf("l3-interface", gateway),
+            leaf("private-vlan", v.one_of("isolated community")) if model.els else leaf("primary-vlan", v.vlan_name),
             [vxlan, opaque("forwarding-options switch-options")] if model.els else opaque("filter dot1q-tunneling"),
             bare=True,
             sort=True,

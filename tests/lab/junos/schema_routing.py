@@ -95,12 +95,18 @@ def _relay(version):
     return [options, box("server-group", servers), active, group]
 
 
+def analyzer():
+    vlan = box("vlan", leaf("name", bare=True), layout="line")
+    return table("analyzer", v.name, opaque("input"), box("output", leaf("interface", v.logical), vlan), open=True)
+
+
 def forwarding_options(model):
     if model.els:
         return box(
             "forwarding-options",
             table("storm-control-profiles", v.name, open=True),
-            opaque("analyzer enhanced-hash-key vxlan-routing"),
+            analyzer(),
+            opaque("enhanced-hash-key vxlan-routing"),
             box("dhcp-relay", box("dhcpv6", _relay(6)), opaque("forward-snooped-clients"), _relay(4)),
         )
     common = [leaf("description"), table("server", v.address(4)), leaf("maximum-hop-count", v.number(1, 16))]

@@ -24,7 +24,11 @@ _SECTION = re.compile(r"^(.*)((?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _KEPT_SECTIONS = (
     *("vdc ", "router ", "route-map ", "vrf context ", "line ", "class-map ", "policy-map ", "system qos"),
     *("role name ", "aaa group ", "key chain ", "spanning-tree mst configuration"),
+    *("vlan configuration ", "vlan access-map "),
 )
+_SUBINTERFACE = re.compile(r"interface \S+\.\d+$")
+# Its text runs from one delimiter to the next, whatever lies between.
+_BANNER = re.compile(r"^banner motd (\S)(?s:.*?)\1$", re.MULTILINE)
 
 
 class NxosSwitch(CliSwitch):
@@ -62,9 +66,11 @@ class NxosSwitch(CliSwitch):
         """Also reloads if a setting needs it. Leaves `log`, `saves` and `fault` alone."""
         with self.mutex:
             console = NxosSession(self, loading=True)
-            for head, body in _SECTION.findall(text.replace("\r", "")):
+            text = text.replace("\r", "")
+            self.config.kept |= {banner[0]: () for banner in _BANNER.finditer(text)}
+            for head, body in _SECTION.findall(_BANNER.sub("", text)):
                 below = body.split("\n")[1:]
-                if head.startswith(_KEPT_SECTIONS):
+                if head.startswith(_KEPT_SECTIONS) or _SUBINTERFACE.match(head):
                     self._keep_section(head.rstrip(), below)
                     console.enter("config")
                     continue

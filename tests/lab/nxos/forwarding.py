@@ -25,7 +25,8 @@ def _vlans(interface, tag_native):
     if not interface.switched or interface.mode not in ("access", "trunk", "dot1q-tunnel"):
         return None, frozenset()
     if interface.mode != "trunk":
-        return interface.access_vlan, frozenset()
+        voice = {int(vlan)} if (vlan := interface.setting("switchport voice vlan")) else set()
+        return interface.access_vlan, frozenset(voice - {interface.access_vlan})
     if tag_native or interface.native_vlan not in interface.allowed:
         return None, interface.allowed
     return interface.native_vlan, _without(interface.allowed, interface.native_vlan)
@@ -45,7 +46,7 @@ def stands_alone(channel):
 
 
 @lru_cache(maxsize=8192)
-def _view(interface, channel, lacp, silent, leg, tag_native, edge_by_default):
+def _view(interface, channel, lacp, silent, leg, tag_native, edge_by_default, dead_vlans):
     """Both interfaces are effective ones. `channel` is None except for a member."""
     logical = channel or interface
     alone = silent and stands_alone(logical)
@@ -63,7 +64,9 @@ def _view(interface, channel, lacp, silent, leg, tag_native, edge_by_default):
         edge=_is_edge(logical, edge_by_default),
         mtu=interface.mtu,
         pair_id=None if logical.vpc == PEER_LINK else logical.vpc,
-        blocked=frozenset() if suspended else leg.blocked,
+        blocked=frozenset() if suspended else leg.blocked | (dead_vlans & {untagged}) | (dead_vlans & tagged),
+        retags=logical.mode == "dot1q-tunnel" or logical.setting("switchport vlan mapping") is not None,
+        overhears="switchport monitor" in logical.kept,
     )
 
 
@@ -72,7 +75,10 @@ def port_views(switch):
     interfaces = {each.name: config.effective(each) for each in config.of_kind("port", "channel", "management")}
     with_lacp = {each.channel for each in interfaces.values() if each.channel and each.channel_mode != "on"}
     legs = Pair(switch).legs() if config.vpc_domain else {}
-    flags = "vlan dot1Q tag native" in config.kept, "spanning-tree port type edge default" in config.kept
+    tags_native = not {"vlan dot1Q tag native", "vlan dot1Q tag native exclude control"}.isdisjoint(config.kept)
+    # Each line that the lab keeps under a VLAN makes an ordinary port on it inactive.
+    dead_vlans = frozenset(number for number, vlan in config.vlans.items() if vlan.kept)
+    flags = tags_native, "spanning-tree port type edge default" in config.kept, dead_vlans
     views = {}
     for name, interface in interfaces.items():
         logical = interface.channel or name

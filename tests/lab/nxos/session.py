@@ -59,7 +59,8 @@ class NxosSession(Session):
             mode = "config-if-range"
         elif mode == "config-if" and self.target[0].startswith("nve"):
             mode = "config-if-nve"
-        return f"{self.config.hostname}({mode})# " if self.configuring else f"{self.config.hostname}# "
+        name = self.config.hostname + ("(maint-mode)" if self.switch.quirks.in_maintenance else "")
+        return f"{name}({mode})# " if self.configuring else f"{name}# "
 
     def greeting(self):
         return "\nCisco Nexus Operating System (NX-OS) Software\nTAC support: http://www.cisco.com/tac"

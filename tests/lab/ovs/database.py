@@ -7,7 +7,7 @@ from tests.lab.ovs.installation import installation
 from tests.lab.ovs.rpc import RpcError
 
 _NAME = "Open_vSwitch"
-_TABLES = ("Open_vSwitch", "Bridge", "Port", "Interface")
+_TABLES = ("Open_vSwitch", "Bridge", "Port", "Interface", "Mirror")
 # What ovs-vswitchd writes by itself.
 STATUS_COLUMNS = {
     *("admin_state", "bfd_status", "duplex", "error", "ifindex", "lacp_current", "mac_in_use", "mtu", "ofport"),

@@ -38,6 +38,8 @@ def port_views(database, stopped, unplugged):
             continue
         untagged, tagged = carried(database.in_effect[port["name"]])
         shared = {"untagged": untagged, "tagged": tagged, "lacp": speaks_lacp(port), "edge": _is_edge(port)}
+        shared |= {"retags": port["vlan_mode"] == "dot1q-tunnel"}
+        shared |= {"overhears": _overhears(database, bridge, port, untagged, tagged)}
         channel = port["name"] if is_bond(port, interfaces) else None
         for interface in interfaces:
             name, suspended = interface["name"], _is_suspended(interface, port, interfaces)
@@ -60,6 +62,15 @@ def _interface_view(interface, stopped, unplugged):
         description=interface["external_ids"].get(DESCRIPTION, ""),
         enabled=is_open(interface) and is_up and name not in stopped,
         mtu=interface["mtu"] or interface["mtu_request"] or 1500,
+    )
+
+
+def _overhears(database, bridge, port, untagged, tagged):
+    mirrors = [database.tables["Mirror"][uuid] for uuid in bridge["mirrors"]]
+    return any(
+        database.tables["Port"].get(mirror["output_port"]) is port
+        or mirror["output_vlan"] in (tagged | {untagged}) - {None}
+        for mirror in mirrors
     )
 
 

@@ -24,6 +24,7 @@ from tests.lab.eos.layout import interface_setting
 from tests.lab.eos.state import blank
 
 LONGEST_DESCRIPTION = 255
+_UNAVAILABLE = "% Unavailable command (not supported on this hardware platform)"
 _PHYSICAL = f"{ETHERNET} {MANAGEMENT}"
 
 
@@ -63,6 +64,14 @@ def on_by_default(modes, setting):
     @command(modes, setting, *undoing(setting))
     def handle(session):
         set_line(session, setting, session.command if session.command.startswith("no ") else None)
+
+
+def either_way(modes, setting, values=""):
+    """Register a setting whose `no` form is a value too, and is shown. Only `default` takes the line away."""
+
+    @command(modes, f"{setting} {values}", *undoing(f"{setting} [{values}]"))
+    def handle(session, *_):
+        set_line(session, setting, None if session.command.startswith("default ") else session.command)
 
 
 def repeated(modes, setting, values, identity=lambda value: value.split()[0], order=None):
@@ -127,6 +136,8 @@ def follow_or_override_default(session):
 
 @command(ADDRESSED, "mtu <68-9214>", *undoing("mtu [<68-9214>]"))
 def mtu(session, size=None):
+    if not session.switch.has_interface_mtu:
+        raise Refused(_UNAVAILABLE)
     is_default = size == session.config.defaults.mtu
     set_line(session, "mtu", None if session.negated else session.command, is_default=is_default)
 
@@ -134,17 +145,28 @@ def mtu(session, size=None):
 @command(SWITCHING, "l2 {mtu|mru} <68-9236>", *undoing("l2 {mtu|mru} [<68-9236>]"))
 def frame_size(session, which, _size=None):
     if not session.switch.has_l2_mtu:
-        raise Refused("% Unavailable command (not supported on this hardware platform)")
+        raise Refused(_UNAVAILABLE)
     set_line(session, f"l2 {which}", None if session.negated else session.command)
 
 
 plain(SWITCHING, "profile", "<word>")
 plain(ADDRESSED, "load-interval", "<0-600>")
-plain(ADDRESSED, "logging event link-status")
+either_way(ADDRESSED, "logging event link-status")
+either_way(SWITCHING, "logging event congestion-drops")
+either_way(SWITCHING, "logging event spanning-tree")
+either_way(SWITCHING, "logging event storm-control discards")
+plain(ETHERNET, "dcbx mode", "{ieee|cee}")
+plain(ETHERNET, "priority-flow-control", "{on}")
+repeated(ETHERNET, "priority-flow-control priority", "<0-7> {drop|no-drop}", order=str)
+plain(SWITCHING, "service-policy type pbr input", "<word>")
+plain(SWITCHING, "service-policy type qos input", "<word>")
+plain(SWITCHING, "storm-control all", "level <line>")
+plain(SWITCHING, "spanning-tree port-priority", "<0-240>", 128)
+on_by_default(ADDRESSED, "snmp trap link-change")
 plain(_PHYSICAL, "speed", "<line>")
 plain(ETHERNET, "flowcontrol send", "{on|off|desired}", "off")
 plain(ETHERNET, "flowcontrol receive", "{on|off|desired}", "off")
-plain(ETHERNET, "error-correction encoding", "{fire-code|reed-solomon}")
+either_way(ETHERNET, "error-correction encoding", "{fire-code|reed-solomon}")
 plain(ETHERNET, "lacp timer", "{fast|normal}", "normal")
 plain(ETHERNET, "lacp port-priority", "<0-65535>", 32768)
 plain(ETHERNET, "dot1x pae", "{authenticator}")
@@ -154,8 +176,8 @@ plain(CHANNEL, "port-channel lacp fallback", "{static|individual}")
 plain(CHANNEL, "port-channel lacp fallback timeout", "<1-300>", 90)
 plain(CHANNEL, "lacp system-id", "<word>")
 plain(SWITCHING, "service-profile", "<word>")
-plain(SWITCHING, "qos trust", "{cos|dscp}")
-plain(SWITCHING, "sflow enable")
+either_way(SWITCHING, "qos trust", "{cos|dscp}")
+either_way(SWITCHING, "sflow enable")
 plain(SWITCHING, "storm-control broadcast", "level <line>")
 plain(SWITCHING, "storm-control multicast", "level <line>")
 plain(SWITCHING, "storm-control unknown-unicast", "level <line>")

@@ -10,8 +10,8 @@ from tests.lab.eos.render import INDENT
 
 _LINES = """alias, aaa accounting, aaa authentication, aaa authorization, bfd, clock timezone,
     ip address virtual source-nat, ip dhcp relay, ip name-server, ip route, ipv6 dhcp relay, ipv6 route, logging,
-    mac address-table, ntp, service, snmp-server, spanning-tree edge-port, spanning-tree mst, spanning-tree priority,
-    transceiver qsfp default-mode, username"""
+    mac address-table, monitor session, ntp, service, snmp-server, spanning-tree edge-port, spanning-tree mst,
+    spanning-tree priority, transceiver qsfp default-mode, username"""
 _SECTIONS = """daemon, event-handler, ip prefix-list, ipv6 prefix-list, management, peer-filter, route-map, router,
     system, vrf instance"""
 # Lines that a switch shows in their `no` form.
@@ -80,6 +80,27 @@ def enter_section(session, _):
 @command("config", *(f"no {pattern}" for pattern in _patterns(f"{_LINES}, {_SECTIONS}")))
 def remove(session, _):
     session.config.remove(session.command.removeprefix("no "))
+
+
+@command("config", "interface <subinterface>")
+def enter_subinterface(session, name):
+    enter_section(session, name)
+
+
+@command("config", "banner {motd|login}")
+def banner(session, kind):
+    """The text ends at a line that is `EOF`, and is shown at the margin, with that line."""
+    lines = []
+
+    def read(line):
+        lines.append(line)
+        if line == "EOF":
+            session.config.sections[f"banner {kind}"] = tuple(lines)
+        else:
+            session.reader = read
+
+    session.reader = read
+    return "Enter TEXT message. Type 'EOF' on its own line to end."
 
 
 @command("config", "spanning-tree vlan-id <word>")

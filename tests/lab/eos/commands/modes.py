@@ -21,7 +21,7 @@ class Submode(NamedTuple):
 
 
 unsupported("exec", "clear clock connect delete dir ping reload ssh traceroute")
-unsupported("config", "arp banner errdisable monitor sflow")
+unsupported("config", "arp errdisable sflow")
 
 
 @command("exec", "enable")

@@ -21,6 +21,7 @@ _PORTFAST_WARNING = (
 
 plain(SWITCHING, "switchport mode", "{access|trunk|trunk phone|dot1q-tunnel}", "access")
 plain(SWITCHING, "switchport trunk native vlan", "{<1-4094>|tag}", 1)
+plain(SWITCHING, "switchport dot1q vlan tag", "{required|disallowed}")
 plain(SWITCHING, "switchport phone vlan", "<1-4094>")
 plain(SWITCHING, "switchport phone trunk", "{tagged|untagged} [phone]")
 repeated(SWITCHING, "switchport trunk group", "<word>", order=str)

@@ -30,6 +30,7 @@ def _single(start, values):
 
 
 _single("hostname", "<word>")
+_single("switchport default phone vlan", "<1-4094>")
 _single("dns domain", "<word>")
 _single("ip virtual-router mac-address", "<mac>")
 _single("spanning-tree mode", "{mstp|rstp|rapid-pvst|none}")

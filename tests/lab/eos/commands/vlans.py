@@ -53,6 +53,11 @@ def set_state(session, state="active"):
     _change(session, lambda vlan: vlan._replace(suspended=state == "suspend"))
 
 
+@command("vlan", "private-vlan {isolated|community} primary vlan <1-4094>", *undoing("private-vlan"))
+def private_vlan(session, *_):
+    _change(session, lambda vlan: vlan._replace(private=None if session.negated else session.command))
+
+
 @command("vlan", "trunk group <word>", *undoing("trunk group [<word>]"))
 def trunk_group(session, group=None):
     def change(vlan):

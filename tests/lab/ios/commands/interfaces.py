@@ -18,7 +18,7 @@ from tests.lab.ios.state import SWITCHPORT_FIELDS, Interface, defaults
 
 MODES = "config-if config-if-range"
 
-unsupported(MODES, "arp carrier-delay dampening delay hold-queue keepalive mab macro mdix service source")
+unsupported(MODES, "arp carrier-delay dampening delay hold-queue keepalive mab macro mdix service")
 
 
 def setting(*patterns, model=None):

@@ -13,7 +13,11 @@ _CASTS = ("broadcast", "multicast", "unicast")
 _ON_INTERFACES = {
     "bandwidth": "<1-200000000>",
     "duplex": "{auto|full|half}",
+    "fec": "{auto|cl74|cl91|cl108|off}",
     "flowcontrol receive": "{on|off|desired}",
+    "flowcontrol send": "{on|off|desired}",
+    "ip arp inspection limit rate": "<0-2048>",
+    "ip dhcp snooping limit rate": "<1-2048>",
     "ip arp inspection trust": "",
     "ip dhcp snooping trust": "",
     "ip ospf": "<line>",
@@ -25,11 +29,14 @@ _ON_INTERFACES = {
     "lacp rate": "{fast|normal}",
     "load-interval": "<30-600>",
     **{f"logging event {event}": "" for event in ("link-status", "trunk-status", "bundle-status", "spanning-tree")},
+    "mls qos trust": "{cos|dscp|ip-precedence}",
     "negotiation auto": "",
     "port-channel min-links": "<2-8>",
     "power inline": "{auto|never|static}",
     "service-policy input": "<word>",
     "service-policy output": "<word>",
+    **{f"snmp trap mac-notification change {event}": "" for event in ("added", "removed")},
+    "source template": "<word>",
     "spanning-tree bpdufilter": "{enable|disable}",
     "spanning-tree bpduguard": "{enable|disable}",
     "spanning-tree cost": "<1-200000000>",
@@ -45,6 +52,7 @@ _ON_INTERFACES = {
     "switchport port-security maximum": "<1-8192>",
     "switchport port-security violation": "{protect|restrict|shutdown}",
     "switchport protected": "",
+    "switchport vlan mapping": "<line>",
     "udld port": "[aggressive]",
 }
 _HIDDEN = {"speed auto", "duplex auto", "lacp rate normal", "power inline auto", "load-interval 300"}
@@ -60,7 +68,7 @@ _GLOBAL_LINES = (
     *("aaa", "boot", "clock", "enable", "errdisable", "logging", "login", "ntp", "service", "snmp-server", "udld"),
     *("username", "tacacs-server", "radius-server", "spanning-tree vlan", "vlan internal", "ipv6 route"),
     *(f"ip {word}" for word in ("default-gateway", "dhcp", "domain", "domain-name", "http", "name-server", "route")),
-    "ip ssh",
+    *("ip ssh", "monitor session", "vlan group"),
 )
 _GLOBAL_SETTINGS = {
     "port-channel load-balance": "<word>",
@@ -77,6 +85,9 @@ _BLOCKS = {
     "line": ("config-line", "access-class exec-timeout length logging login password privilege stopbits transport"),
     "policy-map": ("config-pmap", "bandwidth class description police priority set"),
     "router": ("config-router", "bgp neighbor network passive-interface redistribute router-id"),
+    "template": ("config-template", "description spanning-tree switchport"),
+    "vlan access-map": ("config-access-map", "action match"),
+    "vlan configuration": ("config-vlan-config", "member"),
     "vrf definition": ("config-vrf", "address-family description exit-address-family rd route-target"),
 }
 

@@ -95,6 +95,12 @@ def show_vlan_brief(session):
     return "\n".join(lines)
 
 
+@command("user exec", "show vlan remote-span")
+def show_remote_span(session):
+    numbers = frozenset(number for number, vlan in session.config.vlans.items() if vlan.remote_span)
+    return "\n".join(["", "Remote SPAN VLANs", "-" * 78, ",".join(lists.vlan_ranges(numbers))])
+
+
 @command("user exec", "show vlan")
 def show_vlan(session):
     lines = [
@@ -109,7 +115,7 @@ def show_vlan(session):
         lines.append(
             f"{number:<4} {kind:<5} {100000 + number:<10} 1500  -      -      -        {stp:<4} -        0      0"
         )
-    lines += ["", "Remote SPAN VLANs", "-" * 78, "", ""]
+    lines += [show_remote_span(session), ""]
     lines += ["Primary Secondary Type              Ports", f"------- --------- ----------------- {'-' * 42}", ""]
     return "\n".join(lines)
 

@@ -61,7 +61,8 @@ def layer(session, port):
     return {"routed": False, **defaults(IP_FIELDS)}
 
 
-@setting("switchport mode {access|trunk|dynamic auto|dynamic desirable}", "no switchport mode [access|trunk|dynamic]")
+@setting("switchport mode {access|trunk|dot1q-tunnel|dynamic auto|dynamic desirable}")
+@setting("no switchport mode [access|trunk|dynamic]")
 @each_switchport
 def mode(session, port, *words):
     wanted = " ".join(words) or "dynamic auto"

@@ -13,7 +13,7 @@ from tests.lab.ios.grammar import command, unsupported
 from tests.lab.ios.models import CLASSIC, XE
 from tests.lab.ios.state import DEFAULT_MTU
 
-unsupported("config", "access-list alias arp crypto define dot1x event exception mac monitor shutdown track")
+unsupported("config", "access-list alias arp crypto define dot1x event exception mac shutdown track")
 
 
 @command("config", "hostname <word>")

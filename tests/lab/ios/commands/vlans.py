@@ -103,6 +103,20 @@ def shut_vlan(session):
         changes["shutdown"] = not session.negated
 
 
+@command("config-vlan", "[no] private-vlan {primary|isolated|community}")
+def private_vlan(session, kind):
+    if not session.config.vlans_in_text and session.config.vtp_version < 3:
+        raise Refused("%Private VLANs can only be configured when VTP is in transparent/off mode.")
+    for changes in session.target.values():
+        changes["private"] = None if session.negated else kind
+
+
+@command("config-vlan", "[no] remote-span")
+def remote_span(session):
+    for changes in session.target.values():
+        changes["remote_span"] = not session.negated
+
+
 @command("config", "vtp mode {server|client|transparent|off}", "no vtp mode")
 def vtp_mode(session, mode="server"):
     config = session.config

@@ -82,7 +82,7 @@ def shutdown(session):
 def mtu(session, size=None):
     config = session.config
     for each in chosen(session):
-        if each.kind in ("loopback", "nve"):
+        if each.kind in ("loopback", "nve") or not (session.switch.quirks.has_port_mtu or each.kind == "svi"):
             raise Invalid(0)
         is_checked = not session.negated and each.kind != "profile" and config.effective(each).switched
         if is_checked and size not in (DEFAULT_MTU, config.jumbo_mtu):

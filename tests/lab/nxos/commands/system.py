@@ -67,6 +67,7 @@ def _keep(session, line):
     "[no] port-channel load-balance <line>",
     "[no] install feature-set fex",
     "[no] cfs eth distribute",
+    "[no] system vlan long-name",
     "[no] spanning-tree port type {edge|network} default",
     "[no] spanning-tree port type edge {bpduguard|bpdufilter} default",
     "[no] spanning-tree loopguard default",
@@ -81,9 +82,17 @@ def lldp(session, *_):
     kept_line(session)
 
 
-@command("config", "[no] vlan dot1q tag native")
+@command("config", "[no] vlan dot1q tag native [exclude control]")
 def tag_native(session):
-    _keep(session, "vlan dot1Q tag native")
+    _keep(session, session.command.removeprefix("no ").replace("dot1q", "dot1Q"))
+
+
+@command("config", "[no] vtp mode {client|server|transparent}", feature="vtp")
+def vtp_mode(session, _):
+    session.config.kept = {
+        line: below for line, below in session.config.kept.items() if not line.startswith("vtp mode")
+    }
+    kept_line(session)
 
 
 @command("config", "[no] nv overlay evpn")

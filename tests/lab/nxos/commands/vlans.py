@@ -4,7 +4,8 @@ Sources: Nexus 9000 Layer 2 Switching Configuration Guide (128 VLANs from 3968 a
 asks first, and moves them at the next reload); the command reference of 9.3 (a name has 32 characters); Batfish's
 grammar (N is 2-3968).
 Unverified: the words of the refusals; that two VLANs cannot share a name or a VNI; that a VNI must be removed before it
-is changed. A switch may put off making a VLAN until its submode is left, where the lab makes it at once.
+is changed; that a VTP client shows its VLANs in the configuration. A switch may put off making a VLAN until its submode
+is left, where the lab makes it at once.
 """
 
 from tests.lab.cli.errors import Invalid, Refused
@@ -21,6 +22,8 @@ def check_not_reserved(session, vlans, word):
 @command("config", "vlan <vlans>")
 def vlan(session, numbers):
     check_not_reserved(session, numbers, 1)
+    if "vtp mode client" in session.config.kept and min(numbers) <= 1005:
+        raise Refused("ERROR: VLAN creation is not allowed in VTP client mode")
     for number in numbers:
         session.config.vlans.setdefault(number, Vlan())
     session.enter("config-vlan", numbers)
@@ -55,7 +58,7 @@ def _others(session):
 def name(session, text=None):
     if session.negated:
         text = None
-    elif len(text) > 32:
+    elif len(text) > (128 if "system vlan long-name" in session.config.kept else 32):
         raise Refused("ERROR: Long VLAN name is not enabled: Vlan name greater than 32 is not allowed")
     elif any(other.name == text for other in _others(session)):
         raise Refused("ERROR: VLAN with the same name exists")
@@ -75,6 +78,7 @@ def segment(session, vni=None):
 
 
 @command("config-vlan", "state {active|suspend}", "no state", "[no] shutdown", "[no] private-vlan <line>")
+@command("config-vlan", "[no] remote-span")
 def kept_line(session, *_):
     line = session.command.removeprefix("no ")
     require(session, "private-vlan" if line.startswith("private-vlan") else None, 0)
