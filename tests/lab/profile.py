@@ -7,6 +7,7 @@ a capability, and are needed only of a model that has it. A snippet is configura
 
 import sys
 from abc import ABC, abstractmethod
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -133,6 +134,7 @@ class Profile(ABC):
             **self.variables,
         }
 
+    @cached_property
     def traps(self):
         """For each row of `traps.TRAPS`, a list of Spellings or an Absent. They are in its folder's `traps.py`."""
         return import_module(f"tests.lab.{self.family}.traps").traps(self)
@@ -298,6 +300,10 @@ class Profile(ABC):
     def native_vlan(self, name, vlan):
         """Set a trunk's native VLAN, and leave its list of VLANs alone."""
         raise NotImplementedError
+
+    def silence(self, switch, *names):
+        """Let the server on these ports speak no LACP."""
+        switch.silent_partners.update(names)
 
     @abstractmethod
     def keep_from_bundling(self, switch, name):

@@ -20,7 +20,7 @@ SERVED = "The server gets exactly what was asked."
 HELD_BACK = "Its node alone is held back, with a problem that has a fix."
 
 # A description that no terminal takes as it stands.
-ODD_TEXTS = ("rack 4\tshelf 2", "Zürich \N{EN DASH} 机架 4")
+ODD_TEXTS = ("rack 4\tshelf 2", "Zürich \N{EN DASH} 机架 4", "机架")
 
 
 class Trap(NamedTuple):
@@ -89,7 +89,7 @@ def descriptions(model):
 
 def spellings(model, *names):
     """Yields the name, the Spelling and the kind of port of each case that this model has of these rows."""
-    answers = model.traps()
+    answers = model.traps
     for name in names or TRAPS:
         if not isinstance(answers[name], Absent):
             for spelling in answers[name]:
@@ -105,10 +105,12 @@ def asked_vlans(spelling, kind):
 
 def what_passes(port):
     """The untagged VLAN and the tagged ones that a server on this PortView really gets, or else why it gets neither."""
+    if port.suspended or not port.enabled:
+        return "nothing"
     if port.retags:
         return "frames whose tags are changed"
     if port.overhears:
         return "copies of others' frames"
-    if port.routed or port.suspended or not port.enabled:
+    if port.routed:
         return "nothing"
     return None if port.untagged in port.blocked else port.untagged, port.tagged - port.blocked

@@ -113,7 +113,7 @@ def _require_expressible(facts: SwitchFacts, interface: Interface) -> None:
             "it carries no untagged VLAN, and a trunk in Ironic always has one",
             "On the switch, give it a native VLAN that it carries, such as an unused one.",
         )
-    if switching.mode is Mode.ACCESS and (more := (interface.kept_vlans | switching.vlans) - {switching.untagged}):
+    if switching.mode is Mode.ACCESS and (more := switching.vlans - {switching.untagged}):
         raise not_imported(
             f"it is an access port that also carries VLAN {format_vlans(filter(None, more))}, as for voice",
             "On the switch, remove that VLAN, or make the port a trunk.",

@@ -22,7 +22,7 @@ def switch_document(intent: SwitchIntent, settings: Settings) -> tuple[dict[str,
     for request in intent.requests:
         claims = [claim for claim in request.ports if claim.action is Action.CONFIGURE]
         try:
-            check_request(replace(request, ports=tuple(claims)), settings, DEFAULT_VLAN, {})
+            check_request(replace(request, ports=tuple(claims)), settings, DEFAULT_VLAN)
         except Refusal as refusal:
             problems.append(refusal.problem(request.node))
             continue

@@ -105,6 +105,6 @@ def _refused_by_policy(settings: Settings, intent: SwitchIntent) -> Iterator[str
     for request in intent.requests:
         claims = tuple(claim for claim in request.ports if claim.action is Action.CONFIGURE)
         try:
-            check_request(replace(request, ports=claims), settings, DEFAULT_VLAN, {})
+            check_request(replace(request, ports=claims), settings, DEFAULT_VLAN)
         except Refusal:
             yield request.key

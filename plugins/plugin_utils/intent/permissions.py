@@ -3,7 +3,7 @@
 `render` passes requests with Ironic's port names. A run passes them with the switch's own.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, about_port, warning
@@ -11,7 +11,7 @@ from ..model.claims import Action, PortClaim, Request
 from ..model.marker import Kind
 from ..model.phase import Phase
 from ..model.policy import Policy
-from ..model.switchport import SWITCH_DEFAULTS, Mode
+from ..model.switchport import SWITCH_DEFAULTS
 from ..model.vlans import Vlans, format_vlans
 from .settings import Settings
 
@@ -19,11 +19,8 @@ _ASK = "Use another, or have the network team change that list."
 _ALLOW_LIST_WINS = "The allow list wins: take it out of one."
 
 
-def check_request(request: Request, settings: Settings, default_vlan: int, kept_vlans: Mapping[str, Vlans]) -> None:
-    """Raise a Refusal unless policy allows every port, VLAN and port-channel that the request would use.
-
-    `kept_vlans` has, by port, what it goes on carrying as an access port whatever is asked, such as a voice VLAN.
-    """
+def check_request(request: Request, settings: Settings, default_vlan: int) -> None:
+    """Raise a Refusal unless policy allows every port, VLAN and port-channel that the request would use."""
     policy = settings.policy
     for channel in request.channels:
         # A portgroup's port-channel is checked through its members, which carry the same VLANs.
@@ -37,7 +34,7 @@ def check_request(request: Request, settings: Settings, default_vlan: int, kept_
             if claim.action is not Action.DISOWN and not settings.identity.naming.is_alias(name):
                 check_port(policy, name)
             if claim.action is Action.CONFIGURE:
-                _check_settings(policy, claim, default_vlan, kept_vlans.get(name, frozenset()))
+                _check_settings(policy, claim, default_vlan)
 
 
 def check_port(policy: Policy, name: str) -> None:
@@ -79,13 +76,11 @@ def settings_warnings(settings: Settings, ports: Iterable[str], granted: Iterabl
     return problems
 
 
-def _check_settings(policy: Policy, claim: PortClaim, default_vlan: int, kept_vlans: Vlans) -> None:
+def _check_settings(policy: Policy, claim: PortClaim, default_vlan: int) -> None:
     switchport = claim.switchport
     if claim.channel:
         _check_portchannel(policy)
     check_vlans(policy, switchport.vlans(default_vlan), requested=claim.requested)
-    if switchport.enabled and switchport.mode is Mode.ACCESS and not claim.channel:
-        check_vlans(policy, kept_vlans)
 
 
 def _check_portchannel(policy: Policy) -> None:

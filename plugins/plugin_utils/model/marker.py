@@ -27,6 +27,7 @@ CHANGE_ID = "[0-9a-f]{12}"
 _UNDONE = f"{CHANGE_ID}/[0-9]{{1,12}}"
 _SIGN = "[rackwire:"
 _CHECKSUM = re.compile(r"~[0-9a-f]{6}$")
+_UNTYPABLE = re.compile("[^ -~]| ;")  # a semicolon after a space ends a command on some switches
 _NOT_IN_LABEL = re.compile(r"[^A-Za-z0-9 ._~:/@+=,()-]")
 
 
@@ -128,7 +129,9 @@ class Marker:
         if self.former and room < min(len(self.label), len("~checks")):
             return replace(self, former=None).description(longest)
         head = f"{_shortened(self.label, room)} {words}".lstrip()
-        return f"{head} {self.remark}"[: max(longest, len(head))].rstrip()
+        # A switch counts bytes.
+        fitting = f"{head} {self.remark}".encode(errors="replace")[: max(longest, len(head.encode(errors="replace")))]
+        return fitting.decode(errors="ignore").rstrip()
 
     def _words(self) -> str:
         values = {
@@ -200,6 +203,18 @@ def read_marker(description: str) -> Marker | None:
         former=former,
         unknown_words=tuple(f"{key}={value}" for key, value in keyed if key not in known),
     )
+
+
+def is_as_typed(shown: str, typed: str) -> bool:
+    """Whether a terminal may have made the one description of the other, by dropping or changing what it cannot take.
+
+    Only a description that a port already had can hold such a thing, so the marker itself must be the same.
+    """
+    if not _UNTYPABLE.search(typed):
+        return False
+    ours, theirs = ((marker := read_marker(text)) and replace(marker, remark="") for text in (typed, shown))
+    has_the_rest = all(word in shown for word in re.findall("[!-~]+", typed))
+    return has_the_rest and ours == theirs and is_marked(typed) == is_marked(shown)
 
 
 def label_for(name: str) -> str:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .marker import UndoneChange, read_marker
+from .marker import UndoneChange, is_as_typed, read_marker
 from .switchport import Aggregation, Mode
 from .vlans import Vlans, format_vlans, parse_vlans
 
@@ -49,7 +49,10 @@ class Restoration:
     def may_start_from(self, now: State | None) -> bool:
         """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
         now, unfinished = settings_of(now), [settings_of(state) for state in self.unfinished]
-        if now == settings_of(self.left_as) or now in unfinished:
+        left_as = settings_of(self.left_as)
+        if now and left_as and is_as_typed(now.description, left_as.description):
+            now = replace(now, description=left_as.description)
+        if now == left_as or now in unfinished:
             return True
         ends = [vars(state) for state in unfinished if state]
         return now is not None and all(any(end[name] == value for end in ends) for name, value in vars(now).items())

@@ -10,6 +10,7 @@ from ..base.problems import Refusal
 from ..model.switchport import Aggregation, Mode, Switchport
 from ..model.vlans import Vlans
 from .errors import Unreadable
+from .traps import VlanTraps
 
 HIDDEN = "..."  # in the place of the part of a line that may be a secret
 
@@ -90,7 +91,7 @@ class Interface:
     risky_lines: frozenset[str] = field(default=frozenset(), compare=False)  # whose arrival may drop its traffic
     unmodelled: tuple[str, ...] = field(default=(), compare=False)  # all such lines, without what may be a secret
     handed_on: frozenset[str] = field(default=frozenset(), compare=False)  # those that a new port-channel takes from it
-    kept_vlans: Vlans = field(default=frozenset(), compare=False)  # carried in access mode whatever is asked
+    fallback_vlans: Vlans = field(default=frozenset(), compare=False)  # a member's own, for a server without LACP
 
     def as_wanted(self) -> WantedInterface:
         """The settings that would leave it as it is, for the planner to change some of."""
@@ -166,6 +167,7 @@ class SwitchConfig:
     prefixes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by routed interface
     vlans_with_vni: Vlans | None = None  # None if it is no VXLAN leaf
     pair_setup: PairSetup | None = None  # None in a family that has no peer link
+    vlan_traps: VlanTraps = field(default_factory=dict)
 
     def members(self, channel: str) -> list[Interface]:
         return [interface for interface in self.interfaces.values() if interface.parent == channel]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from ..model.marker import is_marked, read_marker
+from ..model.marker import is_as_typed, is_marked, read_marker
 from ..model.portnames import natural_order
 from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
@@ -140,7 +140,7 @@ def _compare(
         {
             name: Change(old, new)
             for name, old, new in pairs
-            if old != new or (with_lines and _lines(old) != _lines(new))
+            if _differs(old, new) or (with_lines and _lines(old) != _lines(new))
         },
         _changes(
             [vlan for vlan in vlans if (vlan in before.vlans) != (vlan in after.vlans)], before.vlans, after.vlans
@@ -149,6 +149,15 @@ def _compare(
         _changes(options, before.options, after.options),
         with_lines,
     )
+
+
+def _differs(shown: Interface | None, wanted: Interface | None) -> bool:
+    """To send a description again would not bring back what the terminal has dropped of it."""
+    if shown == wanted:
+        return False
+    if shown and wanted and is_as_typed(shown.description, wanted.description):
+        return replace(shown, description=wanted.description) != wanted
+    return True
 
 
 def _is_growing_uplink(change: Change[Interface]) -> bool:

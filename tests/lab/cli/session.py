@@ -1,7 +1,8 @@
 """One login: its mode, and what happens to each line.
 
 Unverified: that a line which is too long fails (a real terminal stops taking keys), and that control characters and
-characters beyond ASCII are dropped when they are typed, though a stored configuration can hold them.
+characters beyond ASCII are dropped when they are typed, though a stored configuration can hold them; that Ctrl-V lets a
+tab through.
 """
 
 import re
@@ -79,10 +80,10 @@ class Session(ABC):
     def edit_line(self, line):
         """What the line editor leaves. Unless Ctrl-V comes first, `?` prints help and the line so far, and vanishes."""
         typed = ""
-        for key in re.findall(r"\x16\?|.", line):
+        for key in re.findall(r"\x16[?\t]|.", line):
             if key == "?":
                 self.say(f"{self.help(typed)}\n\n{self.prompt}{typed}")
-            elif self.loading or (self.switch.takes_utf8 and not key.isascii()):
+            elif self.loading or key == "\x16\t" or (self.switch.takes_utf8 and not key.isascii()):
                 typed += key[-1]
             elif key == "\t" or " " <= key[-1] <= "~":
                 typed += key[-1].replace("\t", " ")

@@ -16,7 +16,7 @@ class EosSwitch(CliSwitch):
 
     A `release` before 4.32 shows a running commit timer in the older way. Without `has_l2_mtu` it lacks that command,
     as many platforms do, and without `has_interface_mtu` it takes `mtu` only under `interface defaults`. A modular
-    switch names its `supervisor` in the prompt, and `has_clock_in_prompt` adds the time. Without `privileged`, a login
+    switch names its `supervisor` in the prompt, and `prompt_with_time` adds the time. Without `privileged`, a login
     starts at `>`. `extra_ports` are full names, such as the other lanes of a breakout cable.
     """
 
@@ -32,7 +32,7 @@ class EosSwitch(CliSwitch):
         has_l2_mtu=True,
         has_interface_mtu=True,
         supervisor=None,
-        has_clock_in_prompt=False,
+        prompt_with_time=None,
         privileged=True,
         extra_ports=(),
     ):
@@ -42,7 +42,7 @@ class EosSwitch(CliSwitch):
         self.has_interface_mtu = has_interface_mtu
         self.hardware = self.hardware if has_interface_mtu else "CCS-722XPM-48Y4"
         self.supervisor = supervisor
-        self.has_clock_in_prompt = has_clock_in_prompt
+        self.prompt_with_time = prompt_with_time  # for strftime, with braces for the name
         self.privileged = privileged
         self.port_names = (*PORTS, *extra_ports, MANAGEMENT_PORT)
         self.config = factory_config(hostname, self.port_names)

@@ -49,9 +49,9 @@ class EosSession(Session):
 
     def mode_prompt(self):
         switch, hostname = self.switch, self.switch.config.hostname
-        if switch.has_clock_in_prompt:
+        if switch.prompt_with_time:
             # Each command takes a second, so that no two prompts are alike.
-            hostname += time.strftime("__%H:%M:%S", time.gmtime(len(switch.log)))
+            hostname = time.strftime(switch.prompt_with_time, time.gmtime(len(switch.log))).format(hostname)
         if switch.supervisor:
             hostname += f"({switch.supervisor})"
         if not self.configuring:

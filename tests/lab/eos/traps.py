@@ -54,7 +54,8 @@ def traps(model):
         "no MTU for an interface": [Spelling(options={"has_interface_mtu": False, "has_l2_mtu": False}, later=False)],
         "prompt of another shape": [
             Spelling(options={"supervisor": "s1"}, later=False),
-            Spelling(options={"has_clock_in_prompt": True}, later=False),
+            Spelling(options={"prompt_with_time": "{}__%H:%M:%S"}, later=False),
+            Spelling(options={"prompt_with_time": "[%H:%M:%S] {}", "supervisor": "s2"}, later=False),
             Spelling("hostname config-s-leaf.example.net\n"),
         ],
         "very large reply": [Spelling(many_routes(lambda address: f"{address}/24"))],

@@ -25,7 +25,11 @@ def traps(model):
         ),
         "suspended VLAN": in_each_vlan("state suspend") + in_each_vlan("state suspend", before=server),
         "shut VLAN": in_each_vlan("shutdown") + in_each_vlan("shutdown", before=server),
-        "private VLAN": in_each_vlan("private-vlan isolated") + in_each_vlan("private-vlan primary"),
+        "private VLAN": [
+            *in_each_vlan("private-vlan isolated"),
+            *in_each_vlan("private-vlan primary"),
+            Spelling(f"vtp version 3\nvlan {TAGGED}\n private-vlan community\n{server}", {"vtp_primary": True}, TAGGED),
+        ],
         "VLAN for mirrored traffic": in_each_vlan("remote-span") + in_each_vlan("remote-span", before=server),
         "VLAN kept for other ports": Absent("A VLAN has no setting that chooses its ports.", _VLAN_MODULE),
         "reserved VLAN": [

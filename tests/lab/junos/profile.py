@@ -192,6 +192,9 @@ class JunosProfile(Profile):
     def native_vlan(self, name, vlan):
         return self.interface(name, f"native-vlan-id {vlan}" if self.els else f"{SWITCHING} native-vlan-id {vlan}")
 
+    def silence(self, switch, *names):
+        switch.lacp_silent.update(names)
+
     def keep_from_bundling(self, switch, name):
         switch.lacp_silent.add(name)
 

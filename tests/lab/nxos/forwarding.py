@@ -7,9 +7,10 @@ Unverified: that `edge trunk` makes an access port an edge port too; that shutti
 own lines alone. A port in a mode for fabric extenders or private VLANs carries nothing in the lab.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
-from tests.lab.nxos.state import PEER_LINK
+from tests.lab.nxos.state import DEFAULT_MTU, PEER_LINK
 from tests.lab.nxos.vpc import Leg, Pair
 from tests.lab.switch import PortView
 
@@ -85,4 +86,12 @@ def port_views(switch):
         silent = interface.channel in with_lacp and name in switch.silent_partners
         channel = interfaces.get(interface.channel)
         views[name] = _view(interface, channel, logical in with_lacp, silent, legs.get(logical, _NO_LEG), *flags)
+    if not switch.quirks.has_port_mtu:
+        return {name: replace(view, mtu=_policys_mtu(config)) for name, view in views.items()}
     return views
+
+
+def _policys_mtu(config):
+    applied = [line.split(None, 1)[1] for line in config.kept.get("system qos", ()) if "network-qos" in line]
+    lines = [line.split() for policy in applied for line in config.kept.get(f"policy-map {policy}", ())]
+    return next((int(words[1]) for words in lines if words[0] == "mtu"), DEFAULT_MTU)

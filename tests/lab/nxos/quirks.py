@@ -18,7 +18,7 @@ class Quirks:
     members_keep_spanning_tree: bool = False
     # Cisco's guide gives 80, and Batfish's grammar 254 for every interface.
     longest_channel_description: int = 254
-    # Without it a port takes no `mtu`, as on a Nexus 5000, which has one for the whole switch.
+    # Without it a port takes no `mtu`, as on a Nexus 5000, where a `network-qos` policy sets it for all.
     has_port_mtu: bool = True
     # Its prompt says `(maint-mode)`. Nothing else of that mode is modelled.
     in_maintenance: bool = False

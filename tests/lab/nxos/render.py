@@ -84,7 +84,7 @@ def _evpn_lines(config):
 
 def _lines(config, wraps, everything):
     kept = kept_lines(config)
-    yield from (VERSION_LINE, f"hostname {config.hostname}", *kept["top"])
+    yield from (config.version_line or VERSION_LINE, f"hostname {config.hostname}", *kept["top"])
     yield from (f"vdc {config.hostname} id 1", *(config.vdc_lines or _VDC_LIMITS), "")
     yield from (*_feature_lines(config, kept["features"]), "", *kept["accounts"])
     yield from _default_line(config, "switched", "system default switchport", everything)

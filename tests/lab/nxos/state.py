@@ -121,6 +121,7 @@ class Config:
     vpc_domain: int | None = None
     vpc_lines: dict = field(default_factory=dict)  # the domain's settings, by their first words
     evpn: dict | None = None  # VNI: its lines
+    version_line: str | None = None  # of another model than the lab's own
     vdc_lines: tuple | None = None  # if a loaded configuration had its own
     kept: dict = field(default_factory=dict)  # any other global line: the indented lines below it
 

@@ -9,6 +9,13 @@ from tests.lab.cli.traps import banner_text, in_each_vlan, many_routes, one_defa
 from tests.lab.traps import MISSING, STRANGERS, TAGGED, Absent, Spelling, descriptions
 
 _GUIDE = 'Nexus 7000 NX-OS Interfaces Configuration Guide, "Access and Trunk Interfaces"'
+_JUMBO_POLICY = """\
+policy-map type network-qos jumbo
+  class type network-qos class-default
+    mtu 9000
+system qos
+  service-policy type network-qos jumbo
+"""
 _VLANS = "Cisco's model of NX-OS VLANs, in genielibs"
 
 
@@ -51,7 +58,9 @@ def traps(model):
         "shut by default": [Spelling("system default switchport shutdown\n", later=False)],
         "another default VLAN": one_default_vlan(_GUIDE),
         "jumbo MTU by default": [Spelling("system jumbomtu 9000\n", later=False)],
-        "no MTU for an interface": [Spelling(options={"has_port_mtu": False}, later=False)],
+        "no MTU for an interface": [
+            Spelling(config, {"has_port_mtu": False}, later=False) for config in ("", _JUMBO_POLICY)
+        ],
         "prompt of another shape": [
             Spelling(options={"in_maintenance": True}, later=False),
             Spelling("hostname config-leaf_1.example.net\n"),

@@ -21,7 +21,7 @@ from tests.lab.traps import (
 
 
 def test_each_row_has_a_spelling_or_a_source_that_shows_that_there_is_none(model):
-    answers = model.traps()
+    answers = model.traps
     assert answers.keys() == TRAPS.keys()
     for name, answer in answers.items():
         if isinstance(answer, Absent):
@@ -57,7 +57,7 @@ def test_a_trap_that_holds_a_node_back_defeats_a_port_that_was_right(model):
 
 
 def test_every_spelling_is_taken(model):
-    for name, answer in model.traps().items():
+    for name, answer in model.traps.items():
         for spelling in () if isinstance(answer, Absent) else answer:
             base = model.vlans(NATIVE, TAGGED, STRANGERS)
             plain, switch = model.switch(config=base), model.switch(config=base + spelling.config, **spelling.options)

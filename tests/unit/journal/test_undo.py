@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.marker import read_marker
+from tests.lab.traps import ODD_TEXTS
 from tests.promise.known.site import ANY_NUMBER, Site
 from tests.support.fleet import IDLE, access, lacp, trunk
 
@@ -282,3 +284,25 @@ def test_all_of_a_jobs_artifacts_are_told_from_its_records(plain):
     edited(plain, access(100), access(120))
     for pasted in ({"rackwire_changes": []}, '{"rackwire_changes": []}'):
         assert undo(plain, changes=pasted).errors("only the list that follows rackwire_changes")
+
+
+@pytest.mark.parametrize("text", ODD_TEXTS)
+def test_an_undo_gives_a_port_its_description_back_whatever_characters_that_has(site, text):
+    site.tor.switch.takes_utf8 = True
+    site.tor.switch.configure(site.model.described(site.model.port(1), text))
+    site.server("web-01", site.tor, 1, access(100))
+    site.settle()
+
+    assert undo(site).status == 0
+
+    assert read_marker(site.port(site.tor, 1).description).remark == text
+
+
+def test_an_undo_works_where_the_terminal_dropped_some_of_a_description(site):
+    site.tor.switch.configure(site.model.described(site.model.port(1), ODD_TEXTS[1]))
+    site.server("web-01", site.tor, 1, access(100))
+    assert site.apply().status == 0
+
+    assert undo(site).status == 0
+
+    assert 100 not in site.port(site.tor, 1).vlans

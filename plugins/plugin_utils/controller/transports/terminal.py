@@ -17,7 +17,9 @@ from .silence import COMMAND_TIMEOUT, no_answer, seconds_to_wait
 _IDLE_TIMEOUT = "persistent_connect_timeout"
 _SHUTDOWN_SECONDS = 5
 # Alone on its line and at the very end, so that no description or banner passes for it.
-_PROMPT = r"(?:\A|[\r\n])\w[^\s#>()]*(?:\([^)\r\n]+\))?[>#] ?\Z"
+# The name may have a date and a time beside it. The parentheses are for a supervisor, a VRF, maintenance and the mode.
+_CLOCK = r"[0-9:/.\[\]-]{1,24}"
+_PROMPT = rf"(?:\A|[\r\n])(?:{_CLOCK} ){{0,2}}[\w\[][^\s#>()]*(?: {_CLOCK}){{0,2}}(?:\([^)\r\n]+\)){{0,4}}[>#] ?\Z"
 
 
 class AnsibleTerminal:

@@ -27,6 +27,7 @@ class Service:
     mtu: int
     checked_by_pair: object
     risky_lines: frozenset[str] = frozenset()
+    fallback_vlans: Vlans = frozenset()  # that it has only while its server speaks no LACP
 
     @property
     def vlans(self) -> Vlans:
@@ -64,6 +65,7 @@ def service_of(
         mtu=channel.mtu or port.mtu or default_mtu,
         checked_by_pair=channel.checked_by_pair,
         risky_lines=port.risky_lines | channel.risky_lines,
+        fallback_vlans=port.fallback_vlans - vlans if has_link else frozenset(),
     )
 
 
@@ -74,6 +76,11 @@ def _untagged_vlan(before: Service, after: Service) -> str | None:
 def _tagged_vlans(before: Service, after: Service) -> str | None:
     lost = before.tagged - after.tagged
     return f"tagged VLAN {format_vlans(lost)}" if lost else None
+
+
+def _fallback_vlans(before: Service, after: Service) -> str | None:
+    lost = before.fallback_vlans - after.fallback_vlans - after.vlans
+    return f"VLAN {format_vlans(lost)}, if it speaks no LACP" if lost else None
 
 
 def _bond(before: Service, after: Service) -> str | None:
@@ -108,6 +115,7 @@ def _traffic(before: Service, after: Service) -> str | None:
 KINDS_OF_LOSS: list[Callable[[Service, Service], str | None]] = [
     _untagged_vlan,
     _tagged_vlans,
+    _fallback_vlans,
     _bond,
     _mtu,
     _half_of_bond,

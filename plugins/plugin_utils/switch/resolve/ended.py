@@ -30,7 +30,7 @@ def release_ended(facts: SwitchFacts, draft: Draft, intent: SwitchIntent) -> Dra
         writer = RequestWriter(facts, draft.copy(), request, is_forced=True)
         try:
             guard_port(writer, port)
-            check_request(request, facts.settings, facts.dialect.default_vlan, {port.name: port.kept_vlans})
+            check_request(request, facts.settings, facts.dialect.default_vlan)
             with facts.about(port.name):
                 configure_port(writer, port, claim, None)
         except Refusal as refusal:

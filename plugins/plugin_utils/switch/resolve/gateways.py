@@ -11,6 +11,7 @@ from ...intent.permissions import check_vlans
 from ...model.gateways import GatewayClaim
 from ...model.marker import Kind, Marker, label_for
 from ..driver import Capability
+from ..traps import require_usable
 from .draft import Draft, Reason
 from .facts import SwitchFacts
 
@@ -64,6 +65,7 @@ def _configure(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Pr
     if current:
         _require_not_kept(facts, current.name)
     check_vlans(facts.settings.policy, vlans)
+    require_usable(facts.config.vlan_traps, vlans)
     _refuse_overlaps(facts, draft, claim, current.name if current else None)
     marker = replace(marker or Marker(facts.settings.fabric, Kind.GATEWAY), label=label_for(claim.network))
     trial = draft.copy()

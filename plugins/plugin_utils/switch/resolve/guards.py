@@ -29,8 +29,7 @@ def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = ()) 
             "its marker is damaged, or from a later release",
             "Upgrade the collection, or remove the marker from the description by hand.",
         )
-    if interface.barred:
-        raise Refusal(Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK)
+    require_server_port(interface)
     guard_uplinks(facts, interface)
     for neighbour in facts.neighbours.get(interface.name, ()):
         if neighbour.macs_behind:
@@ -41,6 +40,14 @@ def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = ()) 
         if is_switch(neighbour, macs):
             message = f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} is a switch"
             raise Refusal(Code.PORT_IS_UPLINK, message, _RECHECK)
+
+
+def require_server_port(interface: Interface) -> None:
+    if interface.barred:
+        hint = "Check which port was meant. If it is this one, have the network team make it an ordinary switched port."
+        raise Refusal(
+            Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK if interface.is_management else hint
+        )
 
 
 def guard_uplinks(facts: SwitchFacts, interface: Interface) -> None:

@@ -10,6 +10,7 @@ from ...model.marker import Kind, Marker, is_marked
 from ...model.portnames import split_name
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
 from ..config import Interface, Switching, WantedInterface
+from ..traps import require_usable
 from .baseline import with_baseline
 from .channels import configure_channel
 from .guards import guard
@@ -41,6 +42,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             current = draft.interfaces.get(channel.key, Interface(channel.key, is_channel=True))
             with facts.about(channel.key):
                 draft.need(channel.switchport.vlans(facts.dialect.default_vlan))
+                require_usable(facts.config.vlan_traps, channel.switchport.vlans(facts.dialect.default_vlan))
                 configure_channel(writer, current, channel, channel.switchport, draft.config.members(channel.key))
     for claim in located.ports:
         interface = draft.interfaces[claim.port_id or ""]

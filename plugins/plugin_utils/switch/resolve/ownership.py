@@ -16,6 +16,7 @@ from ..states import other_differences, state_of
 from .baseline import with_baseline
 from .draft import Draft, Reason
 from .facts import SwitchFacts
+from .guards import require_server_port
 from .tenants import with_tenant
 
 MANAGED_KINDS = (Kind.PORT, Kind.PORTGROUP, Kind.IDLE)
@@ -109,6 +110,8 @@ class RequestWriter:
             marker = with_tenant(self.facts, self.request, current.name, marker, vlans, is_same=matches)
         description = self.facts.description_for(current, marker)
         self.draft.put(replace(wanted, description=description), self.reason, joining)
+        # A line that lay dormant in its old mode may count in the new one.
+        require_server_port(self.draft.interfaces[current.name])
         if not ours and (template := self.draft.interfaces[current.name].bound_by):
             predicate = f"has its network from {template}, so it cannot be moved to another later"
             hint = "Take it out of that by hand." if wanted.detach else "Run once with rackwire_adopt, to take it out."

@@ -8,8 +8,9 @@ from ...intent.permissions import check_port
 from ...model.claims import Action, PortClaim, Request, SwitchIntent, Whereabouts
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
-from ...model.switchport import SWITCH_DEFAULTS
+from ...model.switchport import SWITCH_DEFAULTS, Mode
 from ..config import Interface, Switching, WantedInterface
+from ..traps import require_usable
 from .facts import SwitchFacts
 from .guards import guard
 from .ownership import RequestWriter, is_free
@@ -90,6 +91,8 @@ def configure_port(writer: RequestWriter, port: Interface, claim: PortClaim, cha
     writer.write(port, wanted, marker, free=free)
 
     if claim.switchport.enabled and (switching := draft.config.switching_of(port.name)):
+        is_trunk, is_idle = switching.mode is Mode.TRUNK, claim.kind is Kind.IDLE
+        require_usable(facts.config.vlan_traps, switching.vlans, is_trunk=is_trunk, may_be_dead=is_idle)
         draft.need(switching.vlans)
 
 

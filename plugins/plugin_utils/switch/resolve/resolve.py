@@ -90,7 +90,6 @@ class _Attempt:
         staying = {marker.uuid or "": Whereabouts.STAYS for marker in self._escaped.values()}
         whereabouts = {**facts.whereabouts, **staying, **cabled_here}
         self.facts = replace(facts.knowing(intent), whereabouts=whereabouts)
-        self._kept_vlans = {name: each.kept_vlans for name, each in facts.config.interfaces.items()}
 
     def run(self) -> None:
         for request in self.intent.requests:
@@ -134,7 +133,7 @@ class _Attempt:
         granter = restore if request.restorations else operations if self.intent.by_operations else grant
         try:
             located = granter.locate(writer)
-            check_request(located, self.facts.settings, self.facts.dialect.default_vlan, self._kept_vlans)
+            check_request(located, self.facts.settings, self.facts.dialect.default_vlan)
             if problem := self._kept_by_gate(located):
                 self.stopped[request.key] = problem
                 return

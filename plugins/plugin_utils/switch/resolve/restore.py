@@ -13,6 +13,7 @@ from ...model.switchport import SWITCH_DEFAULTS, Switchport
 from ...model.vlans import Vlans
 from ..config import Switching, WantedInterface
 from ..states import state_of, wanted_for
+from ..traps import require_usable
 from .baseline import with_baseline
 from .draft import Draft
 from .facts import SwitchFacts
@@ -75,6 +76,7 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
             )
         with facts.about(port.name):
             draft.put(_with_baseline_if_ours(writer, wanted), writer.reason)
+            require_usable(facts.config.vlan_traps, vlans, may_be_dead=True)
             draft.need(vlans)
     for each in targets.values():
         if not each.back_to and each.name in draft.interfaces:

@@ -116,8 +116,12 @@ def show_vlan(session):
             f"{number:<4} {kind:<5} {100000 + number:<10} 1500  -      -      -        {stp:<4} -        0      0"
         )
     lines += [show_remote_span(session), ""]
-    lines += ["Primary Secondary Type              Ports", f"------- --------- ----------------- {'-' * 42}", ""]
-    return "\n".join(lines)
+    lines += ["Primary Secondary Type              Ports", f"------- --------- ----------------- {'-' * 42}"]
+    for number, vlan in sorted(session.config.vlans.items()):
+        if vlan.private:
+            primary, secondary = (number, "none") if vlan.private == "primary" else ("none", number)
+            lines.append(f"{primary:<7} {secondary:<9} {vlan.private}")
+    return "\n".join([*lines, ""])
 
 
 @command("user exec", "show interfaces [<interface>] status")

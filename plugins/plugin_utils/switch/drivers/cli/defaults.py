@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...config import Interface
-from .settings import DESCRIPTION, SHUTDOWN, SWITCHED
+from .settings import SHUTDOWN, SWITCHED
 from .stanza import PortTable, Stanza
 
 
@@ -35,7 +35,7 @@ class PortDefaults:
     def noting_if_untouched(self, table: PortTable, port: Interface) -> Interface:
         """A port that is routed or shut only because nobody has configured it is free for a server."""
         stanza: Stanza = port.syntax
-        blank = self.parse(table, (), is_channel=False).having(DESCRIPTION, stanza[DESCRIPTION])
+        blank = self.parse(table, (), is_channel=False)
         if port.is_channel or stanza != blank or (stanza.others and not stanza[SWITCHED]):
             return port
         return replace(port, barred=None, is_untouched=True)

@@ -10,6 +10,7 @@ from ...config import ExpressedGateway, Gateway, SwitchConfig
 from ...driver import shut_gateway
 from .svi import Svi, SviGrammar
 
+STANDARD_MTU = 1500  # of a network that gives none, whatever the switch's own default is
 ROUTING = {4: "ip routing", 6: "ipv6 unicast-routing"}
 
 # Takes a prefix, or None for any, and a port, and spells one end of a rule.

@@ -34,9 +34,10 @@ def argument(lines: Iterable[str], command: str) -> str | None:
     return next((line.removeprefix(f"{command} ") for line in lines if line.startswith(f"{command} ")), None)
 
 
-def with_subinterfaces(sections: Sections) -> frozenset[str]:
-    """The interfaces that have subinterfaces. Such a one may be in use though its own block is empty."""
-    return frozenset(found[1] for heading in sections if (found := re.match(r"interface (\S+)\.[0-9]+", heading)))
+def number(lines: Iterable[str], pattern: str) -> int | None:
+    """The number on the first line that is this pattern, in which `#` stands for it."""
+    whole = re.compile(pattern.replace("#", "([0-9]{1,5})"))
+    return next((int(found[1]) for found in map(whole.fullmatch, lines) if found), None)
 
 
 def labelled(output: str, label: str) -> str:

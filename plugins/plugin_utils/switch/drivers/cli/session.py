@@ -67,7 +67,10 @@ class CliSession:
     def configure(self, lines: Iterable[str]) -> None:
         """Send configuration lines one at a time: pasted together, a refused line would not stop the rest."""
         for line in lines:
-            if reason := self._manners.find_refusal(line, self._send(line)):
+            reason = self._manners.find_refusal(line, self._send(line))
+            if reason and (plain := _in_plain_text(line)) != line:
+                reason = self._manners.find_refusal(plain, self._send(plain))
+            if reason:
                 raise Rejected(quoted(line), reason)
 
     def leave(self) -> None:
@@ -95,3 +98,11 @@ class CliSession:
                 raise SessionLost(f"we hung up, because it answered {quoted(line)} by asking {quoted(question)}")
             replies.append(self._terminal.send(answer, is_slow=is_slow))
         return "\n".join(replies)
+
+
+def _in_plain_text(line: str) -> str:
+    """A description without the characters that a switch may refuse: someone's old text must not fail the change."""
+    if not line.startswith("description "):
+        return line
+    plain = line.replace("\x16\t", " ").encode("ascii", "ignore").decode().rstrip()
+    return "no description" if plain == "description" else plain

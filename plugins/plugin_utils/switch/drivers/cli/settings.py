@@ -33,8 +33,8 @@ class Description(Setting[str]):
         return [f"{self.command} {value}"] if value else []
 
     def line(self, value: str) -> str:
-        # A ? asks for help, unless Ctrl-V comes first. Only a description that the port already had can hold one.
-        return super().line(re.sub(r"[\x00-\x1f\x7f]", " ", value).replace("?", "\x16?"))
+        # A ? asks for help and a tab completes, unless Ctrl-V comes first. Only a port's old description has either.
+        return super().line(re.sub(r"([?\t])", "\x16\\1", re.sub(r"[\x00-\x08\x0a-\x1f\x7f]", " ", value)))
 
 
 @dataclass(frozen=True)

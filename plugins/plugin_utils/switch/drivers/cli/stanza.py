@@ -10,6 +10,7 @@ from ....model.baseline import LineRules
 from .secrecy import is_public
 
 _T = TypeVar("_T")
+_UNDESCRIBED = {"description": ""}
 
 
 class When(IntEnum):
@@ -32,12 +33,16 @@ class Line(NamedTuple):
     rank: int = 0  # lower goes first within the same `when`; after that, the order is the table's
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stanza:
     """The settings of one interface. A port keeps its trunk settings in access mode, and the reverse."""
 
     values: Mapping[str, Any]
-    others: tuple[str, ...] = field(default=(), compare=False)  # lines that no row reads; only a baseline changes them
+    others: tuple[str, ...] = ()  # lines that no row reads; only a baseline changes them
+
+    def __eq__(self, other: object) -> bool:
+        """By the rows, except the description: its Interface has that, and a terminal may not take all of it."""
+        return isinstance(other, Stanza) and {**self.values, **_UNDESCRIBED} == {**other.values, **_UNDESCRIBED}
 
     def __getitem__(self, setting: "Setting[_T]") -> _T:
         return cast(_T, self.values[setting.name])

@@ -15,7 +15,7 @@ from ..cli.ports import port_spans, with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, SHUTDOWN, SWITCHED
 from ..cli.stanza import PortTable, Stanza
 from .gateways import GRAMMAR, LARGEST_MTU, express_gateway
-from .platform import Platform
+from .platform import INDIVIDUAL_FALLBACK, Platform
 from .ports import CHANNEL, LONGEST_DESCRIPTION, MLAG, PORTFAST, TABLE, VLAN_ROWS, interface_of
 
 _HIGHEST_NUMBER = 2000  # of a port-channel and of an MLAG, on every release
@@ -33,6 +33,7 @@ class EosDialect(CliDialect):
 
     platform: Platform
     internal_vlans: Mapping[int, str]  # those that the switch has taken for itself, each with what for
+    takes_interface_mtu: bool
 
     @property
     def table(self) -> PortTable:
@@ -66,10 +67,12 @@ class EosDialect(CliDialect):
         stanza = self._with_vlans(stanza.having(MLAG, wanted.pair_id), current, wanted)
         if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
             stanza = with_channel_group(stanza, wanted, CHANNEL)
+        if wanted.switching and (channel := config.interfaces.get(wanted.parent or "")):
+            stanza = _falling_back_to(stanza, channel.syntax)
         return interface_of(wanted.name, with_lines(TABLE, stanza, current, wanted), self.platform)
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
-        return express_gateway(claim, description, config, self.platform)
+        return express_gateway(claim, description, config, self.platform, takes_mtu=self.takes_interface_mtu)
 
     def _with_vlans(self, stanza: Stanza, current: Interface, wanted: WantedInterface) -> Stanza:
         if wanted.parent:
@@ -83,9 +86,7 @@ class EosDialect(CliDialect):
 
     def _require_ungrouped(self, vlans: Vlans) -> None:
         if grouped := vlans & self.platform.trunk_groups.keys():
-            group = self.platform.trunk_groups[min(grouped)]
-            message = f"VLAN {min(grouped)} is in the trunk group {group}, and so is kept for that group's trunks"
-            raise Refusal(Code.VLAN_UNAVAILABLE, message, "Use another VLAN, or take it out of the group.")
+            raise self.platform.trunk_groups[min(grouped)].refusal(frozenset({min(grouped)}))
 
 
 def _without_vlans(member: Stanza) -> Stanza:
@@ -93,3 +94,11 @@ def _without_vlans(member: Stanza) -> Stanza:
     for row in VLAN_ROWS:
         member = member.having(row, row.default)
     return member.having(SWITCHED, True)
+
+
+def _falling_back_to(member: Stanza, channel: Stanza) -> Stanza:
+    """A member that forwards by its own lines when it hears no LACP must have those of its port-channel."""
+    if INDIVIDUAL_FALLBACK in channel.others:
+        for row in (*VLAN_ROWS, SWITCHED):
+            member = member.having(row, channel[row])
+    return member

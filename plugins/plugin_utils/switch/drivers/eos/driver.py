@@ -12,6 +12,7 @@ from ...driver import Family, SavedState, SwitchState
 from ...errors import Busy, Overtaken, Rejected, SwitchError, patiently
 from ...plan import Plan
 from ...transport import Terminal
+from ...traps import refusals_of
 from ..cli.answers import Questions
 from ..cli.commit import Commit
 from ..cli.driver import CliDriver
@@ -19,6 +20,7 @@ from ..cli.sections import Sections
 from ..cli.session import CliSession, Manners, refusal_unless
 from .dialect import EosDialect
 from .output import parse_config, sections_of
+from .platform import takes_interface_mtu
 from .sessions import ConfigSession
 from .status import (
     read_chassis_id,
@@ -29,7 +31,7 @@ from .status import (
     read_status,
 )
 
-_SAVE = "write memory"
+_RUNNING, _SAVE = "show running-config", "write memory"
 _ATTEMPTS = 3
 _MANNERS = Manners(
     find_refusal=refusal_unless(r"! portfast should only be enabled|! Access VLAN does not exist"),
@@ -62,11 +64,13 @@ class EosDriver(CliDriver):
         self._holds_lock = False
 
     def read(self) -> SwitchState:
-        self._as_read = self._configuration()
+        output = self._session.show(_RUNNING)
+        self._as_read = _whole(_RUNNING, output)
         config, platform = parse_config(self._as_read)
-        self._dialect = EosDialect(platform, self._internal_vlans)
+        self._dialect = EosDialect(platform, self._internal_vlans, takes_interface_mtu(output, self._as_read))
+        pair_identity = partial(read_pair_identity, self._session.show)
         return SwitchState(
-            config, self._dialect, tuple(self._questions.unread), partial(read_pair_identity, self._session.show)
+            config, self._dialect, tuple(self._questions.unread), pair_identity, refusals_of(config.vlan_traps)
         )
 
     def neighbours(self, ports: Collection[str]) -> Mapping[str, Sequence[Neighbour]]:
@@ -146,12 +150,8 @@ class EosDriver(CliDriver):
             self.unlock()
             raise
 
-    def _configuration(self, command: str = "show running-config") -> Sections:
-        output = self._session.show(command)
-        sections = sections_of(output)
-        if "end" not in sections:
-            raise SwitchError(f"cannot read `{command}` ({_reason_in(output)}); it needs privilege 15 or become")
-        return sections
+    def _configuration(self, command: str = _RUNNING) -> Sections:
+        return _whole(command, self._session.show(command))
 
     def _check_session(self) -> None:
         """Read the session back before it is live. The look for others' changes comes last, just before the commit."""
@@ -169,6 +169,13 @@ class EosDriver(CliDriver):
         output = self._session.show(_SAVE)
         if "Copy completed successfully" not in output:
             raise SwitchError(f"`{_SAVE}` answered {quoted(output)}")
+
+
+def _whole(command: str, output: str) -> Sections:
+    sections = sections_of(output)
+    if "end" not in sections:
+        raise SwitchError(f"cannot read `{command}` ({_reason_in(output)}); it needs privilege 15 or become")
+    return sections
 
 
 def _reason_in(output: str) -> str:

@@ -7,12 +7,11 @@ from ....base.codes import Code
 from ....base.problems import Refusal
 from ....model.gateways import GatewayClaim, Permit
 from ...config import ExpressedGateway, SwitchConfig
-from ..cli.gateways import address_lines, expressed_svi, permit_rules, routing_caveats
+from ..cli.gateways import STANDARD_MTU, address_lines, expressed_svi, permit_rules, routing_caveats
 from ..cli.svi import SviGrammar
 from .platform import Platform
 
 LARGEST_MTU = 9214
-_DEFAULT_MTU = 1500
 _FAMILY = {4: "ip", 6: "ipv6"}
 _PORT_NAMES = {67: "bootps", 547: "dhcpv6-server"}
 
@@ -30,7 +29,7 @@ GRAMMAR = SviGrammar(
 
 
 def express_gateway(
-    claim: GatewayClaim, description: str, config: SwitchConfig, platform: Platform
+    claim: GatewayClaim, description: str, config: SwitchConfig, platform: Platform, *, takes_mtu: bool
 ) -> ExpressedGateway:
     shared = [
         f"{_FAMILY[each.version]} virtual-router address {each.virtual}" for each in claim.addresses if each.virtual
@@ -43,8 +42,12 @@ def express_gateway(
     lines.update(f"ipv6 dhcp relay destination {server}" for server in claim.relay_for(6))
     if claim.mtu and claim.mtu > LARGEST_MTU:
         raise Refusal(Code.MTU_UNSUPPORTED, f"MTU {claim.mtu} is too large for EOS", f"Use at most {LARGEST_MTU}.")
-    if claim.mtu not in (None, _DEFAULT_MTU):
-        lines.add(f"mtu {claim.mtu}")
+    mtu = claim.mtu or STANDARD_MTU
+    if mtu != platform.routed_mtu and takes_mtu:
+        lines.add(f"mtu {mtu}")
+    elif mtu != platform.routed_mtu and claim.mtu:
+        message = f"its MTU is {mtu}, but on this model every routed interface has {platform.routed_mtu}"
+        raise Refusal(Code.MTU_UNSUPPORTED, message, "Make the network's `mtu` and that of `interface defaults` agree.")
     caveats = routing_caveats(claim, config)
     return expressed_svi(claim, description, config, GRAMMAR, lines=lines, rules_for=_rules, caveats=caveats)
 

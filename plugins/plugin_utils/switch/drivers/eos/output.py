@@ -7,6 +7,7 @@ from ...config import SwitchConfig
 from ..cli.gateways import ROUTING
 from ..cli.sections import Sections, parse_sections
 from ..cli.svi import parse_gateways, parse_prefixes
+from ..cli.traps import read_vlan_traps
 from ..cli.vlan_lists import declared_vlans
 from .gateways import GRAMMAR
 from .platform import Platform, read_pair_setup, read_platform, read_vlans_with_vni
@@ -31,5 +32,6 @@ def parse_config(sections: Sections) -> tuple[SwitchConfig, Platform]:
         prefixes=parse_prefixes(sections),
         vlans_with_vni=read_vlans_with_vni(sections),
         pair_setup=read_pair_setup(sections),
+        vlan_traps={**platform.trunk_groups, **read_vlan_traps(sections)},
     )
     return config, platform

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ....model.vlans import DEFAULT_VLAN, Vlans
 from ...config import Interface
 from ..cli.baseline import noting_lines
 from ..cli.ports import read_interface
-from ..cli.sections import argument
+from ..cli.sections import number
 from ..cli.settings import (
     ACCESS_VLAN,
     ALLOWED_VLANS,
@@ -21,6 +22,7 @@ from ..cli.settings import (
     pair_id_setting,
 )
 from ..cli.stanza import PortTable, Setting, Stanza
+from ..cli.traps import barred_by
 from .baseline import LINE_RULES
 from .platform import Platform
 
@@ -48,12 +50,6 @@ TABLE = PortTable(
     resets_by_default=True,
 )
 
-# With any of these, a port carries other VLANs than its settings say.
-_BEYOND_OUR_MODEL = (
-    *("profile ", "switchport trunk group ", "switchport trunk native vlan tag", "switchport vlan translation"),
-    *("switchport phone", "switchport pvlan", "switchport backup-link"),
-)
-
 
 def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
     return platform.defaults.parse(TABLE, lines, is_channel=name.startswith(CHANNEL))
@@ -66,23 +62,21 @@ def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
     return replace(
         interface,
         switching=None if interface.parent else interface.switching,
+        fallback_vlans=_fallback_vlans(interface, platform),
         pair_id=stanza[MLAG],
         mtu=_switched_mtu(stanza) if stanza[SWITCHED] else interface.mtu,
-        barred=interface.barred or _barred(name, stanza, platform),
+        barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
         is_peer_link=name == platform.peer_link,
     )
 
 
+def _fallback_vlans(port: Interface, platform: Platform) -> Vlans:
+    """Without the default VLAN, which a member has only for want of any line."""
+    falls_back = port.parent in platform.falling_back
+    return port.switching.vlans - {DEFAULT_VLAN} if falls_back and port.switching else frozenset()
+
+
 def _switched_mtu(stanza: Stanza) -> int | None:
     """`mtu` bounds only what is routed. `l2 mtu`, which some models have and we never set, counts a tagged header."""
-    frame = argument(stanza.others, "l2 mtu")
-    return int(frame) - _TAGGED_HEADER if frame else None
-
-
-def _barred(name: str, stanza: Stanza, platform: Platform) -> str | None:
-    if stanza[MODE] not in ("access", "trunk"):
-        return f"in mode {stanza[MODE]}"
-    if name in platform.with_subinterfaces:
-        return "a port with subinterfaces"
-    line = next((line for line in stanza.others if line.startswith(_BEYOND_OUR_MODEL)), None)
-    return f"configured by `{line}`" if line else None
+    frame = number(stanza.others, "l2 mtu #")
+    return frame - _TAGGED_HEADER if frame else None

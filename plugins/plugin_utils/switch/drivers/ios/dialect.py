@@ -14,6 +14,7 @@ from ..cli.dialect import CliDialect
 from ..cli.ports import with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MTU, SHUTDOWN
 from ..cli.stanza import PortTable, Stanza
+from ..cli.traps import native_tagging, require_untagged
 from .gateways import express_gateway
 from .platform import Platform
 from .ports import (
@@ -22,8 +23,6 @@ from .ports import (
     LONGEST_DESCRIPTION,
     NONEGOTIATE,
     PORTFAST,
-    TAG_NATIVE,
-    UNTAG_NATIVE,
     interface_of,
     interface_ranges,
     port_table,
@@ -81,12 +80,7 @@ class IosDialect(CliDialect):
                 _require_compatible(stanza, config.interfaces[wanted.parent], wanted.aggregation)
             stanza = with_channel_group(stanza, wanted, CHANNEL)
         expressed = interface_of(wanted.name, with_lines(self.table, stanza, current, wanted), config.options)
-        if wanted.switching and wanted.switching.untagged and expressed.switching and not expressed.switching.untagged:
-            raise Refusal(
-                Code.CONFLICTING_CONFIG,
-                f"the switch has `{TAG_NATIVE}`, so this trunk would drop the server's untagged frames",
-                f"Remove that line or, on IOS-XE, give the port and any port-channel `{UNTAG_NATIVE}`.",
-            )
+        require_untagged(wanted, expressed, native_tagging(config.options))
         return expressed
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from ....base.problems import quoted
 from ....intent.settings import Safety
@@ -10,16 +11,18 @@ from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SavedState, SwitchState
 from ...errors import ChangePending, Rejected, SwitchError, patiently
 from ...transport import Terminal
+from ...traps import refusals_of
 from ..cli.commit import Commit, NoCommit
 from ..cli.driver import TurnTakingDriver
 from ..cli.sections import parse_sections
 from ..cli.session import CliSession, Manners
 from ..cli.settings import SWITCHED
+from ..cli.traps import native_tagging, native_tagging_refusals, read_vlan_traps
 from ..cli.turns import TurnWords
 from ..cli.vlan_lists import declared_vlans
 from .dialect import IosDialect
 from .lldp import read_neighbours
-from .output import parse_config, parse_vlan_table
+from .output import parse_config, parse_vlan_states, parse_vlan_table
 from .platform import Platform, read_platform
 from .revert_timer import RevertTimer
 from .status import read_status
@@ -57,7 +60,8 @@ class IosDriver(TurnTakingDriver):
         if "end" not in sections:
             reason = _why_not_shown(output) or "it stops short"
             raise SwitchError(f"cannot read the running configuration ({reason}); it needs privilege 15 or become")
-        vlans = parse_vlan_table(self._session.show("show vlan brief"))
+        vlan_table = self._session.show("show vlan brief")
+        vlans = parse_vlan_table(vlan_table)
         if not vlans:
             raise SwitchError("`show vlan brief` lists no VLAN")
         config = parse_config(sections, vlans)
@@ -65,7 +69,16 @@ class IosDriver(TurnTakingDriver):
         self._has_archive = any(line.startswith("path ") for line in sections.get("archive", []))
         self._platform = self._platform or read_platform(self._session.show, config)
         self._dialect = IosDialect(self._platform)
-        return SwitchState(config, self._dialect, self._platform.unread)
+        rules = self._platform.vlans
+        config = replace(
+            config, vlan_traps={**parse_vlan_states(vlan_table), **read_vlan_traps(sections), **rules.special}
+        )
+        traps = (
+            *native_tagging_refusals(native_tagging(config.options)),
+            *refusals_of(config.vlan_traps),
+            *rules.refusals(len(vlans)),
+        )
+        return SwitchState(config, self._dialect, self._platform.unread, traps=traps)
 
     def neighbours(self, ports: Collection[str]) -> Mapping[str, Sequence[Neighbour]]:
         return self._by_port(read_neighbours(self._session.show), ports)

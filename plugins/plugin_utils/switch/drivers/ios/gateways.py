@@ -8,7 +8,7 @@ from ....base.codes import Code
 from ....base.problems import Refusal
 from ....model.gateways import GatewayClaim, Permit
 from ...config import ExpressedGateway, SwitchConfig
-from ..cli.gateways import address_lines, expressed_svi, permit_rules, routing_caveats
+from ..cli.gateways import STANDARD_MTU, address_lines, expressed_svi, permit_rules, routing_caveats
 from .platform import Platform
 from .svi import GRAMMAR, VRRP_VERSION
 
@@ -56,22 +56,21 @@ def _address(own: str) -> str:
 
 
 def _mtu(claim: GatewayClaim, platform: Platform) -> list[str]:
-    if not claim.mtu or claim.mtu == (default := platform.routing_mtu):
+    mtu, default = claim.mtu or STANDARD_MTU, platform.routing_mtu
+    if mtu == default:
         return []
-    if claim.mtu < platform.lowest_ip_mtu:
-        message = f"MTU {claim.mtu} is below what the switch supports"
+    if mtu < platform.lowest_ip_mtu:
+        message = f"MTU {mtu} is below what the switch supports"
         raise Refusal(Code.MTU_UNSUPPORTED, message, f"Use at least {platform.lowest_ip_mtu}.")
-    if claim.mtu < default:
-        return [
-            f"{family} mtu {claim.mtu}" for family, version in (("ip", 4), ("ipv6", 6)) if claim.of_version(version)
-        ]
+    if mtu < default:
+        return [f"{family} mtu {mtu}" for family, version in (("ip", 4), ("ipv6", 6)) if claim.of_version(version)]
     if not platform.has_port_mtu:
         raise Refusal(
             Code.MTU_UNSUPPORTED,
-            f"MTU {claim.mtu} is above the switch-wide routing MTU of {default}",
+            f"MTU {mtu} is above the switch-wide routing MTU of {default}",
             "Lower the network's, or have the network team raise the system MTU.",
         )
-    return [f"mtu {platform.port_mtu(claim.mtu)}"]
+    return [f"mtu {platform.port_mtu(mtu)}"]
 
 
 def _needs_vrrp_3(claim: GatewayClaim, config: SwitchConfig, platform: Platform) -> bool:

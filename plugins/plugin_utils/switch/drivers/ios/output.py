@@ -1,25 +1,28 @@
 """Reads the output of IOS `show` commands."""
 
 import re
+from dataclasses import replace
 
 from ....model.vlans import Vlans
 from ...config import Interface, SwitchConfig
+from ...traps import SHUT, SUSPENDED, VlanTrap
 from ..cli.gateways import ROUTING
 from ..cli.sections import Sections
 from ..cli.svi import parse_gateways, parse_prefixes
+from ..cli.traps import barred_elsewhere, native_tagging
 from ..cli.vlan_lists import declared_vlans
-from .ports import TAG_NATIVE, interface_of, parse_stanza
+from .ports import interface_of, parse_stanza
 from .svi import GRAMMAR, VRRP_VERSION
 
 _PORT = re.compile(r"interface ((?!App)[A-Za-z]*(?:Ethernet|GigE|Gig)[0-9/]+|Port-channel[0-9]+)")
-_VLAN_ROW = re.compile(r"^([0-9]{1,4}) +(\S.*?)(?<=\S)\s+(?:active|suspended|act/|sus/)", re.MULTILINE)
+_VLAN_ROW = re.compile(r"^([0-9]{1,4}) +(\S.*?)(?<=\S)\s+(active|suspended|act/\w*|sus/\w*)", re.MULTILINE)
 _VNI = re.compile(r"member (evpn-instance [0-9]+ )?vni [0-9]+.*")
 
 
 def parse_config(sections: Sections, vlans: dict[int, str]) -> SwitchConfig:
     options = {command: "" for command in ROUTING.values() if command in sections}
-    if TAG_NATIVE in sections:
-        options[TAG_NATIVE] = ""
+    if line := native_tagging(sections):
+        options[line] = ""
     if f"{VRRP_VERSION} v3" in sections:
         options[VRRP_VERSION] = "v3"
     interfaces, gateways = parse_interfaces(sections), parse_gateways(sections, GRAMMAR)
@@ -28,14 +31,26 @@ def parse_config(sections: Sections, vlans: dict[int, str]) -> SwitchConfig:
 
 def parse_interfaces(sections: Sections) -> dict[str, Interface]:
     ports = ((found[1], lines) for heading, lines in sections.items() if (found := _PORT.fullmatch(heading)))
-    return {name: interface_of(name, parse_stanza(lines), sections) for name, lines in ports}
+    options = list(filter(None, [native_tagging(sections)]))
+    barred = barred_elsewhere(sections)
+    interfaces = (interface_of(name, parse_stanza(lines), options) for name, lines in ports)
+    return {each.name: replace(each, barred=each.barred or barred.get(each.name)) for each in interfaces}
 
 
 def parse_vlan_table(output: str) -> dict[int, str]:
     """Read `show vlan [brief]`, since a VTP server keeps its VLANs out of the running configuration."""
-    first_table = output.partition("VLAN Type")[0]
-    rows = _VLAN_ROW.findall(first_table)
-    return {int(vlan): name for vlan, name in rows}
+    return {int(vlan): name for vlan, name, _ in _vlan_rows(output)}
+
+
+def parse_vlan_states(output: str) -> dict[int, VlanTrap]:
+    """Read from the same table which VLANs carry nothing."""
+    rows = [(int(vlan), status) for vlan, _, status in _vlan_rows(output)]
+    suspended = {vlan: SUSPENDED for vlan, status in rows if status.startswith("sus")}
+    return suspended | {vlan: SHUT for vlan, status in rows if status.endswith("shut")}
+
+
+def _vlan_rows(output: str) -> list[tuple[str, str, str]]:
+    return _VLAN_ROW.findall(output.partition("VLAN Type")[0])
 
 
 def _vlans_with_vni(sections: Sections) -> Vlans | None:

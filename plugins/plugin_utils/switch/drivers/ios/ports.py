@@ -1,7 +1,7 @@
 """The port settings of IOS, and what a block of them means."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -20,16 +20,13 @@ from ..cli.settings import (
     NATIVE_VLAN,
     SHUTDOWN,
     SWITCHED,
-    VLAN_ID,
 )
 from ..cli.stanza import Flag, PortTable, Setting, Stanza, When
+from ..cli.traps import barred_by, native_tagging, under_native_tagging
 from .baseline import LINE_RULES
 
 CHANNEL = "Port-channel"
 LONGEST_DESCRIPTION = 200
-# With the first, a trunk tags its native VLAN and drops untagged frames, unless it has the second.
-TAG_NATIVE, UNTAG_NATIVE = "vlan dot1q tag native", "no switchport trunk native vlan tag"
-
 _DYNAMIC_MODE = replace(MODE, default="dynamic auto")
 ENCAPSULATION = Setting(
     "encapsulation",
@@ -42,7 +39,6 @@ ENCAPSULATION = Setting(
 )
 # It forbids a dynamic mode, so it comes after the mode and goes before it.
 NONEGOTIATE = Flag("nonegotiate", "switchport nonegotiate", False, when_removed=When.PREPARE, copied_to_members=True)
-VOICE_VLAN: Setting[int | None] = Setting("voice_vlan", "switchport voice vlan", None, VLAN_ID, int)
 # Its value is edge, trunk, network or disable, however the release spells those.
 PORTFAST: Setting[str | None] = Setting(
     "portfast",
@@ -73,7 +69,6 @@ def port_table(*, edge_keyword: bool) -> PortTable:
             ALLOWED_VLANS,
             _DYNAMIC_MODE,
             NONEGOTIATE,
-            VOICE_VLAN,
             MTU,
             SHUTDOWN,
             replace(PORTFAST, spell=lambda kind: spellings.get(kind, str(kind))),
@@ -91,21 +86,16 @@ def parse_stanza(lines: Sequence[str]) -> Stanza:
     return stanza
 
 
-def interface_of(name: str, stanza: Stanza, switch_wide: Container[str]) -> Interface:
-    """What the block means on a switch that has these top-level lines."""
+def interface_of(name: str, stanza: Stanza, switch_wide: Iterable[str]) -> Interface:
+    """What the block means on a switch that has these options."""
     interface = noting_lines(port_table(edge_keyword=False), read_interface(name, stanza, CHANNEL))
     if not interface.switching:
         is_management = bool(_MANAGEMENT_PORT.fullmatch(name))
         return replace(interface, barred="the management port", is_management=True) if is_management else interface
-    voice = frozenset(filter(None, [stanza[VOICE_VLAN]]))
-    switching = interface.switching
-    if switching.mode is Mode.ACCESS:
-        switching = replace(switching, vlans=switching.vlans | voice)
-        if _may_negotiate_a_trunk(stanza):
-            switching = Switching(Mode.TRUNK, stanza[NATIVE_VLAN], stanza[ALLOWED_VLANS] | switching.vlans)
-    elif TAG_NATIVE in switch_wide and UNTAG_NATIVE not in stanza.others:
-        switching = replace(switching, untagged=None)
-    return replace(interface, switching=switching, barred=_barred(stanza), kept_vlans=voice)
+    if interface.switching.mode is Mode.ACCESS and _may_negotiate_a_trunk(stanza):
+        switching = Switching(Mode.TRUNK, stanza[NATIVE_VLAN], stanza[ALLOWED_VLANS] | interface.switching.vlans)
+        return replace(interface, switching=switching, barred=barred_by(stanza))
+    return replace(under_native_tagging(interface, native_tagging(switch_wide)), barred=barred_by(stanza))
 
 
 def interface_ranges(names: list[str]) -> list[str]:
@@ -118,10 +108,3 @@ def _may_negotiate_a_trunk(stanza: Stanza) -> bool:
     """Whether someone set the port up to become a trunk by DTP, so that it may well be one."""
     has_trunk_settings = len(stanza[ALLOWED_VLANS]) < len(ALL_VLANS) or stanza[NATIVE_VLAN] != DEFAULT_VLAN
     return stanza[MODE] != "access" and (stanza[MODE] != _DYNAMIC_MODE.default or has_trunk_settings)
-
-
-def _barred(stanza: Stanza) -> str | None:
-    if not stanza[MODE].startswith(("access", "trunk", "dynamic")):
-        return f"in mode {stanza[MODE]}"
-    hidden = next((line for line in stanza.others if line.startswith(("source template", "stackwise-virtual"))), None)
-    return f"configured by `{hidden}`" if hidden else None

@@ -43,6 +43,19 @@ class Bridge:
         return {line[2].partition(".")[0]: line[0] for line in listed if line[2:]}
 
     @cached_property
+    def analyzer_statements(self) -> list[Statement]:
+        """Those of every mirror, each from its name on."""
+        tops = ("forwarding-options", "ethernet-switching-options")
+        return [rest for top in tops for rest in under(self.statements, top, "analyzer")]
+
+    @cached_property
+    def voice_statements(self) -> list[Statement]:
+        """Those that give interfaces a voice VLAN, each as the interface, `vlan` and the VLAN."""
+        tops = ("switch-options", "ethernet-switching-options")
+        found = (rest for top in tops for rest in under(self.statements, top, "voip", "interface"))
+        return [rest for rest in found if rest[1:2] == ("vlan",) and rest[2:]]
+
+    @cached_property
     def vlan_bodies(self) -> dict[str, list[Statement]]:
         bodies = defaultdict(list)
         for name, *rest in filter(None, under(self.statements, "vlans")):

@@ -24,6 +24,7 @@ from .secrecy import is_public, named
 from .spelling import folded
 from .statements import line, number, set_lines
 from .syntax import Syntax
+from .traps import barred_by, in_instance
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ class JunosDialect:
 
     def new_vlan(self, vlan: int, existing: int) -> str:
         if instance := self.bridge.instance_vlans.get(vlan):
-            message = f"VLAN {vlan} is in the routing instance {instance}, and outside it would be another network"
-            raise Refusal(Code.VLAN_UNAVAILABLE, message, "Only VLANs of the default instance can be used.")
+            raise in_instance(instance).refusal(frozenset({vlan}))
         name = f"vlan{vlan}"
         if name in self.bridge.tags or ("vlans", name) in self.bridge.frozen:
             name += "-rackwire"
@@ -118,6 +118,7 @@ class JunosDialect:
             aggregation=wanted.aggregation,
             multihoming=wanted.multihoming,
             mtu=wanted.mtu,
+            barred=current.barred or barred_by(wanted.name, syntax, wanted.switching, self.bridge),
             bound_by=bound_by(wanted.name, syntax, self.inheritance, self.bridge),
             syntax=syntax,
         )

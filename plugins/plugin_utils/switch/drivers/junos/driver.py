@@ -13,6 +13,7 @@ from ...errors import Busy, ChangePending, Rejected, SwitchError, patiently
 from ...netconf import Rpc, element, text_of
 from ...plan import Plan
 from ...transport import Netconf
+from ...traps import refusals_of
 from . import operational
 from .bridge import Bridge
 from .commands import commands, device_count
@@ -22,6 +23,7 @@ from .inheritance import Inheritance
 from .product import Product, read_product
 from .reader import read_interfaces
 from .statements import Configuration, number, parse_text
+from .traps import read_vlan_traps
 
 _CANDIDATE = "<target><candidate/></target>"
 
@@ -40,7 +42,7 @@ class JunosDriver:
 
     def read(self) -> SwitchState:
         config, self._last_read = self._read("committed")
-        return SwitchState(config, self._last_read)
+        return SwitchState(config, self._last_read, traps=refusals_of(config.vlan_traps))
 
     def port_aliases(self) -> Mapping[str, str]:
         return operational.port_indexes(self._rpc)
@@ -145,6 +147,7 @@ class JunosDriver:
             options={mtu_option(bridge): str(shared_mtu)} if shared_mtu else {},
             prefixes=read_prefixes(bridge),
             vlans_with_vni=frozenset(filter(bridge.is_extended, bridge.vlans)) if bridge.has_evpn else None,
+            vlan_traps=read_vlan_traps(bridge),
         )
         return config, JunosDialect(bridge, inheritance)
 

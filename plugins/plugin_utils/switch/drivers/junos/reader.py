@@ -17,6 +17,7 @@ from .ranges import LISTS
 from .spelling import folded
 from .statements import Configuration, Statement, number, under, value
 from .syntax import FAMILY, Syntax, members_of, root_of
+from .traps import barred_by
 
 LACP = ("aggregated-ether-options", "lacp")
 LINK_OPTIONS = ("ether-options", "gigether-options")
@@ -93,19 +94,20 @@ def _interface(name: str, syntax: Syntax, in_effect: Collection[Statement], brid
     parents = [word for options in LINK_OPTIONS for rest in under(body, options, "802.3ad") for word in rest]
     mtu = number(body, "mtu")
     segment = next((rest[0] for rest in under(body, "esi") if rest and ":" in rest[0]), None)
+    switching = _switching(body, members_of(name, in_effect), bridge)
     return Interface(
         name=name,
         is_channel=is_channel,
         description=value(syntax.own, "interfaces", name, "description") or "",
         enabled=("disable",) not in body,
-        switching=_switching(body, members_of(name, in_effect), bridge),
+        switching=switching,
         parent=next(filter(_CHANNEL.fullmatch, parents), None),
         aggregation=(Aggregation.LACP if under(body, *LACP) else Aggregation.STATIC) if is_channel else None,
         multihoming=(
             Multihoming(segment, value(body, *LACP, "system-id"), number(body, *LACP, "admin-key")) if segment else None
         ),
         mtu=mtu and mtu - ETHERNET_HEADER,
-        barred=barred(name, body),
+        barred=barred(name, body) or barred_by(name, syntax, switching, bridge),
         is_management=bool(_MANAGEMENT.fullmatch(name)),
         syntax=syntax,
     )

@@ -115,4 +115,4 @@ def _stems(statements: Iterable[Statement]) -> Statements:
 def _quoted(word: str) -> str:
     if re.fullmatch(r"[A-Za-z0-9_.:/-]+", word):
         return word
-    return '"' + re.sub(r'(["\\])', r"\\\1", re.sub(r"[\x00-\x1f\x7f]", " ", word)) + '"'
+    return '"' + re.sub(r'(["\\])', r"\\\1", re.sub(r"[\x00-\x08\x0a-\x1f\x7f]", " ", word)) + '"'

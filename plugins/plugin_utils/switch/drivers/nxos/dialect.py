@@ -1,7 +1,7 @@
 """What an NX-OS switch can be told."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....base.codes import Code
 from ....base.problems import Refusal
@@ -15,8 +15,9 @@ from ..cli.dialect import CliDialect
 from ..cli.ports import port_spans, with_channel_group, with_switching
 from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MODE, MTU, SHUTDOWN
 from ..cli.stanza import PortTable, Stanza
+from ..cli.traps import require_untagged
 from .gateways import DEFAULT_MTU, GRAMMAR, express_gateway
-from .platform import Platform
+from .platform import HIGHEST_VTP_VLAN, Platform
 from .ports import CHANNEL, CHANNEL_LINES, LINK_LINES, LONGEST_DESCRIPTION, PORT_TYPE, TABLE, VPC, interface_of
 
 _MOST_MEMBERS = 32
@@ -28,14 +29,19 @@ class NxosDialect(CliDialect):
     channel_prefix = CHANNEL
     longest_description = LONGEST_DESCRIPTION
     svi_grammar = GRAMMAR
-    default_mtu = DEFAULT_MTU
     channel_numbers = range(1, 4097)
 
     platform: Platform
 
     @property
     def table(self) -> PortTable:
-        return TABLE
+        if not self.platform.fixed_mtu:
+            return TABLE
+        return replace(TABLE, restated_on_leaving=tuple(row for row in TABLE.restated_on_leaving if row is not MTU))
+
+    @property
+    def default_mtu(self) -> int:
+        return self.platform.fixed_mtu or DEFAULT_MTU
 
     def shown_table(self, interface: Interface) -> PortTable:
         return self.platform.defaults.as_shown(TABLE, interface.syntax, is_channel=interface.is_channel)
@@ -51,6 +57,9 @@ class NxosDialect(CliDialect):
         if vlan in self.platform.reserved_vlans:
             hint = f"Use one outside {format_vlans(self.platform.reserved_vlans - {4095})}."
             raise Refusal(Code.VLAN_UNAVAILABLE, f"the switch reserves VLAN {vlan}", hint)
+        if vlan <= HIGHEST_VTP_VLAN:
+            for refusal in self.platform.vtp_refusals:
+                raise Refusal(refusal.code, f"it needs VLAN {vlan}, and {refusal.message}", refusal.hint)
         return ""
 
     def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
@@ -73,15 +82,20 @@ class NxosDialect(CliDialect):
             stanza = _handing_lines(stanza, current, wanted, config)
         else:
             stanza = with_lines(TABLE, stanza, current, wanted)
-        return interface_of(wanted.name, stanza, self.platform)
+        expressed = interface_of(wanted.name, stanza, self.platform)
+        require_untagged(wanted, expressed, self.platform.native_tagging)
+        return expressed
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return express_gateway(claim, description, config, self.platform)
 
     def _port_mtu(self, wanted: int | None, current: int | None) -> int | None:
         """A switched port is sure to take only the default and the jumbo MTU. A larger one than asked does no harm."""
-        if not wanted or wanted <= DEFAULT_MTU:
+        if not wanted or wanted <= self.default_mtu:
             return None
+        if self.platform.fixed_mtu:
+            message = f"MTU {wanted} is above the {self.default_mtu} that every port of this model has"
+            raise Refusal(Code.MTU_UNSUPPORTED, message, "Ask for less, or have its `network-qos` policy raised.")
         if wanted > self.platform.jumbo_mtu:
             message = f"MTU {wanted} is above the switch's `system jumbomtu`"
             raise Refusal(Code.MTU_UNSUPPORTED, message, f"Use at most {self.platform.jumbo_mtu}.")

@@ -13,12 +13,14 @@ from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SavedState, SwitchState
 from ...errors import Rejected, SwitchError
 from ...transport import Terminal
+from ...traps import refusals_of
 from ..cli.answers import Questions, ask_text
 from ..cli.commit import Commit
 from ..cli.defaults import PortDefaults
 from ..cli.driver import TurnTakingDriver
 from ..cli.sections import Sections, parse_sections
 from ..cli.session import CliSession, Manners, refusal_unless
+from ..cli.traps import native_tagging_refusals
 from ..cli.turns import TurnWords
 from .dialect import NxosDialect
 from .output import parse_config
@@ -63,9 +65,13 @@ class NxosDriver(TurnTakingDriver):
         platform = read_platform(sections, self._defaults)
         self._has_lldp = "feature lldp" in sections
         self._dialect = NxosDialect(platform)
-        return SwitchState(
-            parse_config(sections, platform), self._dialect, (), partial(read_pair_identity, self._session.show)
+        config = parse_config(sections, platform)
+        traps = (
+            *native_tagging_refusals(platform.native_tagging),
+            *refusals_of(config.vlan_traps),
+            *platform.vtp_refusals,
         )
+        return SwitchState(config, self._dialect, (), partial(read_pair_identity, self._session.show), traps)
 
     def neighbours(self, ports: Collection[str]) -> Mapping[str, Sequence[Neighbour]]:
         return self._by_port(read_neighbours(self._session.show), ports) if self._has_lldp else {}

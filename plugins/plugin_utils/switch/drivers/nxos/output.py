@@ -6,6 +6,7 @@ from ....model.vlans import DEFAULT_VLAN
 from ...config import SwitchConfig
 from ..cli.sections import Sections
 from ..cli.svi import parse_gateways, parse_prefixes
+from ..cli.traps import read_vlan_traps
 from ..cli.vlan_lists import declared_vlans
 from .gateways import GRAMMAR
 from .platform import Platform, read_pair_setup
@@ -23,4 +24,5 @@ def parse_config(sections: Sections, platform: Platform) -> SwitchConfig:
         prefixes=parse_prefixes(sections),
         vlans_with_vni=platform.vlans_with_vni,
         pair_setup=read_pair_setup(sections),
+        vlan_traps=read_vlan_traps(sections),
     )

@@ -1,7 +1,6 @@
 """The port settings of NX-OS. A port-channel copies its VLANs and MTU to its members, but not its spanning tree."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -23,6 +22,7 @@ from ..cli.settings import (
     pair_id_setting,
 )
 from ..cli.stanza import Flag, Line, PortTable, Setting, Stanza, When
+from ..cli.traps import barred_by, under_native_tagging
 from .baseline import LINE_RULES
 from .platform import Platform
 
@@ -42,14 +42,10 @@ class _Layer(Flag):
 
 @dataclass(frozen=True)
 class _Description(Description):
-    """A semicolon between spaces would end the command, and what is not ASCII may be dropped as it is typed.
+    """A semicolon between spaces would end the command. Only a description that was set some other way has one."""
 
-    Only a description that was set some other way has either.
-    """
-
-    def parse(self, line: str, so_far: str) -> tuple[str] | None:
-        typable = unicodedata.normalize("NFKD", line).encode("ascii", "ignore").decode().rstrip()
-        return super().parse(re.sub("(?<! ) +;", ";", typable), so_far)
+    def line(self, value: str) -> str:
+        return re.sub("(?<! ) +;", ";", super().line(value))
 
 
 VPC = pair_id_setting("vpc")
@@ -82,9 +78,6 @@ TABLE = PortTable(
     line_rules=LINE_RULES,
 )
 
-# With any of these, a port carries other VLANs than its settings say.
-_BEYOND_OUR_MODEL = ("inherit port-profile ", "switchport vlan mapping", "switchport monitor", "switchport voice vlan")
-
 
 def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
     # A static member's line has no mode.
@@ -100,20 +93,11 @@ def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
     # The halves of a vPC must agree on this too, and they get it one after the other.
     guards = {line for line in interface.other_lines if stanza[VPC] and line.startswith("spanning-tree guard ")}
     return replace(
-        interface,
+        under_native_tagging(interface, platform.native_tagging),
         risky_lines=interface.risky_lines | guards,
         pair_id=stanza[VPC],
-        barred=interface.barred or _barred(name, stanza, platform),
+        barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
         is_peer_link="vpc peer-link" in stanza.others,
         checked_by_pair=type_1 if stanza[VPC] else None,
         style=f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip(),
     )
-
-
-def _barred(name: str, stanza: Stanza, platform: Platform) -> str | None:
-    if stanza[MODE] not in ("access", "trunk"):
-        return f"in mode {stanza[MODE]}"
-    if name in platform.with_subinterfaces:
-        return "a port with subinterfaces"
-    line = next((line for line in stanza.others if line.startswith(_BEYOND_OUR_MODEL)), None)
-    return f"configured by `{line}`" if line else None

@@ -20,11 +20,11 @@ MIRROR_COLUMNS = ("select_src_port", "select_dst_port")
 _STATUS_COLUMNS = ("mtu", "mac_in_use", "ofport", "link_state", "lacp_current")
 _TABLES = {
     "Open_vSwitch": ("cur_cfg", "next_cfg"),
-    "Bridge": ("name", "ports", "datapath_id", "other_config"),
+    "Bridge": ("name", "ports", "mirrors", "datapath_id", "other_config"),
     "Port": ("_uuid", "name", *PORT_COLUMNS),
     "Interface": ("_uuid", "name", *INTERFACE_COLUMNS, *_STATUS_COLUMNS),
     "QoS": ("_uuid",),
-    "Mirror": ("_uuid", *MIRROR_COLUMNS),
+    "Mirror": ("_uuid", "output_port", "output_vlan", *MIRROR_COLUMNS),
 }
 
 
@@ -77,7 +77,7 @@ def read_bridge(database: Database, name: str | None, switch_ids: frozenset[str]
         names_elsewhere=frozenset(each["name"] for each in (*tables["Port"], *tables["Interface"]))
         - {*ports, *port_of},
         qos_rows=frozenset(each["_uuid"][1] for each in tables["QoS"]),
-        mirrors=tuple(tables["Mirror"]),
+        mirrors=tuple(each for each in tables["Mirror"] if each["_uuid"][1] in uuids(row["mirrors"])),
         is_running=is_running,
         awaited_change=root["next_cfg"] if is_running and root["cur_cfg"] < root["next_cfg"] else None,
     )

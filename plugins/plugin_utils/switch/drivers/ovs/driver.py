@@ -15,6 +15,7 @@ from ...driver import Family, SwitchState
 from ...errors import Busy, Interrupted, Rejected, SwitchError, Unreadable
 from ...plan import Plan
 from ...transport import Shell
+from ...traps import refusals_of
 from .bridge import Bridge, read_bridge
 from .database import Database, items, single
 from .dialect import OvsDialect
@@ -51,7 +52,8 @@ class OvsDriver:
         if self._bridge.awaited_change:
             self._await(self._bridge.awaited_change)
             self._bridge = read_bridge(self._database, self._bridge.name, frozenset())
-        return SwitchState(read_config(self._bridge), OvsDialect(self._bridge))
+        config = read_config(self._bridge)
+        return SwitchState(config, OvsDialect(self._bridge), traps=refusals_of(config.vlan_traps))
 
     def port_aliases(self) -> Mapping[str, str]:
         return {}

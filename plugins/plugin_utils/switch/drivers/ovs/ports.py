@@ -12,8 +12,9 @@ from typing import Any
 from ....model.switchport import Aggregation, Mode
 from ....model.vlans import ALL_VLANS
 from ...config import HIDDEN, Interface, SwitchConfig, Switching
+from ...traps import MIRRORED
 from .bridge import OTHER_PORT_COLUMNS, Bridge
-from .database import EMPTY, Row, items, single, spelt
+from .database import EMPTY, Row, items, single, spelt, uuids
 
 BOND = "bond"
 DEFAULT_MTU = 1500
@@ -89,7 +90,12 @@ def read_config(bridge: Bridge) -> SwitchConfig:
     for name in bridge.names_elsewhere:
         if re.fullmatch(f"{BOND}[0-9]+", name):
             interfaces[name] = Interface(name, is_channel=True, barred="on another bridge", syntax=Settings())
-    return SwitchConfig(interfaces, dict.fromkeys(ALL_VLANS, ""))
+    outputs = {uuid for mirror in bridge.mirrors for uuid in uuids(mirror["output_port"])}
+    for name, row in bridge.ports.items():
+        if row["_uuid"][1] in outputs and name in interfaces:
+            interfaces[name] = replace(interfaces[name], barred=interfaces[name].barred or "the output of a mirror")
+    mirrored = {vlan: MIRRORED for mirror in bridge.mirrors for vlan in items(mirror["output_vlan"])}
+    return SwitchConfig(interfaces, dict.fromkeys(ALL_VLANS, ""), vlan_traps=mirrored)
 
 
 def interface_of(name: str, settings: Settings, *, is_channel: bool, mtu: int | None) -> Interface:
