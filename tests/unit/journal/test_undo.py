@@ -150,6 +150,20 @@ def test_an_undo_keeps_nothing_for_a_next_tenant_that_no_run_saw_come(site, sinc
     assert ("undo=" in site.port(site.tor, 1).description) == (vlan == 100)
 
 
+def test_an_undone_move_to_an_idle_port_ends_with_the_nodes_provision_state(site):
+    node = site.server("web-01", site.tor, 1, access(100))
+    gone = site.server("web-02", site.tor, 2, state="available")
+    site.settle()
+    site.ironic.delete(gone)
+    site.settle()
+    site.ironic["ports"][0]["local_link_connection"]["port_id"] = site.model.port(2)
+    site.settle()
+    undo(site)
+    assert site.apply().warnings("web-01", "stays as the undo") and site.port(site.tor, 2).vlans == {IDLE}
+    node["provision_updated_at"] = "2999-01-01T00:00:00+00:00"
+    assert site.apply().status == 0 and site.port(site.tor, 2).vlans == {100}
+
+
 def test_last_says_which_change_it_took(site):
     site.server("web-01", site.tor, 1, access(100))
     change = id_of(site.apply(ticket="CHG-7"))
@@ -179,6 +193,22 @@ def test_an_undone_swap_of_cables_ends_with_the_nodes_provision_states(site):
     for node in nodes:
         node["provision_updated_at"] = "2999-01-01T00:00:00+00:00"
     assert site.apply().status == 0 and site.port(site.tor, 1).vlans == {200}
+
+
+@pytest.mark.parametrize(("tenant", "words"), [("zeta", "the VLANs of tenant acme"), ("acme", "is quarantined")])
+def test_a_swap_of_cables_is_not_undone_onto_another_tenants_server_or_a_quarantined_one(site, tenant, words):
+    site.deployed("web-01", site.tor, 1, access(100), lessee="acme")
+    site.deployed("web-02", site.tor, 2, access(200), lessee=tenant)
+    site.settle()
+    if tenant == "acme":
+        assert site.run("quarantine", nodes="web-02").status == 0
+        del site.ironic["nodes"][1]["extra"]["rackwire_quarantine"]
+    first, second = site.ironic["ports"]
+    key = "local_link_connection"
+    first[key], second[key] = second[key], first[key]
+    site.settle()
+    before = site.snapshot()
+    assert undo(site).errors(f"Ironic has web-02 on {site.model.port(1)}", words) and site.snapshot() == before
 
 
 def test_lifting_a_quarantine_that_only_its_marker_keeps_is_a_warning(site, model):

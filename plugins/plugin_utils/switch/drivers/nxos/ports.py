@@ -78,6 +78,8 @@ TABLE = PortTable(
     line_rules=LINE_RULES,
 )
 
+PARKED_IN_STYLE = ", native vlan "
+
 
 def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
     # A static member's line has no mode.
@@ -99,5 +101,12 @@ def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
         barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
         is_peer_link="vpc peer-link" in stanza.others,
         checked_by_pair=type_1 if stanza[VPC] else None,
-        style=f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip(),
+        style=_style(interface, stanza),
     )
+
+
+def _style(interface: Interface, stanza: Stanza) -> str:
+    """The halves of a vPC must agree even on a native VLAN that they do not carry."""
+    style = f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip()
+    is_parked = interface.switching and interface.switching.is_all_tagged and stanza[NATIVE_VLAN] != NATIVE_VLAN.default
+    return f"{style}{PARKED_IN_STYLE}{stanza[NATIVE_VLAN]}" if is_parked else style
