@@ -67,6 +67,7 @@ class Baseline(NamedTuple):
     harmless: str  # for ports; it cannot cut traffic
     cutting: tuple  # for ports; each can drop a running server's traffic, though it restarts no link
     unshown: str | None  # for ports; the switch takes it, and shows it otherwise or not at all
+    documented: tuple  # a line for each setting that the manual lets a baseline hold
     refused: tuple  # what no baseline may hold, in this vendor's words
 
 

@@ -1,4 +1,10 @@
-"""Lines that would do harm in a baseline on any IOS-like command line."""
+"""Lines for a baseline on any IOS-like command line: those that it may hold, and those that would do harm."""
+
+DOCUMENTED = (
+    *("spanning-tree bpduguard enable", "spanning-tree bpdufilter enable", "spanning-tree guard root"),
+    *("spanning-tree link-type shared", "spanning-tree cost 100", "spanning-tree port-priority 64"),
+    *("flowcontrol receive on", "flowcontrol send on", "lacp port-priority 100", "no lldp transmit", "no lldp receive"),
+)
 
 _MODELLED = (
     *("shut", "no shutdown", "sw acc vl 5", "switchport access vlan 5", "no switchport", "mtu 9000", "description x"),

@@ -2,12 +2,37 @@
 
 import re
 
-from tests.lab.cli.baseline import REFUSED
+from tests.lab.cli.baseline import DOCUMENTED, REFUSED
 from tests.lab.conformance import vlan_ids
 from tests.lab.eos.conformance import EosReading
 from tests.lab.eos.device import EosSwitch
 from tests.lab.eos.nftables import AccessLists
 from tests.lab.profile import Baseline, Profile
+
+_DOCUMENTED = (
+    "storm-control all level 10",
+    "storm-control broadcast level 1",
+    "storm-control multicast level 1",
+    "storm-control unknown-unicast level 1",
+    "speed forced 10000full",
+    "error-correction encoding reed-solomon",
+    "priority-flow-control on",
+    "priority-flow-control priority 3 no-drop",
+    "dcbx mode ieee",
+    "lacp timer fast",
+    "port-channel min-links 2",
+    "port-channel lacp fallback timeout 30",
+    "port-channel lacp fallback individual",
+    "service-policy type qos input slow",
+    "service-profile slow",
+    "qos trust dscp",
+    "no sflow enable",
+    "load-interval 30",
+    "logging event link-status",
+    "logging event congestion-drops",
+    "no logging event spanning-tree",
+    "no snmp trap link-change",
+)
 
 _PEER_VLAN = 4094
 _PEER_PORTS = ("Ethernet51/1", "Ethernet52/1")
@@ -155,6 +180,7 @@ class EosProfile(Profile):
                 "spanning-tree guard root",
             ),
             unshown="lacp timer normal",
+            documented=(*DOCUMENTED, *_DOCUMENTED),
             refused=REFUSED,
         )
 

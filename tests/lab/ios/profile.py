@@ -3,12 +3,38 @@
 import re
 from ipaddress import ip_interface
 
-from tests.lab.cli.baseline import REFUSED
+from tests.lab.cli.baseline import DOCUMENTED, REFUSED
 from tests.lab.ios.conformance import IosReading
 from tests.lab.ios.device import IosSwitch
 from tests.lab.ios.models import CLASSIC, XE
 from tests.lab.ios.nftables import AccessLists
 from tests.lab.profile import Baseline, Profile
+
+_DOCUMENTED = (
+    "storm-control broadcast level 1.00",
+    "storm-control multicast level 1.00",
+    "storm-control unicast level 1.00",
+    "storm-control action trap",
+    "switchport block multicast",
+    "speed 1000",
+    "duplex full",
+    "fec off",
+    "lacp rate fast",
+    "port-channel min-links 2",
+    "no port-channel standalone-disable",
+    "service-policy input slow",
+    "service-policy output slow",
+    "mls qos trust dscp",
+    "ip dhcp snooping trust",
+    "ip arp inspection trust",
+    "ip dhcp snooping limit rate 100",
+    "ip arp inspection limit rate 100",
+    "udld port aggressive",
+    "no cdp enable",
+    "load-interval 30",
+    "logging event link-status",
+    "no snmp trap link-status",
+)
 
 
 class IosProfile(Profile):
@@ -145,6 +171,7 @@ class IosProfile(Profile):
                 "spanning-tree guard root",
             ),
             unshown="load-interval 300",
+            documented=(*DOCUMENTED, *_DOCUMENTED),
             refused=REFUSED,
         )
 

@@ -10,6 +10,19 @@ from .nftables import FirewallFilters
 from .switch import JunosSwitch
 
 SWITCHING = "unit 0 family ethernet-switching"
+_DOCUMENTED = (
+    *(f"{SWITCHING} filter input guard", f"{SWITCHING} filter output guard"),
+    *("ether-options no-auto-negotiation", "ether-options no-flow-control", "ether-options link-mode full-duplex"),
+    *("ether-options speed 10g", "speed 10g", "link-mode full-duplex", "hold-time up 10 down 10", "no-traps"),
+    *(f"aggregated-ether-options {each}" for each in ("lacp periodic fast", "flow-control", "minimum-links 2")),
+    "aggregated-ether-options link-speed 10g",
+)
+_DOCUMENTED_FOR_ELS = (
+    f"{SWITCHING} storm-control default",
+    f"{SWITCHING} recovery-timeout 60",
+    "ether-options fec fec91",
+)
+
 _EVPN = """\
 set interfaces lo0 unit 0 family inet address 192.0.2.1/32
 set switch-options vtep-source-interface lo0.0
@@ -160,6 +173,7 @@ class JunosProfile(Profile):
             harmless="no-traps",
             cutting=("hold-time up 60000 down 0", "ether-options no-flow-control"),
             unshown=None,
+            documented=(*_DOCUMENTED, *(_DOCUMENTED_FOR_ELS if self.els else ())),
             refused=(
                 *("disable", "dis", "mtu 9000", "ether-options 802.3ad ae1", "apply-groups x", "vlan-tagging"),
                 *(f"{SWITCHING} vlan members 5", "unit 0 family inet", "aggregated-ether-options lacp passive"),

@@ -84,6 +84,7 @@ def _link_options(name, model):
         choice(flags("flow-control no-flow-control")),
         leaf("link-mode", v.one_of("automatic full-duplex half-duplex")),
         opaque("speed"),
+        model.els and leaf("fec", v.one_of("none fec74 fec91 fec108")),
         box(
             "802.3ad",
             box("lacp", flags("force-up"), leaf("port-priority", v.number(0, 65535))),

@@ -2,13 +2,35 @@
 
 import re
 
-from tests.lab.cli.baseline import REFUSED
+from tests.lab.cli.baseline import DOCUMENTED, REFUSED
 from tests.lab.nxos import names
 from tests.lab.nxos.conformance import NxosReading
 from tests.lab.nxos.device import NxosSwitch
 from tests.lab.nxos.nftables import NxosAccessLists
 from tests.lab.nxos.state import DEFAULT_MTU
 from tests.lab.profile import Baseline, Profile
+
+_DOCUMENTED = (
+    "storm-control broadcast level 1.00",
+    "storm-control multicast level 1.00",
+    "storm-control unicast level 1.00",
+    "storm-control action trap",
+    "speed 10000",
+    "duplex full",
+    "no negotiate auto",
+    "fec rs-fec",
+    "priority-flow-control mode on",
+    "priority-flow-control watch-dog-interval on",
+    "lacp rate fast",
+    "lacp min-links 2",
+    "lacp max-bundle 8",
+    "lacp vpc-convergence",
+    "service-policy type qos input slow",
+    "no cdp enable",
+    "load-interval counter 1 30",
+    "logging event port link-status",
+    "no snmp trap link-status",
+)
 
 _VTEP = """\
 nv overlay evpn
@@ -179,6 +201,7 @@ class NxosProfile(Profile):
                 "spanning-tree guard root",
             ),
             unshown="lacp rate normal",
+            documented=(*DOCUMENTED, *_DOCUMENTED),
             refused=REFUSED,
         )
 

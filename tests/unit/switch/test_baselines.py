@@ -1,10 +1,12 @@
 """The lines that the inventory gives to every port and port-channel of ours."""
 
+from collections import defaultdict
 from itertools import count
 
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
+from tests.lab.models import models_that_can
 from tests.lab.switch import Fault
 from tests.support.bonds import bonded, state_of
 from tests.support.fleet import access, lacp, trunk
@@ -276,3 +278,27 @@ def test_a_family_that_takes_no_lines_says_so_and_serves_its_nodes(rack, model):
         result = rack.apply(port_lines=["a line of another family"])
         assert only(coded(result, "invalid-baseline")).severity == "warning" and not errors(result)
     assert rack.port(1).vlans == {100}
+
+
+@takes_lines
+def test_the_lab_takes_and_shows_each_documented_line(rack, model):
+    rules, lines = rack.family.line_rules, model.baseline().documented
+    rack.switch.configure(model.link_settings(model.port(40))[0] if model.can("link_settings") else "")
+    for_channels = [line for line in lines if not rules.command(line).fits(is_channel=False)]
+    give(rack, port_lines=[line for line in lines if line not in for_channels], portchannel_lines=for_channels)
+    bonded(rack)
+    rack.ironic.server("web-01", model.port(3), access(100))
+
+    rack.settle()
+
+    assert set().union(*(lines_on(rack, name) for name in (model.port(1), model.port(3), model.channel(1)))) == set(
+        lines
+    )
+
+
+def test_those_lines_leave_out_no_command_that_a_baseline_may_hold():
+    covered = defaultdict(set)
+    for model in models_that_can("baselines"):
+        rules = Rack(model).family.line_rules
+        covered[rules] |= set(map(rules.command, model.baseline().documented))
+    assert [set(rules.commands) - commands for rules, commands in covered.items()] == [set()] * len(covered)

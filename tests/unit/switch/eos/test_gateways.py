@@ -2,7 +2,10 @@
 
 from ipaddress import ip_address
 
+import pytest
+
 from tests.lab.models import MODELS
+from tests.support.bonds import only_that_node_is_refused
 from tests.support.gateways import api, leaf
 from tests.support.rack import Rack, errors, only
 
@@ -24,3 +27,28 @@ def test_a_gateway_is_not_shared_with_a_leaf_that_speaks_another_protocol():
         "traits": Rack(MODELS["nxos"]).family.traits,
     }
     assert "by VARP, and tor-2 by HSRP" in only(errors(rack.apply())) and 20 not in rack.switch.gateways()
+
+
+JUMBO_BY_DEFAULT = "interface defaults\n   mtu 9214\n"
+
+
+def without_interface_mtu(mtu):
+    switch = EOS.switch(config=EOS.routing() + JUMBO_BY_DEFAULT, has_interface_mtu=False)
+    return leaf(EOS, api(mtu=mtu), switch=switch)
+
+
+@pytest.mark.parametrize("mtu", [None, 9214])
+def test_a_model_that_takes_no_mtu_gets_a_gateway_that_needs_none(mtu):
+    rack = without_interface_mtu(mtu)
+    rack.settle()
+    assert rack.switch.gateways()[20].mtu == 9214
+
+
+def test_on_such_a_model_another_mtu_stops_only_its_gateway():
+    rack = without_interface_mtu(1500)
+    assert "every routed interface has 9214" in only_that_node_is_refused(rack) and not rack.switch.gateways()
+
+
+def test_a_gateway_with_the_default_mtu_has_no_line_for_it():
+    rack = leaf(EOS, api(mtu=9214), config=JUMBO_BY_DEFAULT)
+    assert not [line for line in rack.settle().commands if "mtu" in line]

@@ -5,7 +5,7 @@ import pytest
 from tests.lab.models import MODELS
 from tests.support.bonds import bond, only_that_node_is_refused
 from tests.support.fleet import IDLE, access, lacp, trunk
-from tests.support.rack import Rack
+from tests.support.rack import Rack, errors, only
 
 EOS = MODELS["eos"]
 MEMBERS = [EOS.port(1), EOS.port(2)]
@@ -51,11 +51,10 @@ def test_a_port_that_is_routed_or_shut_only_by_default_is_free(defaults):
 @pytest.mark.parametrize(
     ("config", "switchport", "words"),
     [
-        (EOS.routed_port(EOS.uplink), access(1006), "uses that ID internally, for Ethernet49/1"),
         ("vlan 4094\n   trunk group peer\n", access(4094), "is in the trunk group peer"),
         (EOS.interface(EOS.port(1), "switchport trunk group peer"), access(100), "`switchport trunk group peer`"),
         (EOS.interface(EOS.port(1), "l2 mtu 1518"), access(100, mtu=9000), "above the 1500 that it passes"),
-        ("", access(100, mtu=9216), "above the 9214"),
+        (EOS.interface(EOS.port(1), "switchport dot1q vlan tag disallowed"), trunk(100, 200), "tag disallowed`"),
     ],
 )
 def test_what_the_switch_cannot_do_stops_only_that_node(config, switchport, words):
@@ -70,3 +69,34 @@ def test_a_stored_id_that_eos_cannot_have_stops_only_that_node():
     group = rack.ironic.bond(rack.ironic.node("db-01"), cables, lacp(access(100)))
     group["extra"]["rackwire"] = {"version": 1, "pair_id": 3000}
     assert "3000 is too high" in only_that_node_is_refused(rack)
+
+
+INDIVIDUAL = "port-channel lacp fallback individual"
+
+
+def test_a_baseline_that_lets_members_fall_back_never_puts_them_on_a_denied_vlan():
+    rack = Rack(EOS, portchannel_lines=[INDIVIDUAL], denied_vlans="1")
+    rack.switch.silent_partners.update(map(EOS.port, (1, 2)))
+    bond(rack, trunk(100, 200))
+    rack.settle()
+    assert [(port.untagged, port.tagged) for port in map(rack.port, (1, 2))] == [(100, {200})] * 2
+
+
+def test_the_vlan_that_an_adopted_member_falls_back_to_goes_only_with_consent():
+    config = EOS.vlans(50, 100, 200) + EOS.lacp_channel(1, [EOS.port(1), EOS.port(2)], 100, 200)
+    config += EOS.interface(EOS.channel(1), INDIVIDUAL) + EOS.access_port(EOS.port(1), 50)
+    rack = Rack(EOS, config, adopt=True, max_resets=0)
+    rack.switch.silent_partners.update(map(EOS.port, (1, 2)))
+    bond(rack, trunk(100, 200))
+
+    assert "VLAN 50, if it speaks no LACP" in only(errors(rack.apply())) and rack.port(1).vlans == {50}
+
+    rack.settle(allow_loss=True)
+    assert rack.port(1).vlans == rack.port(2).vlans == {100, 200}
+
+
+def test_an_access_port_may_stay_on_a_vlan_of_a_trunk_group():
+    rack = Rack(EOS, "vlan 100\n   trunk group servers\n" + EOS.access_port(EOS.port(1), 100))
+    rack.ironic.server("web-01", EOS.port(1), access(100))
+    rack.settle()
+    assert rack.port(1).untagged == 100

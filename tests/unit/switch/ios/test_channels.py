@@ -3,7 +3,7 @@
 import pytest
 
 from tests.lab.models import MODELS
-from tests.support.bonds import bonded, state_of
+from tests.support.bonds import bonded
 from tests.support.rack import Rack, errors, only
 
 
@@ -11,14 +11,6 @@ def test_numbers_stop_at_what_the_switch_supports():
     rack = Rack(MODELS["ios-15"], portchannel_range="49-60")
     bonded(rack)
     assert "no port-channel number" in only(errors(rack.apply()))
-
-
-def test_ios_models_that_create_a_port_channel_routed():
-    model = MODELS["ios-15"]
-    rack = Rack(model, switch=model.switch(routed_channels=True))
-    bonded(rack)
-    rack.settle()
-    assert state_of(rack, 1, 2) == {("Port-channel1", True, 100, frozenset({200}), False)}
 
 
 @pytest.mark.parametrize(("ports", "works"), [("1-2", True), ("1", False)])

@@ -10,4 +10,4 @@ def test_a_port_with_a_voice_vlan_is_not_imported(model):
     rack = Rack(model, model.vlans(100, 200) + model.access_port(model.port(1), 100) + voice)
     rack.ironic.server("web-01", model.port(1))
     imported = import_switches(rack)
-    assert not imported.edits and "also carries VLAN 200" in only(warnings(imported))
+    assert not imported.edits and "`switchport voice vlan 200`" in only(warnings(imported))

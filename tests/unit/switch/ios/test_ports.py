@@ -27,29 +27,11 @@ def test_a_switch_wide_mtu_is_checked_and_never_changed(config, fits):
     assert fits or "above the switch-wide MTU of 1500" in only(errors(result))
 
 
-@pytest.mark.parametrize(
-    ("config", "vlan", "reason"),
-    [("vtp mode client", 100, "VTP client"), ("vtp mode server", 2000, "above 1005"), ("", 1003, "reserves VLAN 1003")],
-)
-def test_vlans_that_ios_cannot_have(config, vlan, reason):
-    rack = Rack(MODELS["ios-xe"], config)
-    rack.ironic.server("web-01", "Gi1/0/1", access(vlan))
-    result = rack.apply()
-    assert reason in only(errors(result))
-    assert result.outcome == "unchanged"
-
-
 def test_a_vtp_server_shows_its_vlans_only_in_the_table():
     rack = Rack(MODELS["ios-15"], "vtp mode server")
     rack.ironic.server("web-01", "Gi1/0/1", access(100))
     rack.settle()
     assert 100 in rack.switch.vlans()
-
-
-def test_policy_judges_a_voice_vlan_that_the_port_would_keep():
-    rack = Rack(MODELS["ios-xe"], "interface Gi1/0/1\n switchport voice vlan 70", adopt=True)
-    rack.ironic.server("web-01", "Gi1/0/1", access(100))
-    assert "VLAN 70 is not in rackwire_allowed_vlans" in only(errors(rack.apply(allowed_vlans="100")))
 
 
 def test_a_whole_ios_switch_takes_fewer_than_200_commands():

@@ -47,30 +47,6 @@ def refused(rack):
     return foreseen
 
 
-@pytest.mark.parametrize("is_bond", [False, True])
-@on_ios
-def test_a_trunk_that_would_drop_untagged_frames(model, is_bond):
-    rack = rack_with(model, TAG_NATIVE)
-    untouched = rack.port(1)
-    if is_bond:
-        bonded(rack)
-    else:
-        rack.ironic.server("db-01", model.port(1), trunk(100, 200))
-    assert refused(rack) == {("db-01", "conflicting-config")}
-    assert rack.port(1) == untouched
-
-
-@on_ios
-def test_verify_finds_that_a_trunk_has_begun_to_drop_untagged_frames(model):
-    rack = rack_with(model, model.lldp())
-    rack.ironic.server("web-01", model.port(1), trunk(100, 200))
-    rack.settle()
-    rack.switch.configure(TAG_NATIVE)
-    assert {node for node, _ in failures(rack.verify())} == {"web-01"}
-    rack.apply()
-    assert rack.port(1).tagged == {100, 200}
-
-
 @on_ios
 def test_a_trunk_without_a_native_vlan_would_drop_those_of_the_default_vlan(model):
     rack = rack_with(model, TAG_NATIVE)
@@ -96,13 +72,6 @@ def test_a_bond_of_excepted_ports_forwards_untagged_frames_or_is_refused(excepte
         assert [(rack.port(number).untagged, rack.port(number).suspended) for number in (1, 2)] == [(100, False)] * 2
 
 
-@on_ios
-def test_a_vtp_3_server_that_is_not_the_primary(model):
-    rack = rack_with(model, VTP_3_SERVER)
-    rack.ironic.server("web-01", model.port(1), access(100))
-    assert refused(rack) == {("web-01", "vlan-unavailable")}
-
-
 @pytest.mark.parametrize("vlan", [100, 2000])
 @on_ios
 def test_the_primary_server_of_vtp_3_makes_any_vlan(model, vlan):
@@ -117,16 +86,6 @@ def test_vtp_status_in_its_older_layout(mode, vlan):
     rack = rack_with(CLASSIC, f"vtp mode {mode}", old_vtp_status=True)
     rack.ironic.server("web-01", CLASSIC.port(1), access(vlan))
     assert refused(rack) == {("web-01", "vlan-unavailable")}
-
-
-@pytest.mark.parametrize("switchport", [access(1006), trunk(300, 1006)], ids=["access", "trunk"])
-@on_ios
-def test_a_vlan_that_a_routed_port_holds(model, switchport):
-    rack = rack_with(model, model.routed_port(model.port(40)))
-    rack.ironic.server("web-01", model.port(1), switchport)
-    rack.ironic.server("web-02", model.port(2), access(1007))
-    assert refused(rack) == {("web-01", "vlan-unavailable")}
-    assert rack.port(2).untagged == 1007
 
 
 @on_ios

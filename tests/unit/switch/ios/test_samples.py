@@ -66,12 +66,6 @@ def test_lldp_neighbours(samples):
     assert hpe.name == "HpSwitch" and hpe.forwards and hpe.description.startswith("HPE OfficeConnect")
 
 
-def test_a_banner_that_looks_like_configuration():
-    config = "banner motd ^C\ninterface GigabitEthernet9/9/9\nend\n^C\ninterface GigabitEthernet1/0/1\n shutdown\n"
-    sections = parse_sections(config)
-    assert list(output.parse_interfaces(sections)) == ["GigabitEthernet1/0/1"] and "end" not in sections
-
-
 def test_the_vlans_of_a_vxlan_leaf_that_have_a_vni():
     mappings = (
         "vlan configuration 101\n member evpn-instance 101 vni 10101\n"

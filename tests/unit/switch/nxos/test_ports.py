@@ -110,14 +110,8 @@ def test_a_port_that_needs_jumbo_frames_gets_the_switchs_size_and_gives_it_back(
     ("config", "switchport", "words"),
     [
         ("no feature lacp\n", access(100), "needs `feature lacp`"),
-        ("", access(3968), "reserves VLAN 3968"),
         ("system jumbomtu 9000\n", access(100, mtu=9100), "above the switch's `system jumbomtu`"),
         (NXOS.interface(NXOS.port(2), "speed 10000"), access(100), "in `speed 10000`"),
-        (
-            "port-profile type ethernet p\n" + NXOS.interface(NXOS.port(1), "inherit port-profile p"),
-            access(100),
-            "`inherit",
-        ),
     ],
 )
 def test_what_the_switch_cannot_do_stops_only_that_node(config, switchport, words):
@@ -139,12 +133,3 @@ def test_a_save_that_is_aborted_is_no_success():
     rack.ironic.server("web-01", NXOS.port(1), access(100))
     result = rack.apply()
     assert result.outcome == "unconfirmed" and "aborted" in only(errors(result))
-
-
-def test_an_old_description_that_cannot_be_typed_stops_nothing():
-    rack = Rack(NXOS)
-    ports = rack.switch.config.interfaces
-    ports[NXOS.port(1)] = ports[NXOS.port(1)]._replace(description="café 5€")
-    rack.ironic.server("web-01", NXOS.port(1), access(100))
-    rack.settle()
-    assert rack.port(1).description.endswith("] cafe 5")

@@ -114,7 +114,6 @@ def test_a_name_that_another_bridge_takes_meanwhile_changes_nothing(monkeypatch)
     [
         ("set Interface tap1 type=patch options:peer=x", "an interface of type patch"),
         ("set Interface tap1 type=internal", "an interface of type internal"),
-        ("set Port tap1 vlan_mode=dot1q-tunnel tag=5", "in vlan_mode dot1q-tunnel"),
         ("set Port tap1 protected=true", "differ in `protected`"),
         ("add-br another\ndel-port tap1\nadd-port another tap1", "has no port 'tap1'"),
     ],

@@ -72,8 +72,8 @@ class _Stages:
                     before = before.having(row, _UNKNOWN)
         opens = before[SHUTDOWN] and not after[SHUTDOWN]
         first = first_description(before[DESCRIPTION], after[DESCRIPTION], self.longest_description, opens=opens)
-        early = [] if first == before[DESCRIPTION] else [DESCRIPTION.line(first)]
-        late = [] if first == after[DESCRIPTION] else [DESCRIPTION.line(after[DESCRIPTION])]
+        early = [] if first == before[DESCRIPTION] else [self.table.line(DESCRIPTION, first)]
+        late = [] if first == after[DESCRIPTION] else [self.table.line(DESCRIPTION, after[DESCRIPTION])]
         if gains_hold(before[DESCRIPTION], after[DESCRIPTION]) and after[SHUTDOWN]:
             # The same plan may lift this hold from another port, and it must never be on neither.
             self.holding[name], early = early + ([] if before[SHUTDOWN] else [SHUTDOWN.line(True)]), []

@@ -121,6 +121,10 @@ class PortTable:
     def blank(self) -> Stanza:
         return Stanza({row.name: row.default for row in self.rows})
 
+    def line(self, setting: Setting[_T], value: _T) -> str:
+        """The command for a shared setting, by this family's own variant of its row."""
+        return next(row for row in self.rows if row.name == setting.name).line(value)
+
     def parse(self, lines: Iterable[str]) -> Stanza:
         values, others = dict(self.blank.values), []
         for line in lines:

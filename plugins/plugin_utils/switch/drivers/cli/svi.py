@@ -11,7 +11,7 @@ from ...config import Gateway, routers_of
 from ...plan import Plan
 from .secrecy import is_public, named
 from .sections import Sections, argument, block
-from .settings import DESCRIPTION
+from .settings import DESCRIPTION, Description
 
 Blocks = frozenset[tuple[str, str]]  # each line with the heading that it stands under
 
@@ -35,6 +35,7 @@ class SviGrammar:
     is_shut_by_default: bool = False
     respell: Callable[[str], str] = str  # gives one spelling to a line or rule that releases show in several
     indent: str = " "
+    description: Description = DESCRIPTION
 
     def list_heading(self, name: str, version: int) -> str:
         return f"{self.list_headings[version]} {name}"
@@ -114,7 +115,7 @@ def _update(before: Gateway | None, after: Gateway, grammar: SviGrammar) -> Iter
     new: Svi = after.syntax
     marking = ["no shutdown"] if old.shutdown and not new.shutdown else []
     if not before or before.description != after.description:
-        marking.append(DESCRIPTION.line(after.description))
+        marking.append(grammar.description.line(after.description))
     yield from block(f"interface {after.name}", marking)
     for heading in _headings(new.rules - old.rules):
         yield from block(heading, _under(new.rules - old.rules, heading))

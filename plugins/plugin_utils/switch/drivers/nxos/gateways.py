@@ -13,6 +13,7 @@ from ..cli.gateways import address_lines, expressed_svi, permit_rules
 from ..cli.sections import argument
 from ..cli.svi import SviGrammar
 from .platform import LARGEST_MTU, Platform
+from .ports import ONE_COMMAND_DESCRIPTION
 
 DEFAULT_MTU = 1500
 _ANYCAST, _ANYCAST_MAC = "fabric forwarding mode anycast-gateway", "fabric forwarding anycast-gateway-mac"
@@ -34,6 +35,7 @@ GRAMMAR = SviGrammar(
     # Releases differ in whether they show this port by its name.
     respell=lambda line: re.sub(r"\beq 67\b", "eq bootps", line),
     indent="  ",
+    description=ONE_COMMAND_DESCRIPTION,
 )
 
 

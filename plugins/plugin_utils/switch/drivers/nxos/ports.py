@@ -48,6 +48,7 @@ class _Description(Description):
         return re.sub("(?<! ) +;", ";", super().line(value))
 
 
+ONE_COMMAND_DESCRIPTION = _Description(**vars(DESCRIPTION))
 VPC = pair_id_setting("vpc")
 PORT_TYPE: Setting[str | None] = Setting("port_type", "spanning-tree port type", None, "edge( trunk)?|network|normal")
 # A port joins only a port-channel that has the same of these.
@@ -58,7 +59,7 @@ LINK_LINES = Lines(
 CHANNEL_LINES = Lines("channel", "", frozenset(), "spanning-tree (?!port type)|service-policy |(ip|ipv6|mac) port ")
 TABLE = PortTable(
     (
-        _Description(**vars(DESCRIPTION)),
+        ONE_COMMAND_DESCRIPTION,
         _Layer(**vars(SWITCHED)),
         MODE,
         ACCESS_VLAN,
