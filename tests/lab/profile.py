@@ -7,6 +7,8 @@ a capability, and are needed only of a model that has it. A snippet is configura
 
 import sys
 from abc import ABC, abstractmethod
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +67,7 @@ class Baseline(NamedTuple):
     harmless: str  # for ports; it cannot cut traffic
     cutting: tuple  # for ports; each can drop a running server's traffic, though it restarts no link
     unshown: str | None  # for ports; the switch takes it, and shows it otherwise or not at all
+    documented: tuple  # a line for each setting that the manual lets a baseline hold
     refused: tuple  # what no baseline may hold, in this vendor's words
 
 
@@ -132,6 +135,11 @@ class Profile(ABC):
             "ansible_connection": self.connection,
             **self.variables,
         }
+
+    @cached_property
+    def traps(self):
+        """For each row of `traps.TRAPS`, a list of Spellings or an Absent. They are in its folder's `traps.py`."""
+        return import_module(f"tests.lab.{self.family}.traps").traps(self)
 
     # Names
 
@@ -294,6 +302,10 @@ class Profile(ABC):
     def native_vlan(self, name, vlan):
         """Set a trunk's native VLAN, and leave its list of VLANs alone."""
         raise NotImplementedError
+
+    def silence(self, switch, *names):
+        """Let the server on these ports speak no LACP."""
+        switch.silent_partners.update(names)
 
     @abstractmethod
     def keep_from_bundling(self, switch, name):
