@@ -19,7 +19,7 @@ def mutants():
         rules = getattr(module, table)
         for rule in rules:
             yield rule.__name__.lstrip("_"), patch.object(module, table, [each for each in rules if each is not rule])
-    for name in ("gateway_losses", "gateway_restarts"):
+    for name in ("gateway_losses", "gateway_narrowing", "gateway_restarts"):
         yield name, patch.object(gate, name, lambda *_: ())
     yield "contested", patch.object(gate, "contested", lambda *_: {})
 

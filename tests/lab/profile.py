@@ -43,6 +43,7 @@ CAPABILITIES = {
     "lock": "With no set-up, it has a lock that keeps other sessions from configuring.",
     "snmp_port_ids": "LLDP names a port by its SNMP index: the switch has `snmp_index`.",
     "member_settings": "A member repeats its port-channel's settings, and is suspended if they differ.",
+    "member_falls_back_alone": "A member that hears no LACP can forward by VLAN lines of its own.",
     "link_settings": "Some settings of a port must be on its port-channel too: see `link_settings`.",
     "baselines": "Its interfaces take lines of text that the collection does not model: see `baseline`.",
     "member_limit": "A port-channel takes at most 16 members.",

@@ -5,7 +5,7 @@ from ipaddress import ip_network
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, about, error, warning
-from ..model.gateways import Filter, GatewayAddress, GatewayClaim, Permit
+from ..model.gateways import OWN_PREFIXES, Filter, GatewayAddress, GatewayClaim, Permit
 from ..model.identity import Identity
 from ..networks.addresses import Address, Prefix
 from ..networks.subnets import Addressing, Network, Networks, Subnet
@@ -124,7 +124,7 @@ def _filters(network: Network, subnets: Sequence[Subnet], version: int, servers:
     apart = [subnet.cidr for subnet in network.outside_supernets if subnet.version == version]
     own = _texts([*supernets, *apart])
     port = _DHCP_SERVER_PORT[version]
-    inbound, outbound = [Permit("own", _texts(local), own)], [Permit("own", own)]
+    inbound, outbound = [Permit(OWN_PREFIXES, _texts(local), own)], [Permit(OWN_PREFIXES, own)]
 
     if version == 6:
         # Neighbour discovery, VRRP and DHCP clients. None of this is ever routed.

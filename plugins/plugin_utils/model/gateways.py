@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+OWN_PREFIXES = "own"  # the name of the permit for an isolated network's own traffic
+
 
 @dataclass(frozen=True)
 class GatewayAddress:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from ipaddress import IPv4Interface, IPv6Interface, ip_interface
+from ipaddress import IPv4Interface, IPv4Network, IPv6Interface, IPv6Network, ip_interface
 from typing import Any
 
 from ..base.problems import Refusal
@@ -125,6 +125,9 @@ class Gateway:
     routers: frozenset[str] = field(default=frozenset(), compare=False)
     unmodelled: tuple[str, ...] = field(default=(), compare=False)  # as of an Interface
     restarted_by: str | None = field(default=None, compare=False)  # a switch-wide option, when that changes
+    mtu: int | None = field(default=None, compare=False)  # None is the switch's `routed_mtu`
+    # By IP version, the prefixes that our filter lets into the VLAN. A version that it does not filter is missing.
+    admits: Mapping[int, frozenset[str]] = field(default_factory=dict, compare=False)
 
 
 def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:
@@ -135,6 +138,10 @@ def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:
         addresses = [address for address in shared if address in interface.network] or [interface.ip]
         routers.update(f"{address}/{interface.network.prefixlen}" for address in addresses if not address.is_link_local)
     return frozenset(routers)
+
+
+def networks_of(prefixes: Iterable[str]) -> list[IPv4Network | IPv6Network]:
+    return [each.network for each in _readable(prefixes)]
 
 
 def _readable(addresses: Iterable[str]) -> Iterator[IPv4Interface | IPv6Interface]:
@@ -172,6 +179,7 @@ class SwitchConfig:
     vlans_with_vni: Vlans | None = None  # None if it is no VXLAN leaf
     pair_setup: PairSetup | None = None  # None in a family that has no peer link
     vlan_traps: VlanTraps = field(default_factory=dict)
+    routed_mtu: int = 1500  # of a gateway that has no MTU of its own
 
     def members(self, channel: str) -> list[Interface]:
         return [interface for interface in self.interfaces.values() if interface.parent == channel]

@@ -242,6 +242,7 @@ _CAPABILITIES = {
     "lock",
     "commit_comment",
     "prunable_native_vlan",
+    "member_falls_back_alone",
     "resource_modules",
 }
 PROFILES = (EosProfile("eos", _CAPABILITIES),)

@@ -136,3 +136,45 @@ def test_a_gateway_stays_for_servers_that_the_credentials_cannot_see(site):
     site.route(subnet("10.11.1.0/24", "10.11.1.1", 20))
     assert site.apply(view=View(project="another"), max_resets=ANY_NUMBER).errors("web-01")
     assert site.forwarding(tor) == before
+
+
+def assert_needs_consent(site, node):
+    before = site.snapshot()
+    assert site.apply().errors(f"rackwire_allow_loss={node}") and site.snapshot() == before
+    report = site.apply(allow_loss=node)
+    assert report.status == 0 and report.warnings(node, "loses") and site.snapshot() != before
+
+
+@pytest.mark.parametrize("addresses", [["10.1.1.200", "fd00:1:1::200"], None], ids=["stored", "by DHCP"])
+@pytest.mark.parametrize("narrower", [{"mtu": 1400}, {"isolated": True}], ids=str)
+def test_a_gateway_passes_less_for_a_running_server_only_with_consent(site, narrower, addresses):
+    tor = site.add_switch(segment="leaf1", manage_gateways=True)
+    site.route(IPV4, IPV6)
+    node = site.routed_server("web-01", tor, 1, addresses) if addresses else site.server("web-01", tor, 1, access(VLAN))
+    site.ask(node, access(VLAN))
+    site.settle()
+    (wide,) = site.variables["networks"]
+    site.variables["networks"] = [wide | narrower]
+    assert_needs_consent(site, "web-01")
+
+    site.variables["networks"] = [wide]
+    assert not site.apply().errors()
+    node["provision_state"] = "available"
+    site.variables["networks"] = [wide | narrower]
+    assert not site.apply().errors()
+
+
+@pytest.mark.parametrize(("far", "address"), [("10.1.2.0/24", "10.1.2.9"), ("fd00:1:2::/64", "fd00:1:2::9")])
+def test_a_filter_shuts_out_a_subnet_without_consent_only_once_no_server_runs_there(site, far, address):
+    tor, other = site.add_switch(segment="leaf1", manage_gateways=True), site.add_switch(segment="leaf2")
+    site.route(IPV4, IPV6, subnet(far, address.removesuffix("9") + "1", VLAN, "leaf2"))
+    (network,) = site.variables["networks"]
+    network["isolated"] = True
+    node = site.routed_server("web-02", other, 1, [address])
+    site.settle()
+    network["subnets"].pop()
+    before = tor.snapshot()
+    assert site.apply(allow_loss=True).naming(tor.name, address) and tor.snapshot() == before
+    node["provision_state"] = "available"
+    site.apply()
+    assert tor.snapshot() != before

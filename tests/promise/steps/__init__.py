@@ -4,7 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.steps import chores, commands, driver, hands, life, mistakes, quarantine, regret, takeover, tenants
+from tests.promise.steps import (
+    chores,
+    commands,
+    driver,
+    hands,
+    life,
+    mistakes,
+    narrowing,
+    quarantine,
+    regret,
+    takeover,
+    tenants,
+)
 
 
 @dataclass(frozen=True)
@@ -193,6 +205,7 @@ STEPS = {
     "slip": Step(slip_of_the_hand, 1),
     "tenants": Step(on_a_sound_site(*tenants.EPISODES), 5),
     "hands": Step(on_a_sound_site(*hands.EPISODES), 3),
+    "narrowing": Step(on_a_sound_site(*narrowing.EPISODES), 2),
     "takeover": Step(on_a_sound_site(*takeover.EPISODES), 3),
     "driver": Step(on_a_sound_site(*driver.EPISODES), 2),
     "chores": Step(on_a_sound_site(*chores.EPISODES), 5),

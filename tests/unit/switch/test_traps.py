@@ -9,7 +9,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction
 from tests.lab.cli.device import CliSwitch
 from tests.lab.models import models_that_can
 from tests.lab.traps import GATEWAY_MTU, HELD_BACK, JUMBO_MTU, SERVED, TRAPS, what_passes
-from tests.support.fleet import IDLE, SWITCH_ID
+from tests.support.fleet import IDLE, SWITCH_ID, access
 from tests.support.gateways import api
 from tests.support.rack import DirectTransport, Rack, errors, only
 from tests.support.traps import BYSTANDERS_PORT, BYSTANDERS_VLAN, cases
@@ -162,6 +162,17 @@ def test_a_gateway_has_its_networks_mtu_whatever_the_switchs_default_is(case, mt
     rack.switch.configure(case.model.routing())
     rack.settle()
     assert rack.switch.gateways()[20].mtu == (mtu or GATEWAY_MTU)
+
+
+@cases("jumbo MTU by default", one_kind=True, models=models_that_can("gateway_mtu"))
+def test_a_gateway_that_has_the_switchs_jumbo_default_is_not_lowered_without_consent(case):
+    rack = case.rack(networks=[api(mtu=case.rack().driver().read().config.routed_mtu)], segment="leaf1")
+    rack.switch.configure(case.model.routing())
+    rack.ironic.server("web-01", case.model.port(1), access(20))
+    rack.settle(manage_gateways=True)
+    before = rack.switch.gateways()[20]
+    result = rack.apply(manage_gateways=True, networks=[api()], max_resets=0)
+    assert bool(errors(result)) == (before.mtu > GATEWAY_MTU) and rack.switch.gateways()[20] == before
 
 
 @cases("no MTU for an interface")

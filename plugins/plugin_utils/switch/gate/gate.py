@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ..config import SwitchConfig
 from .gains import Gain, contested, forbidden_gains, port_gains
-from .gateways import gateway_losses, gateway_restarts
+from .gateways import gateway_losses, gateway_narrowing, gateway_restarts
 from .grounds import Grounds
 from .ports import port_losses
 from .verdicts import Loss, Objection
@@ -25,6 +25,7 @@ def judge(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Judgem
     losses = (
         *port_losses(before, after, grounds),
         *gateway_losses(before, after, grounds),
+        *gateway_narrowing(before, after, grounds),
         *gateway_restarts(before, after),
     )
     gains = tuple(port_gains(before, after, grounds))

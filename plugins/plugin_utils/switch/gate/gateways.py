@@ -1,13 +1,13 @@
 """Who loses the gateway of an address that they hold, and the rules that judge it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from ipaddress import ip_address, ip_interface
 
 from ...model.evidence import NodeEvidence
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
-from ..config import Gateway, SwitchConfig
+from ..config import Gateway, SwitchConfig, networks_of
 from .grounds import Grounds
 from .verdicts import ALLOWED, Loss, Ruling, Verdict, protected
 
@@ -31,20 +31,45 @@ def gateway_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) 
         if not (gone := [router for router in old.routers if not _is_covered(router, new)]):
             continue
         sides = _describe(vlan, old), _describe(vlan, new)
+        held = _addresses_behind(old, grounds)
+        lost = (
+            LostGateway(*each, before, after)
+            for each in held
+            if _routers_for(old, each[1]) - _routers_for(new, each[1])
+        )
         losses = [
-            Loss(node.name, old.name, f"the gateway of {address}", *sides, verdict, node.uuid)
-            for node in grounds.evidence.nodes.values()
-            for address in node.addresses
-            if _routers_for(old, address) - _routers_for(new, address)
-            and (verdict := _judge(LostGateway(node, address, before, after), grounds)).ruling is not Ruling.ALLOWED
+            *_to_holders(lost, old.name, "the gateway of {}", sides, grounds),
+            *_to_users(before, vlan, gone, f"the gateway {' and '.join(sorted(gone))}", sides, grounds),
         ]
-        for marker in _users_without_address(before, vlan, gone, grounds):
-            verdict = grounds.protecting(marker) or Verdict(Ruling.NEEDS_CONSENT, "its server is on that VLAN")
-            user = grounds.evidence.node_of(marker)
-            name, uuid = (user.name, user.uuid) if user else (marker.label, None)
-            losses.append(Loss(name, old.name, f"the gateway {' and '.join(sorted(gone))}", *sides, verdict, uuid))
         unknown_users = Verdict(Ruling.NEEDS_CONSENT, "hosts that Ironic does not show may be using it")
         yield from losses or [Loss(None, old.name, " and ".join(sorted(gone)), *sides, unknown_users)]
+
+
+def gateway_narrowing(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Iterator[Loss]:
+    """A gateway that stays may pass less: smaller packets, only its own network's, or those of fewer prefixes."""
+    for vlan, old in before.gateways.items():
+        new = after.gateways.get(vlan)
+        if not (new and old.routers and new.routers) or new == old:
+            continue
+        old_mtu, new_mtu = (each.mtu or before.routed_mtu for each in (old, new))
+        routed = {ip_interface(router).version for router in old.routers}
+        is_isolated = routed & new.admits.keys() - old.admits.keys()
+        if new_mtu < old_mtu or is_isolated:
+            what = "its routes to other networks" if is_isolated else f"routed packets of over {new_mtu} bytes"
+            sides = ("open", "isolated") if is_isolated else (f"MTU {old_mtu}", f"MTU {new_mtu}")
+            first_held = {node.uuid: (node, address) for node, address in _addresses_behind(old, grounds)}
+            lost = (LostGateway(*each, before, after) for each in first_held.values())
+            yield from _to_holders(lost, old.name, what, sides, grounds)
+            yield from _to_users(before, vlan, old.routers, what, sides, grounds)
+        if any(old.admits[version] - new.admits[version] for version in old.admits.keys() & new.admits.keys()):
+            shut_out = (
+                LostGateway(node, address, before, after)
+                for node in grounds.evidence.nodes.values()
+                for address in node.addresses
+                if _admits(old, address) and not (_admits(new, address) or _routers_for(old, address))
+            )
+            what = f"its way from {{}} into VLAN {vlan}"
+            yield from _to_holders(shut_out, old.name, what, ("permitted", "filtered"), grounds)
 
 
 def gateway_restarts(before: SwitchConfig, after: SwitchConfig) -> Iterator[Loss]:
@@ -58,7 +83,37 @@ def gateway_restarts(before: SwitchConfig, after: SwitchConfig) -> Iterator[Loss
             yield Loss(None, new.name, f"traffic through {', '.join(routing)}, briefly", old_value, new_value, verdict)
 
 
-def _users_without_address(before: SwitchConfig, vlan: int, gone: list[str], grounds: Grounds) -> list[Marker]:
+def _addresses_behind(gateway: Gateway, grounds: Grounds) -> Iterator[tuple[NodeEvidence, str]]:
+    nodes = grounds.evidence.nodes.values()
+    return ((node, address) for node in nodes for address in node.addresses if _routers_for(gateway, address))
+
+
+def _to_holders(
+    lost: Iterable[LostGateway], interface: str, what: str, sides: tuple[str, str], grounds: Grounds
+) -> Iterator[Loss]:
+    """The losses of those that hold an address, for which `what` may have a place."""
+    for each in lost:
+        if (verdict := _judge(each, grounds)).ruling is not Ruling.ALLOWED:
+            yield Loss(each.node.name, interface, what.format(each.address), *sides, verdict, each.node.uuid)
+
+
+def _to_users(
+    before: SwitchConfig, vlan: int, routers: Collection[str], what: str, sides: tuple[str, str], grounds: Grounds
+) -> Iterator[Loss]:
+    for marker in _users_without_address(before, vlan, routers, grounds):
+        verdict = grounds.protecting(marker) or Verdict(Ruling.NEEDS_CONSENT, "its server is on that VLAN")
+        user = grounds.evidence.node_of(marker)
+        name, uuid = (user.name, user.uuid) if user else (marker.label, None)
+        yield Loss(name, before.gateways[vlan].name, what, *sides, verdict, uuid)
+
+
+def _admits(gateway: Gateway, address: str) -> bool:
+    host = ip_address(address)
+    prefixes = gateway.admits.get(host.version)
+    return prefixes is None or any(host in prefix for prefix in networks_of(prefixes))
+
+
+def _users_without_address(before: SwitchConfig, vlan: int, gone: Collection[str], grounds: Grounds) -> list[Marker]:
     """The markers of running servers on the VLAN for which Ironic shows no address behind the gateway.
 
     They may have one by DHCP, or be hidden from this run, or still use the one that Ironic has just replaced.
@@ -109,7 +164,7 @@ def _holder_is_protected(lost: LostGateway, grounds: Grounds) -> Verdict | None:
 
 def _left_without_any(lost: LostGateway, _grounds: Grounds) -> Verdict | None:
     """A gateway may move, but it does not go while a server holds an address behind it."""
-    if vlans_routing(lost.after, lost.address):
+    if vlans_routing(lost.after, lost.address) or not vlans_routing(lost.before, lost.address):
         return None
     hint = "Restore the subnet. To renumber it, add the new one beside it first, as docs/gateways.md shows."
     return Verdict(Ruling.FORBIDDEN, f"{lost.node.name} still holds that address", hint)

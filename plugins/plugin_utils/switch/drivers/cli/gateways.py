@@ -6,9 +6,9 @@ from itertools import product
 from ....base.codes import Code
 from ....base.problems import Refusal
 from ....model.gateways import GatewayClaim, Permit
-from ...config import ExpressedGateway, Gateway, SwitchConfig
+from ...config import ExpressedGateway, SwitchConfig
 from ...driver import shut_gateway
-from .svi import Svi, SviGrammar
+from .svi import Svi, SviGrammar, gateway_of
 
 STANDARD_MTU = 1500  # of a network that gives none, whatever the switch's own default is
 ROUTING = {4: "ip routing", 6: "ipv6 unicast-routing"}
@@ -45,7 +45,7 @@ def expressed_svi(
         rules.update((heading, grammar.respell(rule)) for p in each.permits for rule in rules_for(p, each.version))
     shut_by_someone = bool(current and current.description and old.shutdown)
     svi = Svi(frozenset(settings), frozenset(groups), frozenset(rules), shutdown=shut_by_someone, others=old.others)
-    gateway = Gateway(f"Vlan{claim.vlan}", description, svi, routers=svi.routers(grammar))
+    gateway = gateway_of(claim.vlan, description, svi, grammar)
     shut = [shut_gateway(gateway.name)] if shut_by_someone else []
     return ExpressedGateway(gateway, options or {}, (*shut, *caveats))
 

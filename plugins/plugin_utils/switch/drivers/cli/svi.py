@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_network
 
-from ....model.gateways import filter_names
+from ....model.gateways import filter_name, filter_names
 from ...config import Gateway, routers_of
 from ...plan import Plan
 from .secrecy import is_public, named
@@ -18,6 +18,8 @@ Blocks = frozenset[tuple[str, str]]  # each line with the heading that it stands
 _HEADING = re.compile(r"interface Vlan([0-9]{1,4})|ip(?:v6)? access-list .*rackwire-vlan([0-9]{1,4})-(?:in|out)[46]")
 _ADDRESS = re.compile(r"ip(?:v6)? address (?:virtual )?(\S+)[ /]([0-9.]+)")
 _PRIMARY = re.compile(r"ip address [0-9.]+[ /][0-9.]+")
+_MTU = re.compile(r"(?:ip(?:v6)? )?mtu ([0-9]{1,5})")
+_ADMITTING = re.compile(r"permit ip(?:v6)? (?:host )?([0-9A-Fa-f.:]+)(?:[ /]([0-9.]+))? any")
 _VRF = re.compile(r"(ip )?vrf ")
 
 
@@ -60,6 +62,22 @@ class Svi:
         return routers_of(own, (found[1] for line in lines if (found := re.fullmatch(grammar.virtual_address, line))))
 
     @property
+    def mtu(self) -> int | None:
+        return min((int(found[1]) for found in map(_MTU.fullmatch, self.lines) if found), default=None)
+
+    def admits(self, vlan: int, grammar: SviGrammar) -> dict[int, frozenset[str]]:
+        names = {version: filter_name(vlan, version, inbound=False) for version in (4, 6)}
+        return {
+            version: frozenset(
+                "/".join(filter(None, found.groups()))
+                for found in map(_ADMITTING.fullmatch, _under(self.rules, grammar.list_heading(name, version)))
+                if found
+            )
+            for version, name in names.items()
+            if f"{grammar.apply_list[version]} {name} out" in self.lines
+        }
+
+    @property
     def primary(self) -> str | None:
         return next(filter(_PRIMARY.fullmatch, self.lines), None)
 
@@ -67,6 +85,11 @@ class Svi:
 def parse_gateways(sections: Sections, grammar: SviGrammar) -> dict[int, Gateway]:
     vlans = {int(found[1] or found[2]) for heading in sections if (found := _HEADING.fullmatch(heading))}
     return {vlan: _gateway(vlan, sections, grammar) for vlan in sorted(vlans)}
+
+
+def gateway_of(vlan: int, description: str, svi: Svi, grammar: SviGrammar) -> Gateway:
+    routers, admits = svi.routers(grammar), svi.admits(vlan, grammar)
+    return Gateway(f"Vlan{vlan}", description, svi, routers=routers, mtu=svi.mtu, admits=admits)
 
 
 def parse_prefixes(sections: Sections) -> dict[str, tuple[str, ...]]:
@@ -177,7 +200,7 @@ def _gateway(vlan: int, sections: Sections, grammar: SviGrammar) -> Gateway:
     svi = Svi(frozenset(lines), frozenset(groups), frozenset(rules), exists, is_shut, tuple(others))
     is_blank = not (description or lines or groups or others)
     unmodelled = (*map(named, others), *in_groups)
-    return Gateway(f"Vlan{vlan}", description, svi, is_blank, svi.routers(grammar), unmodelled)
+    return replace(gateway_of(vlan, description, svi, grammar), is_blank=is_blank, unmodelled=unmodelled)
 
 
 def _prefixes(body: Iterable[str]) -> Iterator[str]:

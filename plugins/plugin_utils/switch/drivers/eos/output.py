@@ -32,6 +32,7 @@ def parse_config(sections: Sections) -> tuple[SwitchConfig, Platform]:
         prefixes=parse_prefixes(sections),
         vlans_with_vni=read_vlans_with_vni(sections),
         pair_setup=read_pair_setup(sections),
+        routed_mtu=platform.routed_mtu,
         vlan_traps={**platform.trunk_groups, **read_vlan_traps(sections)},
     )
     return config, platform

@@ -70,9 +70,8 @@ class IosDriver(TurnTakingDriver):
         self._platform = self._platform or read_platform(self._session.show, config)
         self._dialect = IosDialect(self._platform)
         rules = self._platform.vlans
-        config = replace(
-            config, vlan_traps={**parse_vlan_states(vlan_table), **read_vlan_traps(sections), **rules.special}
-        )
+        vlan_traps = {**parse_vlan_states(vlan_table), **read_vlan_traps(sections), **rules.special}
+        config = replace(config, vlan_traps=vlan_traps, routed_mtu=self._platform.routing_mtu)
         traps = (
             *native_tagging_refusals(native_tagging(config.options)),
             *refusals_of(config.vlan_traps),

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_network
 
 from ....base.codes import Code
 from ....base.problems import Refusal
-from ....model.gateways import Filter, GatewayClaim, filter_names
+from ....model.gateways import OWN_PREFIXES, Filter, GatewayClaim, filter_name, filter_names
 from ....model.marker import is_marked
 from ...config import ExpressedGateway, Gateway, SwitchConfig, routers_of
 from ...driver import shut_gateway
@@ -67,7 +67,8 @@ def read_gateways(written: Iterable[Statement], bridge: Bridge) -> dict[int, Gat
         routers = _routers(unit) if vlan in linked else frozenset()
         theirs = (named((*roots[0], *line))[len(roots[0]) :] for line in unit if _is_theirs(line, vlan))
         unmodelled = tuple(sorted(map(" ".join, theirs)))
-        gateways[vlan] = Gateway(name, description, syntax, not unit, routers, unmodelled, mtu_option(bridge))
+        gateway = Gateway(name, description, syntax, not unit, routers, unmodelled, mtu_option(bridge))
+        gateways[vlan] = _noting_limits(gateway, vlan)
     return gateways
 
 
@@ -88,6 +89,22 @@ def _routers(unit: list[Statement]) -> frozenset[str]:
                 if settings[-2:-1] in (["virtual-address"], ["virtual-inet6-address"]):
                     virtual.add(settings[-1])
     return routers_of(own, virtual)
+
+
+def _noting_limits(gateway: Gateway, vlan: int) -> Gateway:
+    own, families = gateway.syntax.own, (*gateway.syntax.roots[0], "family")
+    mtus = (number(own, *families, family, "mtu") for family in _FAMILIES.values())
+    names = {version: filter_name(vlan, version, inbound=False) for version in _FAMILIES}
+    admits = {
+        version: frozenset(
+            prefix
+            for rest in under(own, *_filter_root(version, name), "term", OWN_PREFIXES, "from", "source-address")
+            for prefix in rest
+        )
+        for version, name in names.items()
+        if value(own, *families, _FAMILIES[version], "filter", "output") == name
+    }
+    return replace(gateway, mtu=min(filter(None, mtus), default=None), admits=admits)
 
 
 def _vlans_with_our_statements(statements: list[Statement], bridge: Bridge) -> set[int]:
@@ -160,7 +177,7 @@ def express_gateway(claim: GatewayClaim, description: str, config: SwitchConfig,
     caveats = (shut_gateway(name),) if (*unit, "disable") in statements else ()
     syntax, routers = GatewaySyntax(leaves(statements), roots), _routers(under(statements, *unit))
     gateway = Gateway(name, description, syntax, routers=routers, restarted_by=mtu_option(bridge))
-    return ExpressedGateway(gateway, options, caveats)
+    return ExpressedGateway(_noting_limits(gateway, claim.vlan), options, caveats)
 
 
 def _roots(vlan: int, vlan_name: str, name: str) -> tuple[Statement, ...]:
