@@ -57,20 +57,26 @@ class ActionModule(Action):
             written, failures = write_reports(paths, replace(run, problems=summarise(switches, problems).problems))
             lines += [f"report: {path}" for path in written]
             problems += failures
-        return self._answer(switches, problems, lines, [host for host, task in tasks if task.has_errors])
+        shown = [finding for _, task in tasks for finding in task.findings]
+        return self._answer(switches, problems, lines, [host for host, task in tasks if task.has_errors], shown)
 
     def _answer(
-        self, switches: Sequence[SwitchResult], problems: Sequence[Problem], lines: list[str], at_fault: list[str]
+        self,
+        switches: Sequence[SwitchResult],
+        problems: Sequence[Problem],
+        lines: list[str],
+        at_fault: list[str],
+        shown: Sequence[Problem],
     ) -> Result:
         summary = summarise(switches, problems)
-        errors = sum(problem.is_error for problem in summary.problems)
+        errors = sum(problem.is_error for problem in (*shown, *summary.problems))
         failed_hosts = [*summary.failed_hosts, *at_fault]
         if errors and not failed_hosts:
             # A problem that is no host's must still fail the run.
             failed_hosts = [self.host]
         answer = {
             "summary": [*lines, *summary.lines],
-            "problems": to_plain(summary.problems),
+            "problems": to_plain([*shown, *summary.problems]),
             "errors": errors,
             "failed_hosts": failed_hosts,
         }

@@ -115,7 +115,8 @@ def test_templates_and_surveys(definitions):
             assert question["type"] in ("text", "textarea", "multiplechoice") and question["required"] in (True, False)
         variables = {question["variable"] for question in questions}
         assert "rackwire_allow_loss" in variables or "rackwire_max_resets" not in variables
-    assert all("Fabric Ironic" in each["credentials"] for each in templates.values())
+    without_ironic = {name for name, each in templates.items() if "Fabric Ironic" not in each["credentials"]}
+    assert without_ironic == {"Fabric - check switches"}
     assert {name for name, each in templates.items() if int(each["job_slice_count"]) > 1} == {
         "Fabric - apply",
         "Fabric - apply approved plan",

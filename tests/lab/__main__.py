@@ -1,4 +1,4 @@
-"""python -m tests.lab demo | rack | switch MODEL --port N | ironic --port N"""
+"""python -m tests.lab demo | rack | switch MODEL --port N | pair MODEL | replay DIR | ironic --port N"""
 
 import argparse
 import errno
@@ -16,7 +16,7 @@ def main():
     # asyncssh warns of ciphers that we never use, as it is imported.
     warnings.filterwarnings("ignore", module="asyncssh")
     from tests.lab import demo
-    from tests.lab.models import MODELS
+    from tests.lab.models import MODELS, models_that_can
     from tests.lab.switch import DEFAULT_CHASSIS_ID, mac_address
 
     parser = argparse.ArgumentParser(prog="python -m tests.lab")
@@ -41,6 +41,18 @@ def main():
         "--chassis-id", type=mac_address, default=DEFAULT_CHASSIS_ID, metavar="MAC", help="%(default)s by default"
     )
     switch.add_argument("--log", type=Path, help="gets one line per command or RPC")
+    pair = commands.add_parser("pair", help="serve tor-1 and tor-2 on 127.0.0.1, with their peer links cabled together")
+    pair.add_argument("model", choices=[model.name for model in models_that_can("pairs")])
+    pair.add_argument("--ports", type=int, nargs=2, default=[0, 0], metavar="N", help="free ones by default")
+    start = pair.add_mutually_exclusive_group()
+    start.add_argument("--config", type=Path, nargs=2, metavar="FILE", help="in place of the lab's set-up of a pair")
+    start.add_argument("--vlans", type=int, nargs="+", default=[100], metavar="ID", help="for the pair to share")
+    replay = commands.add_parser("replay", help="serve what check_switches has captured, on 127.0.0.1")
+    replay.add_argument("captures", type=Path, metavar="DIR", help="a rackwire_capture_dir, or one of its files")
+    for command in (pair, replay):
+        command.add_argument(
+            "--inventory", type=Path, metavar="FILE", help="write the inventory here, not on the screen"
+        )
     ironic = commands.add_parser("ironic", help="serve a real Ironic on 127.0.0.1, with no nodes and no login")
     ironic.add_argument("--port", type=int, required=True, help="0 picks a free one")
     arguments = parser.parse_args()
@@ -57,6 +69,10 @@ def main():
             _serve_rack(*arguments.ports)
         elif arguments.command == "ironic":
             _serve_ironic(arguments.port)
+        elif arguments.command == "pair":
+            _serve_pair(MODELS[arguments.model], arguments)
+        elif arguments.command == "replay":
+            _serve_replays(arguments)
         else:
             _serve_switch(MODELS[arguments.model], arguments)
 
@@ -76,6 +92,59 @@ def _serve_switch(model, arguments):
         if port in KEY_FILES:
             print(f"It takes no password: log in as {USER} with the key {KEY_FILES[port]}", flush=True)
         signal.pause()
+
+
+def _serve_pair(model, arguments):
+    from tests.lab.ssh import serving
+
+    ids = {"tor-1": "00:1b:54:aa:00:01", "tor-2": "00:1b:54:aa:00:02"}
+    with ExitStack() as stack:
+        switches, hosts = [], {}
+        try:
+            for side, (host, switch_id) in enumerate(ids.items()):
+                if arguments.config:
+                    config = arguments.config[side].read_text(encoding="utf-8-sig")
+                else:
+                    config = model.lldp() + model.pair_setup(*arguments.vlans, side=side)
+                switches.append(model.switch(hostname=host, config=config, chassis_id=switch_id))
+                port = stack.enter_context(serving(switches[-1], arguments.ports[side]))
+                hosts[host] = model.host_variables(port) | {"rackwire_switch_id": switch_id}
+        except Exception as failure:
+            sys.exit(f"Cannot start the pair: {failure}")
+        switches[0].pair_with(switches[1])
+        _offer(hosts, arguments.inventory, rackwire_switch_pairs=[list(ids)])
+
+
+def _serve_replays(arguments):
+    from tests.lab.replay import BadCapture, replays
+    from tests.lab.ssh import serving
+
+    try:
+        switches = replays(arguments.captures)
+    except BadCapture as failure:
+        sys.exit(f"Cannot replay: {failure}")
+    with ExitStack() as stack:
+        hosts = {host: each.host_variables(stack.enter_context(serving(each))) for host, each in switches.items()}
+        _offer(hosts, arguments.inventory)
+
+
+def _offer(hosts, path, **variables):
+    """Give an inventory of the switches that are being served, and wait."""
+    import yaml
+
+    inventory = {"switches": {"hosts": hosts, "vars": {"ansible_host_key_checking": False, **variables}}}
+    text = yaml.safe_dump(inventory, sort_keys=False)
+    if path:
+        try:
+            path.write_text(text)
+        except OSError as failure:
+            sys.exit(f"Cannot write {path}: {failure.strerror}")
+    else:
+        print(text)
+    for host, own in hosts.items():
+        print(f"lab: {host} is listening on 127.0.0.1:{own['ansible_port']}")
+    print("lab: ready. Ctrl-C stops it", flush=True)
+    signal.pause()
 
 
 def _serve_ironic(port):

@@ -166,6 +166,11 @@ fabric_job_templates:
         default: "false"
         required: true
 
+  - name: Fabric - check switches
+    description: Try every read on the switches, and say what would not work. Changes nothing, and needs no Ironic.
+    playbook: check_switches
+    credentials: [Fabric switches]
+
   - name: Fabric - verify
     description: Check cabling, drift and links. Changes nothing, and fails on findings.
     playbook: verify

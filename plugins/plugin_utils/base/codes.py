@@ -129,6 +129,7 @@ class Code(StrEnum):
 
     # How a run ended
     LOGIN_FAILED = "login-failed"
+    LOGIN_LIMITED = "login-limited"
     SWITCH_BUSY = "switch-busy"
     CHANGE_PENDING = "change-pending"
     SWITCH_FAILED = "switch-failed"

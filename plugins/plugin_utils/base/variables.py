@@ -11,7 +11,7 @@ from .values import is_blank
 
 PREFIX = "rackwire_"
 _SUFFIXES = """
-    fabric switch_group output_dir report_file fill_links
+    fabric switch_group output_dir report_file capture_dir fill_links
     ironic_cloud ironic_url ironic_files ironic_ca_cert ironic_shards ironic_timeout ironic_retries ironic_extra_keys
     idle_network inspection_network provisioning_network cleaning_network rescuing_network servicing_network
     switch_id switch_pairs segment uplinks idle_ports portchannel_range manage_vlans
@@ -36,7 +36,7 @@ _GUARDS = frozenset(PREFIX + suffix for suffix in _GUARD_SUFFIXES.split())
 # off. Any other gives way to the value beneath it, so a new variable is safe without being listed.
 _UNSET_SUFFIXES = """
     adopt allow_loss allow_restart readdress_nodes operations undo fill_links
-    ironic_cloud ironic_url ironic_files output_dir report_file
+    ironic_cloud ironic_url ironic_files output_dir report_file capture_dir
 """
 _GIVING_WAY = NAMES - {PREFIX + suffix for suffix in _UNSET_SUFFIXES.split()}
 # An empty one of these allows nothing, which is stricter than whatever is beneath it.

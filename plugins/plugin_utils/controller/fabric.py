@@ -138,16 +138,21 @@ def own_settings(action: Action, host: str | None = None) -> Settings:
     return read_own_settings(host or action.host, values, traits_for(values))
 
 
-def gather(action: Action) -> Fabric:
-    """Read every switch's variables. Raises Invalid, naming each bad setting once, with the switches that have it."""
-    known = inventory_switches(action)
-    in_play = [str(host) for host in action.task_vars["ansible_play_batch"]]
-    if not known and in_play == ["localhost"]:
+def require_switches(action: Action) -> None:
+    """The playbooks fall back on localhost, so that an inventory without switches is an error."""
+    if list(action.task_vars["ansible_play_batch"]) == ["localhost"] and not inventory_switches(action):
         raise Refusal(
             Code.INVALID_INVENTORY,
             f"the inventory has no switches in {quoted(_switch_group(action))}",
             "Put them in the group switches, or set rackwire_switch_group.",
         )
+
+
+def gather(action: Action) -> Fabric:
+    """Read every switch's variables. Raises Invalid, naming each bad setting once, with the switches that have it."""
+    require_switches(action)
+    known = inventory_switches(action)
+    in_play = [str(host) for host in action.task_vars["ansible_play_batch"]]
     # A play on other hosts, such as localhost, is about every switch.
     in_run = set(in_play if set(in_play) & set(known) or not known else known)
     # Fabric-wide, and large: templating and parsing it for every switch would take most of the run.

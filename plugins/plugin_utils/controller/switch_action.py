@@ -21,7 +21,7 @@ from ..ironic.source import Source
 from ..journal.served import last_states
 from ..model.claims import SwitchIntent
 from ..switch.converge import Examiner, LiveIronic, converge, not_begun
-from ..switch.driver import Driver
+from ..switch.driver import Driver, Family
 from ..switch.drivers.families import FAMILY_VARIABLES, family_for
 from ..switch.errors import SwitchError
 from ..switch.result import SwitchResult
@@ -44,7 +44,13 @@ class SwitchAction(Action):
 
     @contextmanager
     def driver(self, settings: Settings) -> Iterator[Driver]:
-        values = self.variables(settings.host, FAMILY_VARIABLES)
+        with self.connection(settings.host) as (family, transport):
+            yield family.connect(transport, settings.safety)
+
+    @contextmanager
+    def connection(self, host: str) -> Iterator[tuple[Family, object]]:
+        """The switch's family, and a transport of its kind that has not logged in yet."""
+        values = self.variables(host, FAMILY_VARIABLES)
         family = family_for({**values, "ansible_network_os": self._play_context.network_os})
         connections = family.transport.value
         if self._connection.transport not in connections:
@@ -55,7 +61,7 @@ class SwitchAction(Action):
             )
         transport = TRANSPORTS[family.transport](self)
         try:
-            yield family.connect(transport, settings.safety)
+            yield family, transport
         finally:
             transport.release()
 

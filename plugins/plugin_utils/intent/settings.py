@@ -162,6 +162,12 @@ def read_own_settings(host: str, values: Mapping[str, object], traits: Traits) -
     return settings
 
 
+def read_contact_settings(host: str, variables: Variables, traits: Traits) -> Settings:
+    """The few that a first look at a switch goes by. It needs no fabric yet."""
+    pairs = variables.get("switch_pairs", _parse_pairs, ())
+    return Settings(read_identity(host, variables, traits), "", pairs=pairs, safety=_read_safety(variables))
+
+
 def _read_without_design(host: str, variables: Variables, traits: Traits) -> Settings:
     if not variables.is_set("fabric"):
         variables.problems.append(

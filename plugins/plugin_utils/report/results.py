@@ -16,6 +16,7 @@ class TaskResult:
 
     summary: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
+    findings: tuple[Problem, ...] = ()  # problems that its own summary shows already
     has_errors: bool = False  # the task's own host is at fault
     task_failed: bool = False  # Ansible failed the task, or could not reach its host
 

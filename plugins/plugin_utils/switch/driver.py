@@ -13,6 +13,7 @@ from ..model.baseline import LineRules
 from ..model.gateways import GatewayClaim
 from ..model.identity import Traits
 from ..model.portnames import PortNaming
+from .checkup import Checkup
 from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig, WantedInterface
 from .errors import Unreadable
 from .plan import Plan
@@ -43,6 +44,7 @@ class Family:
     longest_description: int
     capabilities: frozenset[Capability]
     driver: Callable[["Family", Any, Safety], "Driver"]  # takes a transport of its kind
+    checkup: Callable[[Any], Checkup]  # likewise
     # By another family's driver in a switch file, the `name:`s in `device_params` that pick this family instead.
     ini_devices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Gives the variables for those keys of its entry in a switch file that are not simply its options.

@@ -88,3 +88,10 @@ argument_specs:
       rackwire_until:
         description: The last day.
         type: raw
+  check:
+    short_description: Try every read on the switches, and say what would not work
+    description: It needs no Ironic, and changes no switch. See docs/check.md.
+    options:
+      rackwire_capture_dir:
+        description: A folder on the controller, in which to keep what each switch answered.
+        type: raw

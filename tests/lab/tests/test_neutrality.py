@@ -20,6 +20,7 @@ SHARED = (
     "tests/support/**/*.py",
     "tests/unit/switch/**/*.py",
     "tests/unit/verify/**/*.py",
+    "tests/unit/check/test_check_*.py",
     "tests/promise/**/*.py",
     "tests/bench/**/*.py",
     "tests/integration/test_conformance.py",

@@ -12,7 +12,7 @@ from .facts import SwitchFacts
 
 _RECHECK = "It is never taken: check which port was meant."
 # How servers begin their LLDP system description. Switches that run Linux begin with their product's name.
-_SERVER_SYSTEM = re.compile(
+SERVER_SYSTEM = re.compile(
     r"(Ubuntu|Debian|CentOS|Red Hat|Rocky|AlmaLinux|Oracle Linux|Fedora|SUSE|openSUSE|Linux|FreeBSD|VMware|Proxmox"
     r"|XenServer|XCP-ng|(Microsoft )?Windows)\b"
 )
@@ -70,4 +70,4 @@ def is_listed_uplink(facts: SwitchFacts, config: SwitchConfig, interface: Interf
 def is_switch(neighbour: Neighbour, macs: Collection[str]) -> bool:
     """Whether a neighbour is a switch. A hypervisor bridges too, but sends the node's MAC or a server's description."""
     is_the_node = any(canonical_mac(sent) in macs for sent in (neighbour.chassis_id, neighbour.port_id))
-    return neighbour.forwards and not is_the_node and not _SERVER_SYSTEM.match(neighbour.description)
+    return neighbour.forwards and not is_the_node and not SERVER_SYSTEM.match(neighbour.description)

@@ -10,6 +10,7 @@ from tests.lab.eos.commands import (  # noqa: F401
     sessions,
     show_channels,
     show_lldp,
+    show_login,
     show_mlag,
     show_ports,
     show_system,

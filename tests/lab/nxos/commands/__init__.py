@@ -9,6 +9,7 @@ from tests.lab.nxos.commands import (  # noqa: F401
     redundancy,
     routing,
     show_config,
+    show_login,
     show_neighbours,
     show_ports,
     show_system,

@@ -4,6 +4,7 @@ from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
 from .baseline import LINE_RULES
+from .checkup import EosCheckup
 from .driver import EosDriver
 from .ports import LONGEST_DESCRIPTION
 
@@ -17,6 +18,7 @@ EOS = Family(
     longest_description=LONGEST_DESCRIPTION,
     capabilities=frozenset({Capability.GATEWAYS, Capability.TIMED_COMMIT, Capability.PEER_LINK_PAIR}),
     driver=EosDriver,
+    checkup=EosCheckup,
     gateway_protocol="VARP",
     line_rules=LINE_RULES,
 )

@@ -4,6 +4,7 @@ from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
 from .baseline import LINE_RULES
+from .checkup import IosCheckup
 from .driver import IosDriver
 from .ports import LONGEST_DESCRIPTION
 
@@ -23,5 +24,6 @@ IOS = Family(
     longest_description=LONGEST_DESCRIPTION,
     capabilities=frozenset({Capability.GATEWAYS, Capability.PORT_MTU, Capability.TIMED_COMMIT}),
     driver=IosDriver,
+    checkup=IosCheckup,
     line_rules=LINE_RULES,
 )

@@ -4,6 +4,7 @@ from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
 from .baseline import LINE_RULES
+from .checkup import JunosCheckup
 from .driver import JunosDriver
 
 JUNOS = Family(
@@ -19,5 +20,6 @@ JUNOS = Family(
     longest_description=200,
     capabilities=frozenset({Capability.GATEWAYS, Capability.PORT_MTU, Capability.TIMED_COMMIT, Capability.EVPN_PAIR}),
     driver=JunosDriver,
+    checkup=JunosCheckup,
     line_rules=LINE_RULES,
 )

@@ -4,6 +4,7 @@ from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
 from .baseline import LINE_RULES
+from .checkup import NxosCheckup
 from .driver import NxosDriver
 from .ports import LONGEST_DESCRIPTION
 
@@ -18,6 +19,7 @@ NXOS = Family(
         {Capability.GATEWAYS, Capability.PORT_MTU, Capability.PEER_LINK_PAIR, Capability.CHASSIS_ID_PER_PORT}
     ),
     driver=NxosDriver,
+    checkup=NxosCheckup,
     gateway_protocol="HSRP",
     line_rules=LINE_RULES,
 )

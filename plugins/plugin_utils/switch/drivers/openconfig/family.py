@@ -8,6 +8,7 @@ from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
 from . import options
+from .checkup import OpenConfigCheckup
 from .dialect import LONGEST_DESCRIPTION
 from .driver import OpenConfigDriver
 
@@ -33,6 +34,7 @@ OPENCONFIG = Family(
     longest_description=LONGEST_DESCRIPTION,
     capabilities=frozenset({Capability.PORT_MTU, Capability.TIMED_COMMIT}),
     driver=partial(OpenConfigDriver, options=options.Options()),
+    checkup=OpenConfigCheckup,
     options=options.NAMES,
     with_options=_with_options,
 )

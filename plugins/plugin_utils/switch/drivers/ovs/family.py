@@ -9,6 +9,7 @@ from ....model.mac import parse_switch_ids
 from ....model.portnames import PortNaming
 from ...driver import Capability, Family
 from ...transport import TransportKind
+from .checkup import OvsCheckup
 from .driver import OvsDriver
 
 
@@ -28,6 +29,7 @@ OVS = Family(
     longest_description=1000,  # the database has no limit
     capabilities=frozenset({Capability.PORT_MTU, Capability.DATAPATH_ID}),
     driver=OvsDriver,
+    checkup=OvsCheckup,
     options=("ovs_bridge",),
     with_options=_with_options,
 )

@@ -1,0 +1,85 @@
+"""The part of Open vSwitch in `check_switches`."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, ClassVar
+
+from ...checkup import Checkup, Probe, Rights
+from ...config import SwitchConfig
+from ...errors import Unreadable
+from ...sieves import MAC, masked, text_keeping
+from ...transport import Shell
+from .database import Database, spelt
+from .ports import DESCRIPTION_KEY, FORMER_PORT_KEY
+
+_RELEASE = r"\(Open vSwitch\) ([\w.+~-]+)"
+# A map takes any key, so any other's value may be a secret. The other columns that the driver selects hold none.
+_READ_KEYS = (DESCRIPTION_KEY, "attached-mac", "hwaddr")
+
+
+def _sift_rows(output: str) -> str:
+    """With a terminal, log lines come before the answer."""
+    logged, newline, answer = output.strip().rpartition("\n")
+    return masked(logged) + newline + _sift_json(answer)
+
+
+def _sift_json(text: str) -> str:
+    try:
+        parsed = json.loads(text)
+    except (ValueError, RecursionError):
+        return masked(text)
+    return spelt(_sift(parsed)) if isinstance(parsed, list | dict) else masked(text)
+
+
+def _sift(part: Any) -> Any:
+    match part:
+        case ["map", list(pairs)]:
+            return ["map", [_pair(*pair) if isinstance(pair, list) and len(pair) == 2 else [] for pair in pairs]]
+        case {"error": error}:
+            return {"error": masked(str(error)), "details": masked(str(part.get("details", "")))}
+        case list():
+            return list(map(_sift, part))
+        case dict():
+            return {key: _sift(value) for key, value in part.items()}
+    return part
+
+
+def _pair(key: str, value: object) -> list[object]:
+    if key in _READ_KEYS:
+        return [key, value]
+    return [key, _sift_json(str(value)) if key == FORMER_PORT_KEY else "x"]
+
+
+class OvsCheckup(Checkup):
+    has_lldp = False
+    sieves: ClassVar = {
+        "ovsdb-client .*": _sift_rows,
+        ".* --version": text_keeping(r"\(Open vSwitch\) [\w.+~-]+"),
+        ".* fdb/show .*": text_keeping(rf"^ *[0-9]+ +[0-9]+ +(?:{MAC})"),
+        ".* dump-flows .*": text_keeping("(?-i:NORMAL)"),
+    }
+
+    def __init__(self, shell: Shell) -> None:
+        self._database = Database(shell)
+
+    def product(self) -> str:
+        answer = self._database.run("ovs-vsctl", "--version")
+        if not (release := re.search(_RELEASE, answer)):
+            raise Unreadable("`ovs-vsctl --version`", answer)
+        return f"release {release[1]}"
+
+    def rights(self) -> Rights:
+        return Rights("whoever can read its database can write it")
+
+    def way_back(self, minutes: int) -> str:
+        return "a transaction takes effect whole or not at all. A run that fails undoes its own"
+
+    def saving(self) -> str:
+        return "its database is saved as it changes"
+
+    def probes(self, config: SwitchConfig) -> Iterator[Probe]:
+        """After each change, the driver waits in this way for ovs-vswitchd."""
+        wait = partial(self._database.run, "ovs-vsctl", "wait-until", "Open_vSwitch", ".", "cur_cfg>=0")
+        yield Probe(wait, is_needed=True)
