@@ -123,6 +123,8 @@ def _serve_replays(arguments):
         switches = replays(arguments.captures)
     except BadCapture as failure:
         sys.exit(f"Cannot replay: {failure}")
+    for each in switches.values():
+        each.log_file = sys.stdout
     with ExitStack() as stack:
         hosts = {host: each.host_variables(stack.enter_context(serving(each))) for host, each in switches.items()}
         _offer(hosts, arguments.inventory)

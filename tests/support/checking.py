@@ -1,6 +1,7 @@
 """`check_switches` without SSH or Ansible. `python -m tests.support.checking DIR` captures a switch of each family."""
 
 import json
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -71,9 +72,10 @@ def reading(rack):
     state = driver.read()
 
     def spelt_out(config):
-        """Also the fields that a comparison of interfaces leaves out."""
+        """Also the fields that a comparison leaves out. A diff may show a line whose secret is gone already."""
         parts = (*config.interfaces.values(), *config.gateways.values())
-        each_part = {part.name: vars(part) | {"syntax": state.dialect.show(part)} for part in parts}
+        shown = {part.name: re.sub(r"(?m)^set .* \.\.\.\n", "", state.dialect.show(part)) for part in parts}
+        each_part = {part.name: vars(part) | {"syntax": shown[part.name]} for part in parts}
         return vars(config) | {"interfaces": each_part, "gateways": list(config.gateways)}
 
     heard, status = driver.neighbours(state.config.interfaces), driver.status(state.config)

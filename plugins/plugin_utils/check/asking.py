@@ -67,7 +67,18 @@ class Asker:
                 "error" if is_error else "warning", None, message, hint, code, self._host, port
             )
 
-    def name_of(self, request: str) -> str:
+    def gather_denials(self) -> int:
+        """Put one problem in the place of all that the login's limits have caused, and count the denied reads."""
+        denied = [self._name_of(each.request) for each in self._recording.exchanges.values() if each.is_denied]
+        mentions = [words for name in denied for words in (f"`{name}`", f"rejected {name}:", f"to {name} cannot")]
+        caused = [self._found.pop(said) for said in list(self._found) if any(words in said for words in mentions)]
+        if denied:
+            message = f"the login may not run {', '.join(f'`{name}`' for name in dict.fromkeys(denied))}"
+            hint = "Allow that in its role or in AAA, or set ansible_become."
+            self.add(Code.LOGIN_LIMITED, message, hint, is_error=any(each.is_error for each in caused))
+        return len(denied)
+
+    def _name_of(self, request: str) -> str:
         """A command line, an RPC's name, or a program with its plain words."""
         request = self._checkup.public(request)
         if rpc := re.match(r"<(?:[\w-]+:)?([\w-]+)", request):
@@ -83,7 +94,7 @@ class Asker:
             self.add(Code.LOGIN_FAILED, str(loss), _LOGIN, is_error=True)
             return
         self.is_gone = len(self._losses) >= _MOST_LOSSES
-        asked = self.name_of(next(reversed(self._recording.exchanges), ""))
+        asked = self._name_of(next(reversed(self._recording.exchanges), ""))
         rest = ", so the rest was not asked" if self.is_gone else ""
         hint = "If it is only slow, raise ansible_command_timeout. Otherwise report it, with a capture."
         self.add(loss.code, f"at `{asked}`, {loss}{rest}", hint, is_error=True)

@@ -113,15 +113,8 @@ class _Examiner:
             verb = "cannot" if rights.is_certain else "may be unable to"
             message = f"the login {verb} make changes, with {rights.words}"
             self._ask.add(Code.LOGIN_LIMITED, message, rights.fix, is_error=rights.is_certain)
-        exchanges = self._recording.exchanges.values()
-        denied = [self._ask.name_of(each.request) for each in exchanges if each.is_denied]
-        said = " ".join(problem.message for problem in self._ask.problems)
-        if unsaid := [
-            f"`{name}`" for name in dict.fromkeys(denied) if f"`{name}`" not in said and f" {name}:" not in said
-        ]:
-            hint = "Allow that too: runs send some reads only now and then."
-            self._ask.add(Code.LOGIN_LIMITED, f"the login may not run {', '.join(unsaid)}", hint)
-        return f"{rights.words}; {len(denied) or 'none'} of {len(exchanges)} reads denied"
+        denied = self._ask.gather_denials()
+        return f"{rights.words}; {denied or 'none'} of {len(self._recording.exchanges)} reads denied"
 
     def _saving(self, config: SwitchConfig, saved: SavedState | None) -> str:
         words = self._checkup.saving()
@@ -161,8 +154,7 @@ class _Examiner:
 
 
 def _needs(lacking: Iterable[str]) -> str:
-    listed = ", ".join(lacking)
-    return f"would need {listed}" if listed else _READY
+    return "\n".join(f"would need {each}" for each in lacking) or _READY
 
 
 def _ports(config: SwitchConfig) -> str:

@@ -123,9 +123,9 @@ def _leaves(whole: str, partly: Mapping[str, Sieve]) -> Callable[[str], Sieve]:
 
 
 def _is_plain(word: str) -> bool:
-    return word.strip(_PUNCTUATION).lower() in _PLAIN_WORDS or not word.strip("-+=|*^%.:!#")
+    return word.strip(_PUNCTUATION).lower() in _PLAIN_WORDS or not word.strip("-+=|*^%.:!#'")
 
 
 def _outline(word: str) -> str:
     """Digits stay digits only in a number, a time or an address."""
-    return re.sub("[0-9]", "0", word) if re.fullmatch("[0-9.:/,-]+", word) else re.sub(r"[^,:()\[\]/-]", "x", word)
+    return re.sub("[0-9]", "0", word) if re.fullmatch("[0-9.:/,-]+", word) else re.sub(r"[^',:()\[\]/-]", "x", word)

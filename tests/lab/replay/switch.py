@@ -28,6 +28,7 @@ class Replay:
         self.logins = 0
         self.log = []
         self.missed = []
+        self.log_file = None  # gets a line for each of those
         # It runs none, but this gets it a key in place of a password, which Ansible's `ssh` cannot always type.
         self.runs_programs = self.capture.transport == "shell"
         self._session_class = _SESSIONS[self.capture.transport]
@@ -51,6 +52,8 @@ class Replay:
         answer = self._answers.get(self._session_class.key(request))
         if answer is None:
             self.missed.append(request)
+            if self.log_file:
+                print(f"lab: the capture of {self.hostname} lacks {request[:200]!r}", file=self.log_file, flush=True)
         elif answer.text is None:
             raise Hangup
         return answer

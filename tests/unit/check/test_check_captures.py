@@ -54,7 +54,7 @@ def test_a_switch_in_use_replays_without_its_secrets(model, tmp_path):
     rack.switch.links_down.add(model.port(2))
     for number, text in ((3, f"Ubuntu {SECRET}"), (4, f"{SECRET} OS")):
         rack.switch.neighbours[model.port(number)] = Neighbour(SERVER_MAC, "eth0", "a", text, frozenset({"bridge"}))
-    assert SECRET in rack.switch.running_config()
+    assert SECRET in whole_answers(rack, tmp_path / "whole").read_text()
     assert SECRET not in assert_replays(rack, tmp_path).read_text()
 
 
@@ -85,7 +85,13 @@ def test_a_replay_gets_the_same_plan_and_refuses_to_change(model, tmp_path):
     assert planned.commands and replay.apply(check=True).commands == planned.commands
     assert replay.switch.missed == []
     result = replay.apply()
-    assert not result.succeeded and "Not in the capture" in errors(result)[0]
+    assert not result.succeeded and errors(result) and replay.switch.missed
+
+
+def test_a_request_that_the_capture_lacks_is_refused_in_plain_words(model, tmp_path):
+    path = captured(Rack(model), tmp_path)[1]
+    path.write_text(json.dumps(load(path) | {"exchanges": []}))
+    assert any("Not in the capture" in each.message for each in check(Replay(path)).problems)
 
 
 def test_text_in_any_answer_is_masked_where_no_reader_uses_it(model, tmp_path):

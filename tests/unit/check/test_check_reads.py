@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from tests.lab.switch import Fault
 from tests.support.bonds import PAIRS, bonded, two_racks
 from tests.support.checking import check_rack, codes, rack_in_use
@@ -15,7 +16,9 @@ from tests.support.rack import DirectTransport, Rack
 
 def reads_in(model, log):
     """Without what differs between two of the same: a port's or a change's number, and the way out of a mode."""
-    return {re.sub(r"^do |[0-9]+", "", entry) for entry in log if model.only_reads(entry.removeprefix("do "))}
+    return {
+        re.sub(r"^do |[0-9]+|(?<=>)[^<]+", "", entry) for entry in log if model.only_reads(entry.removeprefix("do "))
+    }
 
 
 def test_it_changes_nothing(model):
@@ -36,8 +39,9 @@ def used_racks(model):
         rack = rack_in_use(model, setup)
         rack.verify()
         node = rack.ironic.server("web-02", model.port(4), access(200))
-        rack.switch.fault = Fault("reject", 0)
-        assert rack.apply().outcome == "restored"
+        rack.switch.fault = Fault("ignore", 2 if model.can("line_by_line") else 0)
+        rack.apply()
+        rack.switch.fault = None
         rack.settle()
         node["provision_state"] = "available"
         rack.settle()
@@ -116,7 +120,8 @@ def test_each_denied_read_is_reported_and_the_others_are_still_sent(model):
     for number, denied in enumerate(everything):
         rack.switch.log.clear()
         examination = check_rack(rack, transport=Refusing(rack.switch, number))
-        assert examination.problems and "; 1 of " in examination.facts["Login"], denied
+        assert Code.LOGIN_LIMITED in {each.code for each in examination.problems}, denied
+        assert "; 1 of " in examination.facts["Login"], denied
         assert not [each for each in examination.problems if "broke" in each.message], denied
         if "Ports" in examination.facts:
             assert everything[-1] in rack.switch.log, denied

@@ -21,6 +21,7 @@ from tests.support.checking import (
     replayed,
     whole_answers,
 )
+from tests.support.fleet import access, lacp
 from tests.support.rack import DirectTransport, Rack
 
 SECRET = "hunter2"
@@ -70,7 +71,8 @@ protocols { /* S */ bgp { group a { authentication-key "S"; } }
     ospf { area 0 { interface xe-0/0/30.0 { authentication { md5 1 key "S"; } } } }
     dot1x { authenticator { mac-radius { password "S"; } interface xe-0/0/31.0 { supplicant single; } } } }
 forwarding-options { dhcp-relay { authentication { password S; } } }
-routing-instances { a { interface xe-0/0/32.0; vlans { b { vlan-id 7; } } protocols { bgp { authentication-key S; } } } }
+routing-instances { a { interface xe-0/0/32.0; vlans { b { vlan-id 7; } }
+    protocols { bgp { authentication-key S; } } } }
 firewall { family inet { filter theirs { term S { then accept; } } } }
 vlans { c { description S; vlan-id 8; } inactive: d { vlan-id 9; } }
 interfaces { xe-0/0/33 { ppp-options { chap { default-chap-secret "S"; } } } protect: xe-0/0/34 { mtu 9000; }
@@ -146,7 +148,7 @@ def test_no_option_or_key_of_a_bridge_is_kept(tmp_path):
         f"add-port br0 far -- set Interface far type=gre options:remote_ip=192.0.2.1 options:psk={SECRET}\n"
         f"set Bridge br0 other_config:token={SECRET}\n"
     )
-    rack.ironic.bond(rack.ironic.node("db-01"), ["tap1", "tap2"], {"mode": "access", "native_vlan": 5})
+    rack.ironic.bond(rack.ironic.node("db-01"), ["tap1", "tap2"], lacp(access(5)))
     assert rack.apply(adopt=True).outcome == "applied" and "rackwire-former-port" in rack.switch.running_config()
     assert_reads_the_same_without_secrets(rack, tmp_path)
 
@@ -160,8 +162,9 @@ def test_no_user_is_named(name, tmp_path):
 
 SAMPLES = [
     ("eos", "eos/run_*.cfg", "show running-config"),
-    ("eos", "eos/show_lldp_neighbors_detail.json", "show lldp neighbors detail"),
+    ("eos", "eos/show_lldp_neighbors_detail.json", "show lldp neighbors detail | json"),
     ("eos", "eos/show_mlag_detail.json", "show mlag | json"),
+    ("nxos", "nxos/show_vpc.json", "show vpc | json"),
     ("ios-xe", "ios/run_*.cfg", "show running-config"),
     ("ios-xe", "ios/show_vlan*.txt", "show vlan brief"),
     ("ios-xe", "ios/show_vtp_status.txt", "show vtp status"),
@@ -178,6 +181,7 @@ SAMPLES = [
 def test_a_real_switchs_answer_reads_the_same_from_its_capture(name, pattern, request_, samples, tmp_path):
     paths = sorted(samples.glob(pattern))
     assert paths
+    setup = MODELS[name].pair_setup(100) if MODELS[name].can("peer_link") else ""
     for sample in paths:
         text = sample.read_text()
         if sample.suffix == ".cfg":
@@ -186,7 +190,7 @@ def test_a_real_switchs_answer_reads_the_same_from_its_capture(name, pattern, re
             text += "\nline vty\nend\n"
         is_junos = sample.suffix == ".conf"
         answer = in_configuration_text(text)("<configuration-text></configuration-text>") if is_junos else text
-        path = whole_answers(rack_in_use(MODELS[name]), tmp_path / "whole.json")
+        path = whole_answers(rack_in_use(MODELS[name], setup), tmp_path / "whole.json")
         capture = load(path)
         for each in capture["exchanges"]:
             if each["request"] == request_ or (is_junos and each["request"].startswith(request_)):
@@ -232,6 +236,15 @@ def test_a_login_that_may_only_read_is_found(name, beginning, answer, severity, 
     examination, path = captured(edited(name, tmp_path, beginning, lambda _: answer), tmp_path)
     assert [(each.severity, each.code) for each in examination.problems] == [(severity, Code.LOGIN_LIMITED)]
     assert check(Replay(path)).problems == examination.problems
+
+
+def test_denied_reads_are_one_finding_which_is_an_error_if_a_run_needs_any():
+    rack = rack_in_use(MODELS["nxos"])
+    rack.switch.unauthorized = {"show version"}
+    assert [(each.severity, each.code) for each in check_rack(rack).problems] == [("warning", Code.LOGIN_LIMITED)]
+    rack.switch.unauthorized.add("show startup-config")
+    (problem,) = check_rack(rack).problems
+    assert problem.is_error and problem.message == "the login may not run `show version`, `show startup-config`"
 
 
 def test_a_junos_class_with_control_may_configure(tmp_path):

@@ -41,8 +41,11 @@ class EosCheckup(CliCheckup):
         "show configuration sessions detail .*": json_keeping("/sessions/.*/state|/commitTimerSessionName"),
         "show interfaces status .*": json_keeping(".*/linkStatus"),
         "show mac address-table .*": json_keeping(".*/(macAddress|interface)"),
-        # These hold only states, addresses and the settings that a pair compares.
-        "show mlag .*": json_keeping("(?!.*[dD]escription).*"),
+        "show port-channel .*": json_keeping(".*/reasonUnconfigured"),
+        "show mlag .*": json_keeping(
+            "/(state|negStatus|peerLinkStatus|localIntfStatus|configSanity|systemId)"
+            "|/interfaces/.*/(status|localInterface)|.*/(local|peer)Value"
+        ),
     }
 
     def product(self) -> str:
@@ -60,7 +63,8 @@ class EosCheckup(CliCheckup):
             yield f"`{_VIRTUAL_MAC}` for a shared one"
 
     def probes(self, config: SwitchConfig) -> Iterator[Probe]:
-        as_json = ("vlan internal usage", "vlan dynamic", "lldp neighbors detail", "mlag", "mlag interfaces")
+        of_a_pair = ("mlag", "mlag interfaces", "mlag config-sanity")
+        as_json = ("vlan internal usage", "vlan dynamic", "lldp neighbors detail", *of_a_pair)
         return self._merely_sent(*(f"show {words} | json" for words in as_json), "show session-config")
 
     def _sections(self) -> Sections:

@@ -16,6 +16,7 @@ from .svi import GRAMMAR
 
 _RELEASE = r"Version ([0-9]+\.[0-9]+[.(][\w.()]*)"
 _MODEL = r"^ *[Cc]isco ([\w+/-]+) .*processor"
+_STATES = r"connected|suspended|monitoring|notconnect|(?:err-)?disabled|inactive|faulty|\w+Absent"
 _PORT = r"[A-Za-z-]+[0-9][0-9/.]*"
 
 _CONFIGURATION = ConfigSieve(
@@ -49,9 +50,7 @@ class IosCheckup(CliCheckup):
         ),
         "show lldp neighbors detail": NEIGHBOURS_SIEVE,
         "show lldp neighbors": text_keeping(rf"^.{{20}} *{_PORT} +[0-9]+ "),
-        "show interfaces status": text_keeping(
-            rf"^ *({_PORT}) .{{18,}}? ((?:connected|suspended|monitoring|notconnect|err-disabled)(?:: \w*)?) "
-        ),
+        "show interfaces status": text_keeping(rf"^ *({_PORT}) .{{18,}}? ((?:{_STATES})(?:: \w*)?) "),
         "show etherchannel summary": text_keeping("Number of channel-groups", rf"(?<!\S){_PORT}\([\w-]+\)"),
         "show mac.address-table": text_keeping("destination address", rf"(?:{MAC})[ \t].*"),
         "show archive config rollback timer": text_keeping(

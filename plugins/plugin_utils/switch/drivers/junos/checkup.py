@@ -54,7 +54,9 @@ class JunosCheckup(Checkup):
                 ".*/log": text_keeping(r"^\s*rackwire\.fabric \w+"),
             },
         ),
-        "<get-interface-information.*": xml_keeping(".*/(name|oper-status|snmp-index)"),
+        "<get-interface-information.*": xml_keeping(
+            ".*/(name|oper-status|snmp-index|(bpdu|l2pt|ld-pdu|eth-switch)-error)"
+        ),
         "<get-lldp-.*": xml_keeping(
             ".*/lldp-(local-(chassis-id|port-id|interface)"
             "|remote-(chassis-id|port-id|system-name|system-capabilities-enabled))",

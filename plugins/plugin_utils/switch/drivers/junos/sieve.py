@@ -23,7 +23,7 @@ _READ_THIS_FAR = re.compile(
 _READ = re.compile(
     r"(interfaces|vlans|protocols (rstp|mstp|vstp|stp|lldp|router-advertisement)"
     r"|firewall family \S+ filter rackwire-\S+|forwarding-options (helpers bootp|dhcp-relay)"
-    r"|(ethernet-switching|switch)-options)(?= |$)"
+    r"|(protocols dot1x authenticator|class-of-service|poe) interfaces?|(ethernet-switching|switch)-options)(?= |$)"
 )
 # And of these, that they name an interface:
 _NAMING = re.compile(rf"(protocols|class-of-service|forwarding-options|poe){_WORD}*? interfaces?{_WORD}{_WORD}?(?= |$)")

@@ -57,8 +57,7 @@ class NxosCheckup(CliCheckup):
         "show port-channel summary": text_keeping(r"(?:Eth|Po)[0-9/]+\(\w+\)"),
         "show mac address-table": text_keeping(rf"(?:{MAC}) .*"),
         "show vpc role": text_keeping("^vPC (?:role|(?:local|peer) system-mac).*"),
-        # These hold only states, and the settings that a pair compares.
-        "show vpc .*": json_keeping(".*"),
+        "show vpc .*": json_keeping(".*/(vpc-[\\w-]+|num-of-vpcs|up-vlan-bitset)"),
     }
 
     def product(self) -> str:

@@ -11,11 +11,16 @@ from ...config import SwitchConfig
 from ...errors import Unreadable
 from ...sieves import MAC, masked, text_keeping
 from ...transport import Shell
+from .bridge import INTERFACE_COLUMNS, MIRROR_COLUMNS, PORT_COLUMNS
 from .database import Database, spelt
 from .ports import DESCRIPTION_KEY, FORMER_PORT_KEY
 
 _RELEASE = r"\(Open vSwitch\) ([\w.+~-]+)"
-# A map takes any key, so any other's value may be a secret. The other columns that the driver selects hold none.
+_READ_COLUMNS = (
+    *("cur_cfg", "next_cfg", "_uuid", "name", "ports", "datapath_id", "fail_mode", "flood_vlans", "mac_in_use"),
+    *("mtu", "ofport", "link_state", "lacp_current", "error", *PORT_COLUMNS, *INTERFACE_COLUMNS, *MIRROR_COLUMNS),
+)
+# A map takes any key, so any other's value may be a secret.
 _READ_KEYS = (DESCRIPTION_KEY, "attached-mac", "hwaddr")
 
 
@@ -27,23 +32,22 @@ def _sift_rows(output: str) -> str:
 
 def _sift_json(text: str) -> str:
     try:
-        parsed = json.loads(text)
+        return spelt(_sift(json.loads(text), is_read=False))
     except (ValueError, RecursionError):
         return masked(text)
-    return spelt(_sift(parsed)) if isinstance(parsed, list | dict) else masked(text)
 
 
-def _sift(part: Any) -> Any:
+def _sift(part: Any, *, is_read: bool) -> Any:
     match part:
         case ["map", list(pairs)]:
             return ["map", [_pair(*pair) if isinstance(pair, list) and len(pair) == 2 else [] for pair in pairs]]
-        case {"error": error}:
-            return {"error": masked(str(error)), "details": masked(str(part.get("details", "")))}
+        case ["set", list(members)]:
+            return ["set", _sift(members, is_read=is_read)]
         case list():
-            return list(map(_sift, part))
+            return [_sift(each, is_read=is_read) for each in part]
         case dict():
-            return {key: _sift(value) for key, value in part.items()}
-    return part
+            return {key: _sift(value, is_read=key in _READ_COLUMNS) for key, value in part.items()}
+    return part if is_read or part is None else masked(str(part))
 
 
 def _pair(key: str, value: object) -> list[object]:
