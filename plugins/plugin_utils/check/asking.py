@@ -9,7 +9,7 @@ from typing import TypeVar
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
 from ..switch.checkup import Checkup
-from ..switch.errors import LoginFailed, SessionLost, SwitchError
+from ..switch.errors import Busy, LoginFailed, SessionLost, SwitchError
 from .recording import Recording
 
 _T = TypeVar("_T")
@@ -43,7 +43,8 @@ class Asker:
         except SessionLost as loss:
             self._lose(loss)
         except (SwitchError, Refusal) as failure:
-            self.note(failure, is_error=is_needed)
+            # A run waits for a switch that is busy.
+            self.note(failure, is_error=is_needed and not isinstance(failure, Busy))
         # A reader that breaks on a real switch's answer is just what we are here to find.
         except Exception as crash:
             if not self.expects_crashes:
