@@ -96,6 +96,9 @@ def draw_need(story, server):
         return story.world.routed_need(server)
     untagged, *others = story.random.sample(TENANT_VLANS[server.tenant], 3)
     tagged = frozenset(others[: story.random.choice([0, 0, 1, 2])] + [SHARED_VLAN] * story.chance(0.15))
+    # Ironic's own service, for which some steps stand in, would refuse the word in a port's settings.
+    if server.is_bonded and story.chance(0.25):
+        untagged, tagged = None, tagged | {untagged}
     return Need(untagged, tagged, JUMBO if story.chance(0.3) else None, server.is_bonded)
 
 
@@ -175,7 +178,8 @@ def edit(story, servers):
     for server in servers:
         old, drawn = server.need, draw_need(story, server)
         # Where several settings change, the loss of one would hide a miss of the others.
-        other_mtu, fewer_vlans = replace(old, mtu=None if old.mtu else JUMBO), replace(old, tagged=frozenset())
+        other_mtu = replace(old, mtu=None if old.mtu else JUMBO)
+        fewer_vlans = replace(old, untagged=old.first_vlan, tagged=frozenset())
         need = story.random.choice([drawn, drawn, other_mtu, other_mtu, fewer_vlans if old.tagged else drawn])
         if not old.services <= need.services or _takes_half_down(server, need):
             story.world.unusual_events.add("edit")
