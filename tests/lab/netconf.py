@@ -13,6 +13,13 @@ _CHUNK_HEADER = re.compile(rb"\n#(#|[1-9]\d{0,9})\n")
 _UNFINISHED_HEADER = re.compile(rb"(\n(#(#|[1-9]\d{0,9})?)?)?")
 
 
+def _decoded(message):
+    try:
+        return message.decode()
+    except UnicodeDecodeError:
+        raise Hangup from None
+
+
 class Channel:
     """Whole messages, as text. Set `chunked` once both hellos have named base 1.1."""
 
@@ -28,11 +35,11 @@ class Channel:
         self._process.stdout.write(framed + trailer)
 
     async def messages(self):
-        """Each message, until the client leaves. Raises Hangup if it breaks the framing."""
+        """Each message, until the client leaves. Raises Hangup if it breaks the framing, or is not UTF-8."""
         while True:
             message = self._take_chunked() if self.chunked else self._take_delimited()
             if message is not None:
-                yield message.decode(errors="replace")
+                yield _decoded(message)
             elif received := await self._process.stdin.read(65536):
                 self._buffer += received
             else:
@@ -49,6 +56,8 @@ class Channel:
         chunks, position = [], 0
         while header := _CHUNK_HEADER.match(self._buffer, position):
             if header[1] == b"#":
+                if not chunks:
+                    raise Hangup
                 self._buffer = self._buffer[header.end() :]
                 return b"".join(chunks)
             position = header.end() + int(header[1])

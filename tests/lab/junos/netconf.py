@@ -1,8 +1,16 @@
-"""The hello, and the exchange of messages over SSH. Unverified: the exact list of capabilities."""
+"""The hello, and the exchange of messages over SSH.
+
+Juniper's NETCONF guide has the client send a hello, and then each request in an <rpc> of its own. Its reference for
+<rpc> makes every attribute optional, `message-id` too, and writes <rpc> with no namespace. So unlike the RFC, Junos
+demands neither.
+
+Unverified: the exact list of capabilities, and what Junos does with a client that breaks those rules. The lab hangs up.
+"""
 
 import asyncio
 
 from tests.lab.netconf import BASE
+from tests.lab.switch import Hangup
 
 from .session import parse
 
@@ -26,11 +34,15 @@ def _hello(session):
 
 async def converse(session, channel):
     channel.write(_hello(session), trailer=b"\n")
+    greeted = False
     async for text in channel.messages():
         message = parse(text)
-        if message.tag == "hello":
+        if not greeted and message.tag == "hello":
+            greeted = True
             continue
-        operation = message[0] if message.tag == "rpc" and len(message) else message
+        if not greeted or message.tag != "rpc" or len(message) != 1:
+            raise Hangup
+        operation = message[0]
         if operation.tag in _COMMITS:
             await asyncio.sleep(session.switch.commit_seconds)
         channel.write(session.answer(operation, message.attrib.items()), trailer=b"\n")

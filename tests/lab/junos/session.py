@@ -28,6 +28,26 @@ from .xml_input import from_xml, select, strip_namespaces
 
 _XNM = 'xmlns="http://xml.juniper.net/xnm/1.1/xnm"'
 _OK = "<ok/>\n"
+# The children that Juniper's reference gives these RPCs, as far as the lab has them.
+_CHILDREN = {
+    "close-session": "",
+    "commit": "confirmed confirm-timeout",
+    "commit-configuration": "check confirmed confirm-timeout log synchronize",
+    "discard-changes": "",
+    "edit-config": "target default-operation error-option test-option config config-text",
+    "get-config": "source filter",
+    "get-configuration": "configuration",
+    "load-configuration": "configuration configuration-set configuration-text",
+    "lock": "target",
+    "lock-configuration": "",
+    "unlock": "target",
+    "unlock-configuration": "",
+    "validate": "source",
+}
+_ATTRIBUTES = {
+    "get-configuration": "changed commit-scripts compare database format groups inherit interface-ranges rollback",
+    "load-configuration": "action format rollback",
+}
 
 
 def parse(text):
@@ -49,6 +69,16 @@ def _only(element, names):
     for child in element:
         if child.tag not in names.split():
             raise syntax_error(child.tag)
+
+
+def _check_form(rpc):
+    _only(rpc, _CHILDREN[rpc.tag])
+    for name in rpc.attrib:
+        if name not in _ATTRIBUTES.get(rpc.tag, "").split():
+            raise syntax_error(name)
+    for holder in (*rpc.findall("target"), *rpc.findall("source")):
+        if len(holder) > 1:
+            raise syntax_error(holder[1].tag)
 
 
 class Session:
@@ -94,8 +124,10 @@ class Session:
     def _dispatch(self, rpc):
         if rpc.tag in self.switch.unauthorized:
             raise JunosError("permission denied", rpc.tag)
-        handler = getattr(self, "_rpc_" + rpc.tag.replace("-", "_"), None)
-        return handler(rpc) if handler and "_" not in rpc.tag else operational.answer(self.switch, rpc)
+        if rpc.tag not in _CHILDREN:
+            return operational.answer(self.switch, rpc)
+        _check_form(rpc)
+        return getattr(self, "_rpc_" + rpc.tag.replace("-", "_"))(rpc)
 
     def _rpc_close_session(self, rpc):
         self.close()
@@ -134,7 +166,7 @@ class Session:
         return f"<data>\n{self._configuration(render.xml(tree), committed)}</data>\n"
 
     def _rpc_get_configuration(self, rpc):
-        _only(rpc, "configuration")
+        values.one_of("xml text set")(rpc.get("format", "xml"))
         committed = values.one_of("candidate committed")(rpc.get("database", "candidate")) == "committed"
 
         def view(configuration):
@@ -220,14 +252,12 @@ class Session:
         return self._commit(check_only=True)
 
     def _rpc_commit(self, rpc):
-        _only(rpc, "confirmed confirm-timeout")
         if rpc.find("confirmed") is None:
             return self._commit()
         seconds = self._timeout(rpc, "600", 4294967295)
         return self._commit(minutes=(seconds + 59 * self.switch.traits.els) // 60, tied_to=self)
 
     def _rpc_commit_configuration(self, rpc):
-        _only(rpc, "check confirmed confirm-timeout log synchronize")
         minutes = None if rpc.find("confirmed") is None else self._timeout(rpc, "10", 65535)
         synchronize = rpc.find("synchronize") is not None
         if synchronize and not (self.switch.has_backup or self.switch.synchronizes_alone):

@@ -1,4 +1,4 @@
-"""Stands between networking-baremetal's driver and a simulated switch, and corrects three things in the driver's XML.
+"""Stands between networking-baremetal's driver and a simulated switch, and corrects four things in the driver's XML.
 
 They depart from RFC 6241 and the YANG models, so the switch refuses them. The driver was tested on real switches, so
 some must forgive as much, but no vendor says so. That is why the switch itself stays strict.
@@ -6,7 +6,7 @@ some must forgive as much, but no vendor says so. That is why the switch itself 
 
 from lxml import etree
 
-from tests.lab.netconf import serve
+from tests.lab.netconf import BASE, serve
 
 from . import modules
 from .device import AGGREGATE_TYPE
@@ -43,6 +43,9 @@ class Relay:
 
 def _mend(config, device):
     """Rewrite the <config> of an edit, in place, as the standards would have it."""
+    # <config> itself without NETCONF's namespace.
+    config.tag = f"{{{BASE}}}config"
+
     # `operation` without NETCONF's namespace.
     for element in config.iterfind(".//*[@operation]"):
         element.set(OPERATION, element.attrib.pop("operation"))

@@ -2,9 +2,9 @@
 
 All sessions share one candidate. While nobody has changed it, it follows running.
 
-Where the RFC is silent, these are the lab's choices: the tags of the errors for a dirty candidate (`lock-denied`, with
-session 0) and for another session's confirmed commit (`in-use`), and that a follow-up confirmed commit is persistent
-only if it has <persist> itself.
+Where the RFC is silent, these are the lab's choices: the tags of the errors for a dirty candidate (`Device.dirty_tag`,
+with session 0) and for another session's confirmed commit (`in-use`), and that a follow-up confirmed commit
+is persistent only if it has <persist> itself.
 """
 
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Datastores:
 
     @property
     def saved(self):
-        if self.device.startup:
+        if self.device.needs_saving:
             return self.startup
         return self.pending.before if self.pending else self.running
 
@@ -75,7 +75,7 @@ class Datastores:
 
     def count_change(self):
         """Without a startup datastore, a change to running that no timer will undo is saved."""
-        if not self.device.startup and not self.pending:
+        if not self.device.needs_saving and not self.pending:
             self.switch.saves += 1
 
     def require_access(self, session, *names):
@@ -88,7 +88,7 @@ class Datastores:
             holder = self.locks[name]
             raise protocol_error("lock-denied", f"{name} is locked by session {holder}", session_id=holder)
         if name == "candidate" and self.edited is not None:
-            raise protocol_error("lock-denied", "the candidate has uncommitted changes", session_id=0)
+            raise protocol_error(self.device.dirty_tag, "the candidate has uncommitted changes", session_id=0)
         if name == "running" and self.pending and self.pending.session != session:
             owner = self.pending.session if self.pending.session in self.switch.sessions else 0
             raise protocol_error("lock-denied", "another session's confirmed commit is pending", session_id=owner)
@@ -102,10 +102,10 @@ class Datastores:
             self.edited = None
 
     def leave(self, session):
-        for name in [name for name, holder in self.locks.items() if holder == session]:
-            self.unlock(session, name)
         if self.pending and self.pending.session == session and self.pending.persist is None:
             self._revert()
+        for name in [name for name, holder in self.locks.items() if holder == session]:
+            self.unlock(session, name)
 
     def _require_ownership(self, session, persist_id):
         """A persistent commit belongs to whoever has its token, and any other to its session."""
@@ -142,4 +142,5 @@ class Datastores:
 
     def _revert(self):
         before, self.pending = self.pending.before, None
-        self.write("running", before)
+        if self.device.reverts_under_lock or "running" not in self.locks:
+            self.write("running", before)

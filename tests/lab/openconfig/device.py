@@ -10,6 +10,7 @@ MANAGEMENT_PORT = "Management1"
 PORTS = (*(f"Ethernet{number}" for number in range(1, 53)), MANAGEMENT_PORT)
 ETHERNET_TYPE, AGGREGATE_TYPE = "ethernetCsmacd", "ieee8023adLag"
 LAST_AGGREGATE = 4096
+ETHERNET_HEADER = 14
 MODULE_SET_ID = "1"
 _CAPABILITY = "urn:ietf:params:netconf:capability:"
 
@@ -29,6 +30,17 @@ class Device:
     aggregate_prefix: str = "Port-Channel"
     network_instance: str = "default"
     lldp_port_prefix: str = "Ethernet"  # what LLDP sends in place of `Ethernet`, such as `Eth`
+    # How real servers differ: `likenesses` says which does what.
+    with_defaults: bool = True  # whether it has RFC 6243's capability
+    unsupported: frozenset[str] = frozenset()  # paths that its deviations remove, such as `stp/interfaces`
+    links_deviations: bool = True  # whether it says which model each module of deviations changes
+    vendor: modules.Module | None = None  # a module of its maker's, which comes with that maker's way to save
+    volatile: bool = False  # a reboot loses running, although it announces no :startup
+    mtu_header: int = ETHERNET_HEADER  # how much more `mtu` is than the largest IP packet
+    shows_default_mtu: bool = False  # whether report-all shows an `mtu`, which has no default in the model
+    dirty_tag: str = "lock-denied"  # of the error for a lock on a candidate that has changes
+    copies_under_lock: bool = True  # whether <copy-config> works while its own session locks either datastore
+    reverts_under_lock: bool = True  # whether a confirmed commit can be undone while running is locked
 
     def __post_init__(self):
         for field in ("lacks", "library_only"):
@@ -36,6 +48,7 @@ class Device:
             if unknown := names - {module.name for module in modules.ALL}:
                 raise ValueError(f"{field}: there is no module {min(unknown)!r}")
             object.__setattr__(self, field, names)
+        object.__setattr__(self, "unsupported", frozenset(self.unsupported))
         if not self.candidate:
             object.__setattr__(self, "confirmed_commit", None)
         if not {self.confirmed_commit, self.validate} <= {None, "1.0", "1.1"}:
@@ -53,12 +66,28 @@ class Device:
             names.add(modules.DEVIATIONS.name)
         return frozenset(names)
 
+    @cached_property
+    def removals(self):
+        """Each module of not-supported deviations, with its paths."""
+        found = {}
+        for path in sorted(self.unsupported):
+            found.setdefault(modules.not_supported(modules.TOPS[path.partition("/")[0]]), []).append(path)
+        return found
+
     @property
     def implemented(self):
-        return [module for module in modules.ALL if module.name not in self.absent]
+        standard = [module for module in modules.ALL if module.name not in self.absent]
+        return [*standard, *self.removals, *filter(None, [self.vendor])]
 
-    def is_deviated(self, module):
-        return module is modules.INTERFACES and not self.switched_mtu
+    def deviations_of(self, module):
+        """The modules that it names as changing this one."""
+        found = [modules.DEVIATIONS] if module is modules.INTERFACES and not self.switched_mtu else []
+        found += [each for each in self.removals if each == modules.not_supported(module)]
+        return found if self.links_deviations else []
+
+    @property
+    def needs_saving(self):
+        return self.startup or self.volatile
 
     @property
     def datastores(self):
@@ -84,7 +113,7 @@ class Device:
             "rollback-on-error:1.0": self.rollback_on_error,
             f"validate:{self.validate}": self.validate,
             "startup:1.0": self.startup,
-            f"with-defaults:1.0?basic-mode={self.defaults}{also}": True,
+            f"with-defaults:1.0?basic-mode={self.defaults}{also}": self.with_defaults,
             library: modules.LIBRARY.name not in self.absent,
         }
         return (
@@ -95,7 +124,8 @@ class Device:
         )
 
     def _announcement(self, module):
-        deviations = f"&deviations={modules.DEVIATIONS.name}" if self.is_deviated(module) else ""
+        names = ",".join(each.name for each in self.deviations_of(module))
+        deviations = f"&deviations={names}" if names else ""
         return f"{module.namespace}?module={module.name}&revision={module.revision}{deviations}"
 
 

@@ -1,7 +1,8 @@
 """What a configuration does to frames. The models leave much of this open, and no real device has confirmed any of it.
 
 MTU: openconfig-interfaces gives 1514 as the usual default of `mtu` on Ethernet. So the leaf counts the Ethernet header
-but neither a tag nor the checksum, and the largest IP packet is 14 bytes less. Some real devices count otherwise.
+but neither a tag nor the checksum, and the largest IP packet is 14 bytes less. `Device.mtu_header` is for devices that
+count otherwise.
 
 Trunks: `trunk-vlans` is what the interface may carry, and without it every VLAN is allowed. No exception is made for
 `native-vlan`, so the native VLAN is carried only if the list has it or is absent. `native-vlan` has no default, so a
@@ -23,8 +24,7 @@ from . import modules
 from .device import MANAGEMENT_PORT, PORTS
 from .tree import remembered, tree_of
 
-ETHERNET_HEADER = 14
-DEFAULT_MTU = 1514
+DEFAULT_PAYLOAD = 1500
 _EVERY_VLAN = frozenset(range(1, 4095))
 _UNCONFIGURED = {name: tree_of({"name": name}) for name in PORTS}
 
@@ -57,7 +57,7 @@ def _carried(config):
 
 
 @remembered
-def _own_view(interface, edge, suspended_vlans):
+def _own_view(interface, edge, suspended_vlans, mtu_header):
     config, routed = interface.at("config"), is_routed(interface)
     untagged, tagged = (None, frozenset()) if routed else _carried(_switched_vlan(interface))
     return PortView(
@@ -69,7 +69,7 @@ def _own_view(interface, edge, suspended_vlans):
         channel=interface.text("ethernet", "config", "aggregate-id"),
         lacp=interface.text("aggregation", "config", "lag-type") == "LACP",
         edge=edge,
-        mtu=max(int(config.get("mtu", DEFAULT_MTU)) - ETHERNET_HEADER, 0),
+        mtu=max(int(config["mtu"]) - mtu_header, 0) if "mtu" in config else DEFAULT_PAYLOAD,
     )
 
 
@@ -92,7 +92,8 @@ def ports(tree, device):
     """Interface name: PortView. A physical port is there even if its entry was deleted."""
     edges, suspended = _edge_ports(tree.at("stp", "interfaces", "interface")), _suspended(_vlan_table(tree, device))
     views = {
-        name: _own_view(entry, name in edges, suspended) for name, entry in (_UNCONFIGURED | interfaces(tree)).items()
+        name: _own_view(entry, name in edges, suspended, device.mtu_header)
+        for name, entry in (_UNCONFIGURED | interfaces(tree)).items()
     }
     for name, view in views.items():
         if view.channel:

@@ -34,6 +34,12 @@ MONITORING = Module("ietf-netconf-monitoring", f"{_IETF}ietf-netconf-monitoring"
 LIBRARY = Module("ietf-yang-library", f"{_IETF}ietf-yang-library", "yanglib", "2016-06-21")
 # The lab's own, which stands for a vendor's module of deviations.
 DEVIATIONS = Module("lab-deviations", "urn:example:lab-deviations", "lab-dev", "2026-01-01")
+# Vendors' own modules, by which their hellos can be told apart. The lab has nothing of them but the way to save.
+NX_OS = Module("Cisco-NX-OS-device", "http://cisco.com/ns/yang/cisco-nx-os-device", "top", "2022-08-18")
+IOS_XE = Module("cisco-ia", "http://cisco.com/yang/cisco-ia", "cisco-ia", "2020-03-01")
+EOS = Module("arista-exp-eos", "http://arista.com/yang/experimental/eos", "eos", "2016-11-09")
+# The model that defines each top-level node of configuration.
+TOPS = {"interfaces": INTERFACES, "lacp": LACP, "lldp": LLDP, "stp": STP, "network-instances": INSTANCE}
 
 # Those whose data yanglint is asked about.
 CHECKED = (
@@ -52,3 +58,9 @@ CHECKED = (
     INSTANCE,
 )
 ALL = (*CHECKED, IP, MONITORING, LIBRARY, DEVIATIONS)
+
+
+def not_supported(model):
+    """The lab's module of what a device lacks of this model. It is named as vendors name theirs."""
+    name = f"lab-{model.name.removeprefix('openconfig-')}-notsupported-deviations"
+    return Module(name, f"urn:example:{name}", "lab-not", "2026-01-01")

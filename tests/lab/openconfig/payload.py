@@ -93,7 +93,8 @@ def _spec_of(element, parent, path, device):
     name = etree.QName(element)
     spec = parent.children.get(name.localname)
     where = spelled((*path, name.localname))
-    if spec and spec.config and name.namespace == spec.module.namespace and spec.module.name not in device.absent:
+    known = spec and spec.module.name not in device.absent and spec.path not in device.unsupported
+    if known and spec.config and name.namespace == spec.module.namespace:
         return spec
     if name.namespace not in [module.namespace for module in device.implemented]:
         message = f"{where}: no module has the namespace {name.namespace or ''!r}"

@@ -8,8 +8,7 @@ from tests.lab.profile import Profile
 
 from . import modules
 from .conformance import OpenConfigReading
-from .device import AGGREGATE_TYPE, ETHERNET_TYPE, MANAGEMENT_PORT, MODELS, Device
-from .forwarding import ETHERNET_HEADER
+from .device import AGGREGATE_TYPE, ETHERNET_HEADER, ETHERNET_TYPE, MANAGEMENT_PORT, MODELS, Device
 from .switch import OpenConfigSwitch
 
 

@@ -1,4 +1,4 @@
-"""Fails a run of the tests if an OpenConfig switch held a configuration that `yanglint` refuses.
+"""Fails a run if an OpenConfig switch held a configuration, or was sent a request, that `yanglint` refuses.
 
 pytest reports that as an error in the teardown of the last test. The message names the tests that made them.
 """

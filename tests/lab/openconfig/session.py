@@ -1,28 +1,31 @@
 """One NETCONF session: the operations of RFC 6241, as far as the device's capabilities allow them.
 
-Not implemented: URLs, XPath filters, <error-path>, notifications, NMDA, and <get-schema>, since it has no YANG files.
+Not implemented: URLs, XPath filters, <error-path>, notifications, and NMDA. <get-schema> gives only its modules
+of not-supported deviations, since it has no other YANG files.
 """
 
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
 from tests.lab.netconf import BASE
 from tests.lab.switch import Hangup
 
-from . import edit_config, filters, render, values
+from . import edit_config, encoding, filters, forwarding, modules, own_yang, render, values
 from .edits import applied
 from .errors import RpcError, protocol_error
 from .factory import factory_config
 from .payload import steps_of
-from .request import Parameters, log_entry, name_of, parse
+from .request import WITH_DEFAULTS, Parameters, empty, local, log_entry, name_of, parse
 from .schema import ROOT
-from .spec import with_defaults, without_modules
+from .spec import with_defaults, without_modules, without_path
 from .state import state_of
-from .tree import EMPTY, merged
+from .tree import EMPTY, merged, tree_of
 
 _OK = "<ok/>\n"
 _POSITIVE = values.number(1, 2**32 - 1)
+# Each is called with every operation that a switch in this process is sent. See `audit`.
+REQUEST_AUDITORS = []
 
 
 def reply(body, envelope=None):
@@ -48,6 +51,7 @@ class Session:
         self.id = number
         self.capabilities = list(self.device.capabilities)
         self.closed = False
+        self.audited = switch.audited
 
     def send(self, text):
         """The <rpc-reply> to an operation, which is given without its <rpc>."""
@@ -64,7 +68,9 @@ class Session:
                 raise Hangup
             self.stores.run_timers()
             self.switch.record(log_entry(operation))
-            dropped = self.switch.fault_at(name_of(operation), configures=False)
+            for auditor in REQUEST_AUDITORS if self.audited else ():
+                auditor(operation)
+            dropped = self.switch.fault_at(local(operation), configures=False)
             try:
                 body = self._dispatch(operation)
             except RpcError as error:
@@ -84,41 +90,74 @@ class Session:
         raise Hangup
 
     def _dispatch(self, operation):
-        name = name_of(operation)
+        name, namespace = local(operation), etree.QName(operation).namespace
+        if namespace == BASE:
+            handler = "_" not in name and getattr(self, "_rpc_" + name.replace("-", "_"), None)
+        elif module := next((each for each in self.device.implemented if each.namespace == namespace), None):
+            handler = {
+                (modules.MONITORING, "get-schema"): self._get_schema,
+                (modules.NX_OS, "copy_running_config_src"): self._save_as_nx_os,
+                (modules.IOS_XE, "save-config"): self._save_as_ios_xe,
+            }.get((module, name))
+        else:
+            message = f"<{name}> is in no module's namespace"
+            raise protocol_error("unknown-namespace", message, bad_element=name, bad_namespace=namespace or "")
+        _require(handler, f"<{name}>")
         if name in self.switch.unauthorized:
             raise protocol_error("access-denied", f"this user may not use <{name}>")
-        handler = getattr(self, "_rpc_" + name.replace("-", "_"), None)
-        _require(handler and "_" not in name, f"<{name}>")
         return handler(operation)
 
     # Reading
 
     def _rpc_get_config(self, operation):
-        given = Parameters(operation, "source", "filter", "with-defaults")
+        given = Parameters(operation, "source", "filter", WITH_DEFAULTS)
         return self._data(self.stores.read(given.choice("source", self.device.datastores)), EMPTY, given)
 
     def _rpc_get(self, operation):
-        given = Parameters(operation, "filter", "with-defaults")
+        given = Parameters(operation, "filter", WITH_DEFAULTS)
         tops = {etree.QName(top).localname for top in given.element("filter")} if "filter" in given else ROOT.children
         return self._data(self.stores.running, state_of(self.switch, self.stores.running, tops), given)
 
     def _data(self, config, state, given):
         modes = values.one_of(*{self.device.defaults, "report-all"})
-        if given.value("with-defaults", modes, self.device.defaults) == "report-all":
-            config = with_defaults(config, ROOT)
+        _require(WITH_DEFAULTS not in given or self.device.with_defaults, "<with-defaults>")
+        if given.value(WITH_DEFAULTS, modes, self.device.defaults) == "report-all":
+            config = merged(self._default_mtus(config), with_defaults(config, ROOT))
         tree = merged(config, state)
         if self.device.lacks:
             tree = without_modules(tree, ROOT, self.device.absent)
+        for path in self.device.unsupported:
+            tree = without_path(tree, ROOT, tuple(path.split("/")))
         if "filter" in given:
             wanted = given.element("filter")
-            if wanted.get("type", wanted.get(f"{{{BASE}}}type", "subtree")) != "subtree":
+            if wanted.get("type", "subtree") != "subtree" or "select" in wanted.attrib:
                 raise protocol_error(
                     "bad-attribute", "only subtree filters", bad_attribute="type", bad_element="filter"
                 )
             tree = filters.select(tree, ROOT, wanted)
         return f"<data>\n{render.xml(tree, ROOT)}</data>\n"
 
+    def _default_mtus(self, config):
+        if not self.device.shows_default_mtu:
+            return EMPTY
+        default = {"config": {"mtu": forwarding.DEFAULT_PAYLOAD + self.device.mtu_header}}
+        return tree_of({"interfaces": {"interface": dict.fromkeys(forwarding.interfaces(config), default)}})
+
+    def _get_schema(self, operation):
+        given = Parameters(operation, "identifier", "version", "format")
+        name = values.string(given.element("identifier"))
+        for module, paths in self.device.removals.items():
+            if module.name == name and given.value("version", values.string, module.revision) == module.revision:
+                text = escape(own_yang.deviations(module, paths))
+                return f'<data xmlns="{modules.MONITORING.namespace}">{text}</data>\n'
+        raise RpcError("invalid-value", f"there is no schema {name}")
+
     # Changing
+
+    def _steps(self, config, default):
+        steps = steps_of(config, self.device, default)
+        encoding.check(config)
+        return steps
 
     def _writable(self):
         return [name for name in self.device.datastores if name != "running" or self.device.writable_running]
@@ -135,7 +174,7 @@ class Session:
         _require(test_option != "test-only" or self.device.validate == "1.1", "test-only")
         _require(error_option != "rollback-on-error" or self.device.rollback_on_error, "rollback-on-error")
         self.stores.require_access(self.id, target)
-        steps = steps_of(given.element("config"), self.device, default)
+        steps = self._steps(given.element("config"), default)
         edit = edit_config.perform(self.switch, target, steps, test_option, error_option)
         if edit.dropped:
             self._hang_up()
@@ -146,18 +185,32 @@ class Session:
         name = given.choice("source", [*self.device.datastores, "config"])
         if name != "config":
             return self.stores.read(name)
-        return applied(EMPTY, steps_of(given.element("source")[0], self.device, "merge"), self.device)
+        return applied(EMPTY, self._steps(given.element("source")[0], "merge"), self.device)
 
     def _rpc_copy_config(self, operation):
         given = Parameters(operation, "target", "source")
-        target, tree = given.choice("target", self._writable()), self._source(given)
-        if name_of(given.element("source")[0]) == target:
+        unannounced = ["startup"] if self.device.vendor is modules.EOS else []
+        target, tree = given.choice("target", [*self._writable(), *unannounced]), self._source(given)
+        source = name_of(given.element("source")[0])
+        if source == target:
             raise protocol_error("invalid-value", "the source and the target are the same")
+        if not self.device.copies_under_lock and {source, target} & self.stores.locks.keys():
+            raise RpcError("operation-failed", "a datastore of the copy is locked")
         self.stores.require_access(self.id, target)
         if target != "candidate":
             self.stores.validate(tree)
             self.stores.count_change()
         self.stores.write(target, tree)
+
+    def _save_as_nx_os(self, operation):
+        Parameters(operation, "startup-config").element("startup-config")
+        self.stores.write("startup", self.stores.running)
+
+    def _save_as_ios_xe(self, operation):
+        """It answers with a sentence, and no <ok/>."""
+        Parameters(operation)
+        self.stores.write("startup", self.stores.running)
+        return f'<result xmlns="{modules.IOS_XE.namespace}">Save running-config successful</result>\n'
 
     def _rpc_delete_config(self, operation):
         target = Parameters(operation, "target").choice("target", {"startup"}.intersection(self.device.datastores))
@@ -182,7 +235,7 @@ class Session:
         seconds = int(given.value("confirm-timeout", _POSITIVE, 600))
         self.stores.commit(
             self.id,
-            seconds=seconds if "confirmed" in given else None,
+            seconds=seconds if given.value("confirmed", empty) else None,
             persist=given.value("persist", values.string),
             persist_id=given.value("persist-id", values.string),
         )
@@ -200,10 +253,13 @@ class Session:
         self.stores.unlock(self.id, Parameters(operation, "target").choice("target", self.device.datastores))
 
     def _rpc_close_session(self, operation):
+        Parameters(operation)
         self.close()
 
     def _rpc_kill_session(self, operation):
-        other = self.switch.sessions.get(int(Parameters(operation, "session-id").value("session-id", _POSITIVE, 0)))
+        given = Parameters(operation, "session-id")
+        given.element("session-id")
+        other = self.switch.sessions.get(int(given.value("session-id", _POSITIVE)))
         if other in (None, self):
             raise protocol_error("invalid-value", "no other session has this ID", bad_element="session-id")
         other.close()

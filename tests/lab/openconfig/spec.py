@@ -27,6 +27,7 @@ class Spec:
     module: Module | None = None  # its parent's, unless it is given
     opens_namespace: bool = False  # its module is not its parent's
     depth: int = -1
+    path: str = ""  # from the root, such as `stp/interfaces`
 
     def below(self, name):
         """The Spec of what a tree has under this name or key."""
@@ -68,12 +69,13 @@ def settings(*configured, state=()):
 
 
 def schema_of(*tops):
-    """The root, with each node's module and depth filled in."""
+    """The root, with each node's module, depth and path filled in."""
 
     def place(spec, parent):
         spec.module = spec.module or parent.module
         spec.opens_namespace = spec.module is not parent.module
         spec.depth = parent.depth + 1
+        spec.path = f"{parent.path}/{spec.name}".removeprefix("/")
         if spec.entry:
             spec.entry.module = spec.module
             place(spec.entry, parent)
@@ -97,6 +99,17 @@ def without_modules(node, spec, names):
         if child.module.name not in names and data != EMPTY:
             kept[name] = data
     return node if kept == node else kept
+
+
+@remembered
+def without_path(node, spec, names):
+    """The tree without what a path of the schema leads to, in every entry of each list on the way."""
+    if spec.entry:
+        return Node((key, without_path(entry, spec.entry, names)) for key, entry in node.items())
+    name, rest = names[0], names[1:]
+    if name not in node:
+        return node
+    return node.put((name,), without_path(node[name], spec.children[name], rest) if rest else None)
 
 
 @remembered

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from tests.lab.switch import mac_address
 
-from . import forwarding, modules
+from . import forwarding
 from .device import MANAGEMENT_PORT, MODULE_SET_ID, PORTS
 from .schema import ROOT
 from .spec import with_defaults
@@ -74,7 +74,7 @@ class _State:
             state = {
                 "name": name,
                 "type": self.device.interface_type(name),
-                "mtu": port.mtu + forwarding.ETHERNET_HEADER,
+                "mtu": port.mtu + self.device.mtu_header,
                 "enabled": port.enabled,
                 "admin-status": "UP" if port.enabled else "DOWN",
                 "oper-status": self._oper_status(name),
@@ -172,15 +172,15 @@ class _State:
         }
 
     def modules_state(self):
-        deviation = {
-            modules.DEVIATIONS.name: {"name": modules.DEVIATIONS.name, "revision": modules.DEVIATIONS.revision}
-        }
         entries = {
             module.name: {
                 "name": module.name,
                 "revision": module.revision,
                 "namespace": module.namespace,
-                "deviation": deviation if self.device.is_deviated(module) else None,
+                "deviation": {
+                    each.name: {"name": each.name, "revision": each.revision}
+                    for each in self.device.deviations_of(module)
+                },
                 "conformance-type": "implement",
             }
             for module in self.device.implemented

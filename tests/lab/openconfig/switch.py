@@ -27,6 +27,7 @@ class OpenConfigSwitch(Switch):
         super().__init__(model, hostname)
         self.device = replace(MODELS[model], **options)
         self.lacp_silent = set()  # ports with carrier whose far end sends no LACP
+        self.audited = True  # whether yanglint is to check the requests of sessions opened from now on
         self.sessions = {}  # the open ones, by ID
         self.mutex = threading.RLock()  # tests look on from outside the SSH server's thread
         self._session_ids = count(1)

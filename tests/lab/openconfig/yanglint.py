@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import modules, render
+from . import modules, own_yang, render
 from .checks import references
 from .forwarding import interfaces
 from .schema import ROOT
@@ -20,6 +20,12 @@ from .tree import Node, remembered, tree_of
 
 _INTERFACES = ROOT.children["interfaces"]
 _FILES_PER_CALL = 2000
+NETCONF_MODELS = Path("/usr/share/yuma/modules/ietf")  # the RFCs' own, from Debian's libyuma-base
+_OPERATIONS = (
+    "ietf-netconf@2011-06-01.yang",
+    "ietf-netconf-with-defaults@2011-06-01.yang",
+    "ietf-netconf-monitoring@2010-10-04.yang",
+)
 
 
 @cache
@@ -64,13 +70,25 @@ def parts(tree, without=frozenset()):
                 yield render.enclosed(stubs, _INTERFACES) + xml
 
 
+def _schemas(models, data_type, folder):
+    """The YANG files for documents of this type. Those that the lab makes up are written to the folder."""
+    if data_type == "nc-rpc":
+        for module, text in own_yang.saving_modules().items():
+            (path := Path(folder, f"{module.name}.yang")).write_text(text)
+            yield path
+        yield from (NETCONF_MODELS / name for name in _OPERATIONS)
+        return
+    if data_type == "edit":
+        yield NETCONF_MODELS / _OPERATIONS[0]  # for the attribute `operation`
+    names = [module.name for module in (*modules.CHECKED, modules.IP) if module.name not in unchecked(models)]
+    yield from (models.resolve() / f"{name}.yang" for name in names)
+
+
 def complaints(models, documents, data_type="config"):
     """Each document that yanglint refuses, with its words. `models` is the folder of YANG files."""
-    command = ["yanglint", "-i", "-t", data_type, "-p", models.resolve()]
-    names = [module.name for module in (*modules.CHECKED, modules.IP) if module.name not in unchecked(models)]
-    command += [models.resolve() / f"{name}.yang" for name in names]
     documents, first = list(documents), 0
     with TemporaryDirectory() as folder:
+        command = ["yanglint", "-i", "-t", data_type, "-p", models.resolve(), *_schemas(models, data_type, folder)]
         for number, document in enumerate(documents):
             Path(folder, f"{number}.xml").write_text(document, encoding="utf-8")
         while first < len(documents):

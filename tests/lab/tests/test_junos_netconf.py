@@ -78,3 +78,16 @@ def test_a_drop_aborts_the_connection_and_frees_the_lock():
         with pytest.raises(TransportError):
             client.validate()
     assert "rpc-error" not in switch.open_session().send("<lock-configuration/>")
+
+
+@pytest.mark.parametrize(
+    "rpc",
+    [
+        "<lock><target><candidate/><running/></target></lock>",
+        "<discard-changes><all/></discard-changes>",
+        '<get-configuration source="committed"/>',
+        '<get-configuration format="yaml"/>',
+    ],
+)
+def test_a_request_of_the_wrong_form_is_refused(rpc):
+    assert "<rpc-error>" in JunosSwitch("junos-els").open_session().send(rpc)

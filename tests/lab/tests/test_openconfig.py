@@ -185,13 +185,13 @@ def test_running_stays_valid_wherever_a_fault_strikes(kind):
         (on_port("<name/>") + on_port("<name/>", TWO), [ONE, TWO]),
         (on_port("<ethernet/>"), [ONE]),
         (on_port("", "po1"), []),
-        ("<lldp/>", ["false"]),
+        ('<lldp xmlns=""/>', ["false"]),
         ('<lldp xmlns="urn:example:other"/>', []),
         ("", []),
     ],
 )
 def test_subtree_filters(client, wanted, leaves):
-    reply = client.session.send(f"<get-config><source><running/></source><filter>{wanted}</filter></get-config>")
+    reply = client.reply("get-config", f"<source><running/></source><filter>{wanted}</filter>")
     assert [leaf.text for leaf in etree.fromstring(reply).iter() if (leaf.text or "").strip()] == leaves
 
 
@@ -209,10 +209,10 @@ def test_state():
     switch.neighbours[ONE] = Neighbour("52:54:00:00:00:01", "eth0", capabilities=frozenset({"bridge"}))
     switch.learned_macs["52:54:00:00:00:01"] = ONE
     switch.lacp_silent.add(TWO)
-    assert client.texts("get", "<lacp/>", "distributing") == ["true", "false"]
-    assert client.texts("get", "<lldp/>", "chassis-id") == [switch.chassis_id, "52:54:00:00:00:01"]
-    assert client.texts("get", "<lldp/>", "capability/{*}state/{*}enabled") == ["true", "false", "false"]
-    assert client.texts("get", "<network-instances/>", "interface-ref/{*}state/{*}interface") == ["po1"]
+    assert client.texts("get", '<lacp xmlns=""/>', "distributing") == ["true", "false"]
+    assert client.texts("get", '<lldp xmlns=""/>', "chassis-id") == [switch.chassis_id, "52:54:00:00:00:01"]
+    assert client.texts("get", '<lldp xmlns=""/>', "capability/{*}state/{*}enabled") == ["true", "false", "false"]
+    assert client.texts("get", '<network-instances xmlns=""/>', "interface-ref/{*}state/{*}interface") == ["po1"]
     assert client.texts("get", on_port("", "po1"), "oper-status") == ["UP"]
     switch.links_down.add(ONE)
     assert client.texts("get", on_port("", "po1") + on_port(""), "oper-status") == ["DOWN", "LOWER_LAYER_DOWN"]
@@ -221,7 +221,7 @@ def test_state():
 
 def test_a_module_that_the_device_lacks():
     client = Client(RUNNING.switch(lacks={"openconfig-lldp", "openconfig-network-instance"}))
-    assert "openconfig-lldp" not in client.texts("get", "<netconf-state/>", "identifier")
+    assert "openconfig-lldp" not in client.texts("get", '<netconf-state xmlns=""/>', "identifier")
     assert not any("module=openconfig-lldp&" in capability for capability in client.session.capabilities)
     assert client.edit(RUNNING.lldp()) == ["unknown-namespace"] and client.texts("get", "", "lldp") == []
     assert client.edit(RUNNING.access_port(ONE, 7)) == [] and client.switch.vlans() == {1, 7}
@@ -231,8 +231,8 @@ def test_a_module_that_the_hello_leaves_to_the_library():
     client = Client(RUNNING.switch(library_only={"openconfig-lacp"}))
     hello = " ".join(client.session.capabilities)
     assert "openconfig-lacp" not in hello and ":yang-library:1.0?" in hello
-    assert "openconfig-lacp" in client.texts("get", "<modules-state/>", "module/{*}name")
-    assert set(client.texts("get", "<netconf-state/>", "capability")) == set(client.session.capabilities)
+    assert "openconfig-lacp" in client.texts("get", '<modules-state xmlns=""/>', "module/{*}name")
+    assert set(client.texts("get", '<netconf-state xmlns=""/>', "capability")) == set(client.session.capabilities)
     assert Client(RUNNING.switch()).texts("get", "", "modules-state") == []
 
 

@@ -51,7 +51,7 @@ def test_a_lock_keeps_others_out(mine, other):
 def test_changes_made_without_a_lock_outlive_their_session_and_bar_the_lock(mine, other):
     other.edit(CANDIDATE.shut(ONE))
     other.session.close()
-    reply = mine.session.send("<lock><target><candidate/></target></lock>")
+    reply = mine.reply("lock", "<target><candidate/></target>")
     assert "lock-denied" in reply and "<session-id>0</session-id>" in reply
     assert mine.rpc("discard-changes") == mine.lock() == []
 

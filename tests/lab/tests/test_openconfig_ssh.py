@@ -7,6 +7,7 @@ from ncclient import manager
 from ncclient.transport import TransportError
 
 from tests.lab.conformance import Port
+from tests.lab.netconf import BASE
 from tests.lab.openconfig import baremetal
 from tests.lab.openconfig.client import CANDIDATE, RUNNING
 from tests.lab.ssh import PASSWORD, USER, serving
@@ -25,7 +26,7 @@ def test_ncclient_commits_and_a_drop_reverts(bases, monkeypatch):
         client = manager.connect(host="127.0.0.1", port=port, hostkey_verify=False, timeout=10, **login)
         assert list(client.server_capabilities) == switch.open_session().capabilities
         client.lock()
-        client.edit_config(f"<config>{CANDIDATE.described(ONE, text)}</config>")
+        client.edit_config(f'<config xmlns="{BASE}">{CANDIDATE.described(ONE, text)}</config>')
         client.commit(confirmed=True)
         assert text in client.get_config("running").data_xml and CANDIDATE.only_reads(switch.log[-1])
         switch.fault = Fault("drop", 0)
@@ -84,5 +85,7 @@ def test_networking_baremetal_makes_a_network_a_port_and_a_bond(model):
 @pytest.mark.slow
 @needs_baremetal
 def test_what_networking_baremetal_sends_is_refused_unless_it_is_corrected():
-    with pytest.raises(RuntimeError, match="vlans is not configuration in"):
-        baremetal.configure(CANDIDATE.switch(), baremetal.network(100), corrected=False)
+    switch = CANDIDATE.switch()
+    switch.audited = False
+    with pytest.raises(RuntimeError, match=r"does not take <\{\}config>"):
+        baremetal.configure(switch, baremetal.network(100), corrected=False)

@@ -34,13 +34,24 @@ def test_guilty_of_a_candidate(monkeypatch):
     monkeypatch.setattr(checks, "first_problem", lambda tree, device: None)
     assert not Client(CANDIDATE.switch()).edit(CANDIDATE.member("Ethernet2", "Port-Channel2"))
 
+def test_guilty_of_no_namespace():
+    RUNNING.switch().open_session().send("<get/>")
+
+def test_guilty_of_an_edit():
+    client = Client(RUNNING.switch())
+    client.session.audited = True
+    client.edit(RUNNING.access_port("Ethernet1", 4095))
+
 def test_innocent():
+    client = Client(RUNNING.switch())
+    client.session.audited = True
+    client.edit(RUNNING.access_port("Ethernet1", 10))
     RUNNING.switch(config=RUNNING.lacp_channel(1, ["Ethernet1"], 10))
 """
 
 
-def data(switch, request):
-    reply = etree.fromstring(Client(switch).session.send(request))
+def data(switch, *request):
+    reply = etree.fromstring(Client(switch).reply(*request))
     return "".join(etree.tostring(top, encoding="unicode") for top in reply[0])
 
 
@@ -48,9 +59,9 @@ def test_whole_replies_are_valid(yang_models):
     switch = RUNNING.switch(config=BUSY, defaults="report-all", lacks={modules.MONITORING.name, modules.IP.name})
     switch.neighbours[ONE] = Neighbour("52:54:00:00:00:01", "eth0", "web-01", "Linux")
     switch.learned_macs["52:54:00:00:00:01"] = ONE
-    configurations = [switch.running_config(), data(switch, "<get-config><source><running/></source></get-config>")]
+    configurations = [switch.running_config(), data(switch, "get-config", "<source><running/></source>")]
     assert list(yanglint.complaints(yang_models, configurations)) == []
-    assert list(yanglint.complaints(yang_models, [data(switch, "<get/>")], "get")) == []
+    assert list(yanglint.complaints(yang_models, [data(switch, "get")], "get")) == []
 
 
 def test_both_refuse_the_same_mistakes(yang_models):
@@ -90,6 +101,7 @@ def test_a_planted_mistake_fails_the_run_and_names_its_test(yang_models, tmp_pat
     plugin = ["-p", "tests.lab.openconfig.pytest_plugin", "-p", "no:cacheprovider"]
     command = [sys.executable, "-m", "pytest", *plugin, tmp_path]
     run = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True, timeout=120)
-    assert run.returncode == 1 and "3 passed, 1 error" in run.stdout, run.stdout + run.stderr
+    assert run.returncode == 1 and "5 passed, 1 error" in run.stdout, run.stdout + run.stderr
     assert "::test_guilty (call) configured" in run.stdout and "::test_innocent (call)" not in run.stdout
     assert "::test_guilty_of_a_candidate (call) configured" in run.stdout
+    assert "::test_guilty_of_no_namespace (call) sent" in run.stdout and "_an_edit (call) sent" in run.stdout
