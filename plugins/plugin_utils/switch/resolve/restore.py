@@ -105,7 +105,8 @@ def _is_kept_from(facts: SwitchFacts, marker: Marker | None, request: Request) -
     """Whether an undo keeps the interface. That ends with the provision state of the node that it was restored for."""
     if not marker or not marker.undone:
         return False
-    if belongs_to(marker, request):
+    # A port that was made idle again names no node, so it is kept from whichever asks for it.
+    if belongs_to(marker, request) or not marker.uuid:
         return not marker.undone.is_before(request.state_since)
     node = facts.evidence().node_of(marker)
     return not (node and marker.undone.is_before(node.state_since))
@@ -130,7 +131,7 @@ def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None
 def _switchport(state: State) -> Switchport:
     if not state.mode:
         return replace(SWITCH_DEFAULTS, enabled=state.enabled)
-    return Switchport(state.mode, state.untagged or min(state.vlans, default=None), state.vlans, enabled=state.enabled)
+    return replace(Switchport.carrying(state.mode, state.untagged, state.vlans), enabled=state.enabled)
 
 
 def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: Vlans = frozenset()) -> WantedInterface:
