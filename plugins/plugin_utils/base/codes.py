@@ -134,6 +134,7 @@ class Code(StrEnum):
     SWITCH_FAILED = "switch-failed"
     UNREADABLE_OUTPUT = "unreadable-output"
     UNSAVED = "unsaved"
+    CANNOT_SAVE = "cannot-save"
     PAIR_HALF_APPLIED = "pair-half-applied"
     NODE_UNREACHABLE = "node-unreachable"
     NODE_CHANGE_FAILED = "node-change-failed"

@@ -23,7 +23,7 @@ _SUFFIXES = """
     ironic_conf calls
     journal_dir ticket undo changes ports since until port_lines portchannel_lines
     driver ovs_bridge network_instance link_aggregate_prefix port_id_re_sub disabled_properties
-    link_aggregate_range
+    link_aggregate_range running_persists
 """
 NAMES = frozenset(PREFIX + suffix for suffix in _SUFFIXES.split())
 # Without one of these, a run may do more than it was meant to.

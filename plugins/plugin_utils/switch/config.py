@@ -188,7 +188,7 @@ class Neighbour:
     port_id: str = ""
     name: str = ""
     description: str = ""
-    forwards: bool = False  # it advertises bridging or routing
+    forwards: bool | None = False  # it advertises bridging or routing; None if no capability of its is shown
     macs_behind: int = 0  # on a switch without LLDP, how many it has learned there
 
 

@@ -30,7 +30,7 @@ from .result import PairHalf, SwitchResult
 from .surveying import sharing_warnings
 from .transaction import Ending, Outcome, Transaction
 from .uncommitted import uncommitted_problems
-from .unsaved import has_unsaved_work, unsaved_markers
+from .unsaved import has_unsaved_work, may_hide_unsaved_work, only_shuts, unsaveable_work, unsaved_markers
 
 _ENDINGS = {
     Outcome.FAILED: ("was not changed", SwitchError.hint),
@@ -171,9 +171,12 @@ class _Run:
             result = self._guard_and_write(proposal, result)
         elif result.held_back:
             result = as_wholly_held_back(proposal, result)
+        if not (has_work or self.check) and may_hide_unsaved_work(proposal.facts):
+            self._save()
         result = replace(result, pair_halves=pair_halves(proposal, result))
         if result.succeeded:
             result = result.with_problems(*uncommitted_problems(self.driver, proposal))
+            result = result.with_problems(*unsaveable_work(proposal.facts, proposal.plan))
         return examine(self.driver, proposal, result) if examine else result
 
     def _propose(self, intent: SwitchIntent, *, asks_first: bool) -> Proposal:
@@ -299,21 +302,26 @@ class _Run:
         return replace(result, commands=saved.save_commands, problems=(*result.problems, unsaved))
 
     def _guard_and_write(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
-        """The only way to a write, be it a push or a bare save."""
+        """The only way to a push, or to the save of work that is seen to be unsaved."""
         if problems := refusals(result, proposal.objections, self.settings.safety):
             refused = replace(result, outcome=Outcome.REFUSED, commands=(), refused_commands=result.commands)
             return refused.with_problems(*problems)
+        if proposal.facts.cannot_save and not only_shuts(proposal.plan):
+            raise proposal.facts.cannot_save
         if self.check:
             return result
         self.before_write(result)
         if not proposal.plan:
-            self.driver.lock()
-            self.driver.confirm()
+            self._save()
             return result
         ending = Transaction(self.driver, proposal.plan).run()
         if ending.outcome is Outcome.APPLIED:
             return result
         return replace(result, outcome=ending.outcome).with_problems(_problem(result.host, ending))
+
+    def _save(self) -> None:
+        self.driver.lock()
+        self.driver.confirm()
 
     def _evidence(self) -> Evidence:
         return self.ironic_now.evidence if self.ironic_now else Evidence()

@@ -133,6 +133,8 @@ class SwitchState:
     pair_identity: Callable[[], str | None] = lambda: None
     # Switch-wide and VLAN settings that would defeat a correct-looking port, whether or not a port has met them yet.
     traps: tuple[Refusal, ...] = ()
+    hides_saved: bool = False  # it can save, but does not show what it has saved
+    cannot_save: Refusal | None = None  # why a reboot may undo any change; its dialect then agrees only to `shut`
 
 
 @dataclass(frozen=True)
@@ -167,7 +169,7 @@ class Driver(Protocol):
         """What the switch would have if others committed their pending work, by what that is called. None if hidden."""
 
     def saved(self) -> SavedState | None:
-        """Read what the switch would have after a reboot. None if that is always what it has now."""
+        """Read what the switch would have after a reboot. None if that is what it has now, or is not shown."""
 
     def lock(self) -> bool:
         """Wait for other runs, and take the switch's lock if it has one. False if there is nothing to wait for."""

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from ..base.problems import Problem, error
 from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
+from .plan import Plan
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
 
@@ -25,6 +27,24 @@ def has_unsaved_work(facts: SwitchFacts, saved: SwitchConfig, needed_vlans: Vlan
         or bool(needed_vlans & (running.vlans.keys() - saved.vlans.keys()))
         or any(needed_vlans & _unsaved_vlans(facts, saved, name) for name in running.interfaces)
     )
+
+
+def may_hide_unsaved_work(facts: SwitchFacts) -> bool:
+    """Whether only another save can make sure of our work."""
+    return facts.hides_saved and _is_ours(facts, *facts.config.interfaces.values())
+
+
+def unsaveable_work(facts: SwitchFacts, plan: Plan) -> list[Problem]:
+    """The error for a switch that cannot save, if it has any of our work or is to get some."""
+    if not facts.cannot_save or not (plan or _is_ours(facts, *facts.config.interfaces.values())):
+        return []
+    message = f"what we have configured on {facts.host} is not saved: {facts.cannot_save.message}"
+    return [error(facts.cannot_save.code, None, message, facts.cannot_save.hint, switch=facts.host)]
+
+
+def only_shuts(plan: Plan) -> bool:
+    """Whether it leaves every interface that it touches shut. That is worth doing even if it cannot be saved."""
+    return not plan.vlans and all(each.after and not each.after.enabled for each in plan.interfaces.values())
 
 
 def unsaved_markers(facts: SwitchFacts, saved: SwitchConfig) -> frozenset[str]:

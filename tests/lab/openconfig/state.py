@@ -121,7 +121,7 @@ class _State:
         return {"state": state, "interfaces": {"interface": entries}}
 
     def _neighbour(self, neighbour):
-        """It lists the capabilities that are not enabled too, as lldpd on a server does."""
+        """It lists the capabilities that are not enabled too, as lldpd on a server does, unless it sends none."""
         state = {
             "id": "1",
             "system-name": neighbour.system_name or None,
@@ -132,6 +132,7 @@ class _State:
         capabilities = {
             name: {"name": name, "state": {"name": name, "enabled": word in neighbour.capabilities}}
             for word, name in _LLDP_CAPABILITIES.items()
+            if neighbour.capabilities
         }
         return {"id": "1", "state": state, "capabilities": {"capability": capabilities}}
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Refusal, quoted
 from ...model.mac import canonical_mac
-from ...model.marker import is_marked, read_marker
+from ...model.marker import Marker, is_marked, read_marker
 from ..config import Interface, Neighbour, SwitchConfig
 from .facts import SwitchFacts
 
@@ -18,8 +19,8 @@ _SERVER_SYSTEM = re.compile(
 )
 
 
-def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = ()) -> None:
-    """Refuse an interface that is another fabric's, or no server's. `macs` are those of the node that claims it."""
+def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = (), node: str | None = None) -> None:
+    """Refuse an interface that is another fabric's, or no server's. `macs` are those of the `node` that claims it."""
     if is_marked(interface.description) and not facts.marker(interface):
         if other := read_marker(interface.description):
             message = f"it belongs to the fabric {other.fabric}"
@@ -41,6 +42,19 @@ def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = ()) 
         if is_switch(neighbour, macs):
             message = f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} is a switch"
             raise Refusal(Code.PORT_IS_UPLINK, message, _RECHECK)
+        if neighbour.forwards is None and not _is_a_server(neighbour, macs, node, facts.marker(interface)):
+            message = f"its LLDP neighbour {quoted(neighbour.name or neighbour.chassis_id)} may be a switch"
+            hint = "If it is the server, have its LLDP send its MAC, or its name in Ironic. Else check the cable."
+            raise Refusal(Code.PORT_IS_UPLINK, f"{message}: nothing shows what it is", hint)
+
+
+def _is_a_server(neighbour: Neighbour, macs: Collection[str], node: str | None, marker: Marker | None) -> bool:
+    """Whether a neighbour with no capabilities shows otherwise that it is one. A NIC's firmware sends only MACs."""
+    host = neighbour.name.partition(".")[0].lower()
+    names = (node, marker.label if marker and marker.uuid else None)
+    is_named = any(host == name.partition(".")[0].lower() for name in names if name)
+    is_a_nic = not neighbour.name and bool(canonical_mac(neighbour.port_id))
+    return is_named or is_a_nic or not is_switch(replace(neighbour, forwards=True), macs)
 
 
 def guard_uplinks(facts: SwitchFacts, interface: Interface) -> None:
@@ -70,4 +84,4 @@ def is_listed_uplink(facts: SwitchFacts, config: SwitchConfig, interface: Interf
 def is_switch(neighbour: Neighbour, macs: Collection[str]) -> bool:
     """Whether a neighbour is a switch. A hypervisor bridges too, but sends the node's MAC or a server's description."""
     is_the_node = any(canonical_mac(sent) in macs for sent in (neighbour.chassis_id, neighbour.port_id))
-    return neighbour.forwards and not is_the_node and not _SERVER_SYSTEM.match(neighbour.description)
+    return bool(neighbour.forwards) and not is_the_node and not _SERVER_SYSTEM.match(neighbour.description)

@@ -27,7 +27,7 @@ def guard_port(writer: RequestWriter, port: Interface, own_channel: Interface | 
         if port.is_channel:
             message = "it is a port-channel, not a physical port"
             raise Refusal(Code.NOT_A_SERVER_PORT, message, "Name the port that the cable is in.")
-        guard(writer.facts, port, writer.request.macs)
+        guard(writer.facts, port, writer.request.macs, writer.request.node)
         parent = writer.draft.interfaces.get(port.parent or "")
         if port.parent and not (parent and (writer.is_ours(parent) or parent == own_channel)):
             raise Refusal(

@@ -31,7 +31,7 @@ def locate(writer: RequestWriter) -> Request:
             if not each.may_start_from(now := state_of(current, config)):
                 raise _changed_since(each, now)
             if current:
-                guard(facts, current, writer.request.macs)
+                guard(facts, current, writer.request.macs, writer.request.node)
     claims = (
         PortClaim(name, Action.CONFIGURE, _switchport(carrying), channel=channel, requested=False)
         for name, carrying, channel in _ports_after(writer)

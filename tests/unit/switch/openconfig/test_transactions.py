@@ -27,12 +27,15 @@ def writes(rack):
 @pytest.mark.parametrize(
     ("device", "expected"),
     [
-        ({}, "lock, lock, edit-config, validate, commit confirmed, commit, unlock, unlock"),
+        ({}, "lock, lock, edit-config, unlock, commit confirmed, commit, unlock"),
         (
             {"confirmed_commit": None, "validate": None, "startup": True},
             "lock, lock, edit-config, commit, copy-config, unlock, unlock",
         ),
-        ({"candidate": False, "writable_running": True, "rollback_on_error": True}, "lock, edit-config, unlock"),
+        (
+            {"candidate": False, "writable_running": True, "rollback_on_error": True, "startup": True},
+            "lock, edit-config, copy-config, unlock",
+        ),
     ],
 )
 def test_it_uses_what_the_device_offers(device, expected):
@@ -44,19 +47,19 @@ def test_it_uses_what_the_device_offers(device, expected):
 def test_someones_candidate_is_neither_discarded_nor_committed():
     rack = rack_of()
     theirs = Client(rack.switch)
-    theirs.session.send(f"<edit-config><target><candidate/></target><config>{MODEL.vlans(77)}</config></edit-config>")
+    theirs.edit(MODEL.vlans(77))
     result = rack.apply()
     assert result.outcome == "failed" and "uncommitted changes" in only(errors(result))
     assert 77 not in rack.switch.vlans()
-    theirs.session.send("<commit/>")
+    theirs.rpc("commit")
     assert 77 in rack.switch.vlans() and rack.settle().changed
 
 
 def test_someones_timer_is_not_confirmed():
     rack = rack_of()
     theirs = Client(rack.switch)
-    theirs.session.send(f"<edit-config><target><candidate/></target><config>{MODEL.vlans(77)}</config></edit-config>")
-    theirs.session.send("<commit><confirmed/><persist>theirs</persist></commit>")
+    theirs.edit(MODEL.vlans(77))
+    theirs.rpc("commit", "<confirmed/><persist>theirs</persist>")
     theirs.session.close()
     assert "confirmed commit is pending" in only(errors(rack.apply()))
     rack.switch.wait(3600)
@@ -73,7 +76,7 @@ def test_what_another_run_has_yet_to_confirm_is_not_read_as_final():
 
     rack.switch.watchers.append(run_again_once_it_is_live)
     rack.settle()
-    assert ["a timer will undo" in only(errors(result)) for result in results] == [True, True]
+    assert ["may not be final" in only(errors(result)) for result in results] == [True, True]
 
 
 @pytest.mark.parametrize("version", ["1.1", "1.0", None])
@@ -99,9 +102,9 @@ def test_a_confirmation_that_is_refused_is_no_success(version):
 def test_an_uncommitted_edit_is_an_error_only_if_it_would_undo_our_settings():
     rack = rack_of(config=MODEL.lldp())
     rack.settle()
-    theirs, edit = Client(rack.switch), "<edit-config><target><candidate/></target><config>{}</config></edit-config>"
-    theirs.session.send(edit.format(MODEL.vlans(77)))
+    theirs = Client(rack.switch)
+    theirs.edit(MODEL.vlans(77))
     assert rack.settle().outcome == "unchanged"
-    theirs.session.send(edit.format(MODEL.access_port(MODEL.port(1), 77)))
+    theirs.edit(MODEL.access_port(MODEL.port(1), 77))
     for result in (rack.apply(), rack.verify()):
         assert "pending edit of the candidate would undo" in only(errors(result))

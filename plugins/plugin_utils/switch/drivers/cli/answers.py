@@ -43,7 +43,7 @@ def read_neighbour(entry: str) -> Neighbour:
         port_id=labelled(entry, "Port id"),
         name=labelled(entry, "System Name"),
         description=description[1].strip() if description else "",
-        forwards=bool({"B", "R"} & capabilities),
+        forwards=bool({"B", "R"} & capabilities) if capabilities & set("BCOPRSTW") else None,
     )
 
 

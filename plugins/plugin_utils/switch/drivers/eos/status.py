@@ -70,7 +70,7 @@ def _neighbour(entry: _Json) -> Neighbour:
         port_id=port["interfaceId"].strip('"'),
         name=entry.get("systemName", ""),
         description=entry.get("systemDescription", ""),
-        forwards=bool(capabilities.get("bridge") or capabilities.get("router")),
+        forwards=bool(capabilities.get("bridge") or capabilities.get("router")) if capabilities else None,
     )
 
 

@@ -132,10 +132,11 @@ def _port(logical: str) -> str:
 
 
 def _neighbour(entry: Element) -> Neighbour:
+    enabled = text_of(entry, "lldp-remote-system-capabilities-enabled")
     return Neighbour(
         chassis_id=text_of(entry, "lldp-remote-chassis-id"),
         port_id=text_of(entry, "lldp-remote-port-id"),
         name=text_of(entry, "lldp-remote-system-name"),
         description=text_of(entry, "lldp-remote-system-description"),
-        forwards=bool(re.search("Bridge|Router", text_of(entry, "lldp-remote-system-capabilities-enabled"))),
+        forwards=bool(re.search("Bridge|Router", enabled)) if enabled else None,
     )

@@ -10,7 +10,9 @@ from ....base.codes import Code
 from ....base.problems import Refusal
 from ...errors import Rejected, Unreadable
 from ...netconf import Rpc
-from .models import Module, entries, node, subtree, text_at
+from .deviations import Deviations, read_deviations
+from .models import Module, entries, node, operation, subtree
+from .vendors import COPY_TO_STARTUP, Vendor, vendor_of
 
 # Without LLDP, no guard could tell an uplink, nor that this is the switch that was meant.
 _ALWAYS_NEEDED = (Module.INTERFACES, Module.ETHERNET, Module.VLAN, Module.INSTANCE, Module.LLDP)
@@ -27,6 +29,25 @@ _LISTS = (
 class Device:
     capabilities: frozenset[str]  # as in `candidate`, and with their versions, as in `confirmed-commit:1.1`
     modules: frozenset[str]
+    deviations: Deviations
+    shows_defaults: bool  # as if they had been configured
+
+    @property
+    def vendor(self) -> Vendor | None:
+        return vendor_of(self.modules)
+
+    @property
+    def has_startup(self) -> bool:
+        return "startup" in self.capabilities
+
+    @property
+    def save_request(self) -> str | None:
+        return COPY_TO_STARTUP if self.has_startup else self.vendor.save if self.vendor else None
+
+    @property
+    def is_known_to_persist(self) -> bool:
+        """Whether a change outlives a reboot: it can be saved, or else it was committed."""
+        return bool(self.save_request) or self.target == "candidate"
 
     @property
     def target(self) -> str:
@@ -56,11 +77,15 @@ def read_device(rpc: Rpc) -> Device:
     announced = re.findall(r"urn:ietf:params:netconf:capability:([\w-]+)(:[0-9.]+)", hello)
     capabilities = frozenset(spelling for name, version in announced for spelling in (name, name + version))
     modules = set(re.findall(r"[?&;]module=([\w.-]+)", hello))
+    if Module.MONITORING.namespace in hello.split():
+        modules.add(Module.MONITORING.yang_name)
     for module, path in _LISTS:
         if not modules.issuperset(each.yang_name for each in _WANTED):
             with suppress(Rejected, Unreadable):
                 modules.update((each.text or "").strip() for each in entries(get(rpc, node(path, module=module)), path))
-    device = Device(capabilities, frozenset(modules))
+    of_stp = _deviating(hello, re.escape(f"{Module.STP.namespace}?"))
+    deviations = read_deviations(rpc, modules | _deviating(hello), of_stp)
+    device = Device(capabilities, frozenset(modules), deviations, "basic-mode=report-all" in hello)
     device.require(_ALWAYS_NEEDED, "the driver openconfig", "Enable OpenConfig on it, or use its vendor's driver.")
     if capabilities.isdisjoint({"candidate", "writable-running"}):
         message = "the device has neither a candidate nor a writable running datastore"
@@ -68,20 +93,18 @@ def read_device(rpc: Rpc) -> Device:
     return device
 
 
+def _deviating(hello: str, model: str = "") -> set[str]:
+    """The modules that a hello names as the deviations of a model, or of any."""
+    return {name for names in re.findall(rf"{model}\S*deviations=([\w.,-]+)", hello) for name in names.split(",")}
+
+
 def get(rpc: Rpc, *parts: str) -> Element:
     """The <data> of the device's state."""
-    return _data(rpc, node("get", subtree(parts)))
+    return _data(rpc, operation("get", subtree(parts)))
 
 
 def get_config(rpc: Rpc, datastore: str, *parts: str) -> Element:
-    return _data(rpc, node("get-config", node(f"source/{datastore}"), subtree(parts)))
-
-
-def is_running_locked(rpc: Rpc) -> bool:
-    """Whether some session has locked it, as far as the device tells."""
-    path = "netconf-state/datastores/datastore"
-    stores = entries(get(rpc, node(path, module=Module.MONITORING)), path)
-    return any(text_at(each, "name") == "running" and entries(each, "locks/global-lock") for each in stores)
+    return _data(rpc, operation("get-config", node(f"source/{datastore}"), subtree(parts)))
 
 
 def _data(rpc: Rpc, request: str) -> Element:

@@ -13,10 +13,25 @@ from ...plan import Plan
 from .device import Device
 from .edits import edits
 from .models import Module
+from .mtu import DEFAULT_MTU, MtuSpelling
 from .options import Options
-from .ports import DEFAULT_MTU, HEADER, Settings, SwitchedVlan, interface_of
+from .ports import Settings, SwitchedVlan, interface_of
 
 LONGEST_DESCRIPTION = 200  # the model has no limit, and this is the lowest of our other families'
+# Where the leaves of the diff are in the models, below an interface. `{link}` is `ethernet` or `aggregation`.
+_PLACES = {
+    "description": "config",
+    "enabled": "config",
+    "mtu": "config",
+    "aggregate-id": "ethernet/config",
+    "lag-type": "aggregation/config",
+    **dict.fromkeys(("interface-mode", "access-vlan", "native-vlan", "trunk-vlans"), "{link}/switched-vlan/config"),
+}
+
+
+def suspended(vlan: int) -> Refusal:
+    hint = "Use another VLAN, or have the network team make it active."
+    return Refusal(Code.VLAN_UNAVAILABLE, f"VLAN {vlan} is suspended, so it carries nothing", hint)
 
 
 @dataclass(frozen=True)
@@ -28,14 +43,27 @@ class OpenConfigDialect:
     device: Device
     options: Options
     suspended_vlans: Vlans
+    mtu: MtuSpelling
+    sets_edge: bool
+
+    @property
+    def cannot_save(self) -> Refusal | None:
+        if self.device.is_known_to_persist or self.options.running_persists:
+            return None
+        message = "the device has no known way to save, so a reboot may undo any change"
+        hint = (
+            "If it keeps its running configuration, set rackwire_running_persists: true. Else use its vendor's driver."
+        )
+        return Refusal(Code.CANNOT_SAVE, message, hint)
 
     def channel_name(self, number: int) -> str:
         return f"{self.options.aggregate_prefix}{number}"
 
     def new_vlan(self, vlan: int, existing: int) -> str:
         if vlan in self.suspended_vlans:
-            hint = "Use another VLAN, or have the network team make it active."
-            raise Refusal(Code.VLAN_UNAVAILABLE, f"VLAN {vlan} is suspended, so it carries nothing", hint)
+            raise suspended(vlan)
+        if refusal := self.cannot_save:
+            raise refusal
         return ""
 
     def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
@@ -44,7 +72,7 @@ class OpenConfigDialect:
         settings = replace(settings, enabled=wanted.enabled, aggregate_id=wanted.parent)
         is_moved = not current or wanted.parent != current.parent
         if self.options.sets_mtu and (is_moved or (current and wanted.mtu != current.mtu)):
-            settings = replace(settings, mtu=(wanted.mtu or DEFAULT_MTU) + HEADER)
+            settings = replace(settings, mtu=wanted.mtu or DEFAULT_MTU)
         if wanted.is_channel and wanted.aggregation not in (None, settings.lag_type):
             settings = self._aggregating(settings, wanted.aggregation)
         if wanted.parent and (wanted.edge or is_moved):
@@ -56,8 +84,10 @@ class OpenConfigDialect:
                 if wanted.edge and wanted.switching.is_all_tagged and DEFAULT_VLAN in wanted.switching.vlans:
                     # The model gives native-vlan no default, but most devices then take this one.
                     settings = replace(settings, vlans=replace(settings.vlans, untagged=DEFAULT_VLAN))
-            if wanted.edge and self.device.has(Module.STP):
+            if wanted.edge and self.sets_edge:
                 settings = replace(settings, is_edge=True, has_stp_entry=True)
+        if not current or settings != current.syntax:
+            self._require_possible(settings)
         return replace(interface_of(wanted.name, settings), mtu=wanted.mtu)
 
     def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
@@ -70,12 +100,15 @@ class OpenConfigDialect:
 
     def show(self, interface: Interface | Gateway) -> str:
         """The leaves that we model, by their names in the models, without the containers around them."""
-        settings: Settings = interface.syntax
+        lines = (f"  {name}: {value}\n" for name, value in self._leaves(interface.syntax).items())
+        return f"interface {interface.name}\n" + "".join(lines)
+
+    def _leaves(self, settings: Settings) -> dict[str, object]:
         vlans, is_default = settings.vlans, settings.vlans == SwitchedVlan()
         leaves = {
             "description": settings.description,
             "enabled": None if settings.enabled else "false",
-            "mtu": None if settings.mtu == Settings.mtu else settings.mtu,
+            "mtu": None if settings.mtu == Settings.mtu else self.mtu.leaf(settings.mtu),
             "aggregate-id": settings.aggregate_id,
             "lag-type": settings.lag_type and settings.lag_type.upper(),
             "interface-mode": None if is_default else "TRUNK" if vlans.is_trunk else "ACCESS",
@@ -83,15 +116,29 @@ class OpenConfigDialect:
             "trunk-vlans": ", ".join(vlans.trunk_values),
             "edge-port": settings.is_edge and "EDGE_ENABLE",
         }
-        lines = (f"{name}: {value}" for name, value in leaves.items() if value)
-        return f"interface {interface.name}\n" + "".join(f"  {line}\n" for line in lines)
+        return {name: value for name, value in leaves.items() if value}
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         return "", "".join(f"vlan {vlan}\n" for vlan in plan.vlans)
 
     def render(self, plan: Plan) -> list[str]:
         """The content of each <edit-config>."""
-        return edits(plan, self.options.network_instance, LONGEST_DESCRIPTION, is_atomic=self.device.is_atomic)
+        return edits(
+            plan, self.options.network_instance, LONGEST_DESCRIPTION, self.mtu, is_atomic=self.device.is_atomic
+        )
+
+    def _require_possible(self, settings: Settings) -> None:
+        """Stop one node now, rather than have the device refuse the whole edit or forget it at a reboot."""
+        if refusal := self.cannot_save:
+            raise refusal
+        link = "aggregation" if settings.is_aggregate else "ethernet"
+        leaves = (name for name in self._leaves(settings) if name in _PLACES)
+        paths = [f"interfaces/interface/{_PLACES[name].format(link=link)}/{name}" for name in leaves]
+        if settings.has_lacp_entry:
+            paths.append("lacp/interfaces/interface/config/lacp-mode")
+        for path in filter(self.device.deviations.lacks, paths):
+            message = f"it needs /{path}, which the device leaves out of its models"
+            raise Refusal(Code.FEATURE_MISSING, message, "Ask for less, or use its vendor's driver.")
 
     def _aggregating(self, settings: Settings, aggregation: Aggregation | None) -> Settings:
         is_lacp = aggregation is Aggregation.LACP

@@ -1,11 +1,13 @@
 """A NETCONF session that uses whatever the device offers of RFC 6241: locks, a candidate, a timer, a startup datastore.
 
 A confirmed commit is never made persistent, so the device undoes it as soon as our session ends.
+We send no <validate>: a commit checks as much, and netconfd commits nothing after one.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from xml.etree.ElementTree import Element
 
 from ....base.codes import Code
 from ....base.problems import Refusal, quoted
@@ -13,23 +15,29 @@ from ....intent.settings import Safety
 from ....model.vlans import DEFAULT_VLAN
 from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SavedState, SwitchState
-from ...errors import Busy, Rejected, SwitchError, patiently
+from ...errors import Rejected, SwitchError, patiently
 from ...netconf import Rpc, RpcRejected
 from ...plan import Plan
 from ...transport import Netconf
 from . import state
-from .device import Device, get, get_config, is_running_locked, read_device
+from .device import Device, get, get_config, read_device
 from .dialect import OpenConfigDialect
-from .models import Module, leaf, node
+from .locks import Locks, require_unlocked
+from .models import Module, entries, leaf, node, operation
+from .mtu import read_mtu_spelling
 from .options import Options
 from .ports import read_interfaces, read_physical_ports, read_vlans
+from .traps import traps_of
+from .vendors import COPY_TO_STARTUP
 
-_SAVE = node("copy-config", node("target/startup"), node("source/running"))
+_EDGE_PORT = "stp/interfaces/interface/config/edge-port"
+_STATE = "interfaces/interface/state"
 _CONFIGURATION = {
     Module.INTERFACES: node("interfaces", module=Module.INTERFACES),
     Module.INSTANCE: node("network-instances/network-instance", node("name"), node("vlans"), module=Module.INSTANCE),
-    Module.LACP: node("lacp/interfaces", module=Module.LACP),
-    Module.STP: node("stp/interfaces", module=Module.STP),
+    # These are asked for whole, because a deviation may remove any part that a filter could name.
+    Module.LACP: node("lacp", module=Module.LACP),
+    Module.STP: node("stp", module=Module.STP),
     Module.LLDP: node("lldp/interfaces", module=Module.LLDP),
 }
 
@@ -43,7 +51,7 @@ class OpenConfigDriver:
         self._rpc = Rpc(transport)
         self._safety = safety
         self._options = options
-        self._locks: list[str] = []
+        self._locks = Locks(self._rpc)
         self._pushed: Plan | None = None
         self._has_timer_running = False  # in this session
         self.will_revert = True
@@ -58,7 +66,13 @@ class OpenConfigDriver:
             message = f"rackwire_link_aggregate_prefix would give an aggregate the name of the port {port.name}"
             raise Refusal(Code.INVALID_VARIABLE, message, "Use the device's word, such as Port-Channel or po.")
         self._as_read = config
-        return SwitchState(config, self._dialect)
+        return SwitchState(
+            config,
+            self._dialect,
+            traps=tuple(traps_of(self._dialect)),
+            hides_saved=bool(self._device.save_request) and not self._device.has_startup,
+            cannot_save=self._dialect.cannot_save,
+        )
 
     def port_aliases(self) -> Mapping[str, str]:
         return {}
@@ -76,11 +90,13 @@ class OpenConfigDriver:
         return frozenset()
 
     def has_pending_change(self) -> bool:
-        """NETCONF does not show a timer. But a run of ours holds the lock for as long as it has one."""
-        return self._device.has_timer and self._device.has(Module.MONITORING) and is_running_locked(self._rpc)
+        """NETCONF shows no timer, only locks. A run of ours holds one while it has a timer, so that is Busy."""
+        if self._device.has_timer and self._device.has(Module.MONITORING):
+            require_unlocked(self._rpc)
+        return False
 
     def uncommitted(self) -> Mapping[str, SwitchConfig | None]:
-        if self._locks or self._device.target != "candidate":
+        if self._locks.held or self._device.target != "candidate":
             return {}
         candidate = self._read("candidate")[0]
         # The second reading tells an edit from a commit that someone has made since the first.
@@ -88,11 +104,11 @@ class OpenConfigDriver:
         return {"edit of the candidate": candidate} if is_edited else {}
 
     def saved(self) -> SavedState | None:
-        return SavedState(self._read("startup")[0], (_SAVE,)) if "startup" in self._device.capabilities else None
+        return SavedState(self._read("startup")[0], (COPY_TO_STARTUP,)) if self._device.has_startup else None
 
     def lock(self) -> bool:
-        if not self._locks:
-            patiently(self._try_locks, self._safety.lock_seconds)
+        if not self._locks.held:
+            patiently(lambda: self._locks.take(self._device.target), self._safety.lock_seconds)
         return True
 
     def push(self, plan: Plan, *, provisional: bool) -> None:
@@ -103,7 +119,7 @@ class OpenConfigDriver:
         whole = leaf("error-option", "rollback-on-error") if "rollback-on-error" in device.capabilities else ""
         try:
             for edit in self._dialect.render(plan):
-                self._rpc(node("edit-config", node(f"target/{device.target}"), whole, node("config", edit)))
+                self._rpc(operation("edit-config", node(f"target/{device.target}"), whole, node("config", edit)))
             if device.target == "candidate":
                 self._commit_candidate(plan, is_timed=provisional and device.has_timer)
         except RpcRejected as rejected:
@@ -112,7 +128,7 @@ class OpenConfigDriver:
             raise SwitchError(f"{rejected} (the cause may be {suspects})") from None
 
     def confirm(self) -> None:
-        if self._pushed and not self._locks:
+        if self._pushed and not self._locks.held:
             # The session that was lost may have ended only now, and taken its change with it.
             self.lock()
             if self._pushed.remainder(self._read("running")[0]):
@@ -120,35 +136,34 @@ class OpenConfigDriver:
         if self._has_timer_running:
             self.will_revert = False
             try:
-                self._rpc(node("commit"))
+                self._rpc(operation("commit"))
             except Rejected:
                 self.will_revert = True
                 raise
             self._has_timer_running = False
-        if "startup" in self._device.capabilities:
-            self._rpc(_SAVE)
+        if request := self._device.save_request:
+            self._save(request)
 
     def abort(self) -> None:
         if self._has_timer_running:
             if "confirmed-commit:1.1" in self._device.capabilities:
                 with suppress(Rejected):
-                    self._rpc(node("cancel-commit"))
+                    self._rpc(operation("cancel-commit"))
                     self._has_timer_running = False
             if self._has_timer_running:
                 self.reconnect()
         # With the lock, whatever the candidate holds is ours.
         self.lock()
         if self._device.target == "candidate":
-            self._rpc(node("discard-changes"))
+            self._rpc(operation("discard-changes"))
 
     def unlock(self) -> None:
         if self._has_timer_running:
             self.reconnect()
-        while self._locks:
-            self._rpc(node(f"unlock/target/{self._locks.pop()}"))
+        self._locks.release_all()
 
     def reconnect(self) -> None:
-        self._locks, self._has_timer_running = [], False
+        self._locks, self._has_timer_running = Locks(self._rpc), False
         self._rpc.transport.reconnect()
 
     @cached_property
@@ -156,9 +171,12 @@ class OpenConfigDriver:
         return read_device(self._rpc)
 
     @cached_property
-    def _physical_ports(self) -> dict[str, bool]:
-        leaves = node("name"), node("state", node("type"), node("management"))
-        return read_physical_ports(get(self._rpc, node("interfaces/interface", *leaves, module=Module.INTERFACES)))
+    def _port_states(self) -> Element:
+        wanted = (
+            name for name in ("type", "mtu", "management") if not self._device.deviations.lacks(f"{_STATE}/{name}")
+        )
+        leaves = node("name"), node("state", *map(node, wanted))
+        return get(self._rpc, node("interfaces/interface", *leaves, module=Module.INTERFACES))
 
     def _read(self, datastore: str) -> tuple[SwitchConfig, OpenConfigDialect]:
         parts = (part for module, part in _CONFIGURATION.items() if self._device.has(module))
@@ -169,34 +187,41 @@ class OpenConfigDriver:
             raise Refusal(Code.INVALID_VARIABLE, message, "Set rackwire_network_instance to the one with its VLANs.")
         is_active = {DEFAULT_VLAN: True} | instances.get(wanted, {})
         vlans = {vlan: "" for vlan in sorted(is_active) if is_active[vlan]}
-        dialect = OpenConfigDialect(self._device, self._options, frozenset(is_active.keys() - vlans.keys()))
-        return SwitchConfig(read_interfaces(data, self._physical_ports), vlans), dialect
+        suspended, mtu = frozenset(is_active.keys() - vlans.keys()), read_mtu_spelling(self._device, self._port_states)
+        dialect = OpenConfigDialect(self._device, self._options, suspended, mtu, self._has_edge_setting(data))
+        return SwitchConfig(read_interfaces(data, read_physical_ports(self._port_states), mtu), vlans), dialect
+
+    def _has_edge_setting(self, data: Element) -> bool:
+        """Where its deviations cannot be read, only a port that shows the setting proves that there is one."""
+        deviations = self._device.deviations
+        is_offered = self._device.has(Module.STP) and not deviations.lacks(_EDGE_PORT)
+        return is_offered and not (deviations.hides_stp and not entries(data, _EDGE_PORT))
 
     def _commit_candidate(self, plan: Plan, *, is_timed: bool) -> None:
         """Check it before it is live, so that an edit which went wrong touches no traffic."""
         if missing := plan.remainder(self._read("candidate")[0]).subjects():
             raise SwitchError(f"{', '.join(missing)} did not load as intended")
-        if "validate" in self._device.capabilities:
-            self._rpc(node("validate/source/candidate"))
+        if is_timed:
+            # netconfd cannot go back while running is locked. Once the timer runs, nobody else may lock it either.
+            self._locks.release("running")
         timer = (node("confirmed"), leaf("confirm-timeout", 60 * self._safety.revert_minutes)) if is_timed else ()
         self.will_revert = is_timed
-        self._rpc(node("commit", *timer))
+        self._rpc(operation("commit", *timer))
         self._has_timer_running = is_timed
 
-    def _try_locks(self) -> None:
-        """A candidate with someone's changes cannot be locked, and nor can running while someone's timer runs."""
-        for datastore in dict.fromkeys([self._device.target, "running"]):
-            try:
-                self._rpc(node(f"lock/target/{datastore}"))
-                self._locks.append(datastore)
-            except RpcRejected as rejected:
-                # Some devices with a candidate lock nothing else.
-                if datastore != self._device.target and "operation-not-supported" in rejected.tags:
-                    continue
-                self.unlock()
-                if rejected.tags & {"lock-denied", "in-use"}:
-                    raise Busy(f"someone else is changing it, and we discard nothing ({rejected.reason})") from None
+    def _save(self, request: str) -> None:
+        """Some servers refuse to copy under any lock. We give up the candidate's last, since it keeps our runs out."""
+        try:
+            answer = " ".join("".join(self._rpc(request).itertext()).split())
+        except RpcRejected as rejected:
+            if not self._locks.held or "access-denied" in rejected.tags:
                 raise
+            self._locks.release(self._locks.held[-1])
+            self._save(request)
+            return
+        vendor = self._device.vendor
+        if vendor and request == vendor.save and vendor.success and vendor.success not in answer.split():
+            raise SwitchError(f"it did not say that it has saved ({quoted(answer)})")
 
 
 def _options_used_by(plan: Plan) -> Iterator[str]:

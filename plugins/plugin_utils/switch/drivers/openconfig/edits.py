@@ -11,7 +11,8 @@ from itertools import pairwise
 
 from ...marking import first_description
 from ...plan import Plan
-from .models import Module, identity, leaf, node
+from .models import Module, changed_leaf, identity, leaf, node
+from .mtu import MtuSpelling
 from .ports import AGGREGATE, ETHERNET, Settings, SwitchedVlan
 
 _State = Mapping[str, Settings]  # of the interfaces that change
@@ -37,11 +38,11 @@ def _as_xml(entries: list[_Entry]) -> str:
     )
 
 
-def edits(plan: Plan, instance: str, longest_description: int, *, is_atomic: bool) -> list[str]:
+def edits(plan: Plan, instance: str, longest_description: int, mtu: MtuSpelling, *, is_atomic: bool) -> list[str]:
     before = {name: change.before.syntax for name, change in plan.interfaces.items() if change.before}
     after = {name: change.after.syntax for name, change in plan.interfaces.items() if change.after}
     between = () if is_atomic else _safe_steps(plan, before, after, longest_description)
-    steps = [_entries(old, new) for old, new in pairwise([before, *between, after])]
+    steps = [_entries(old, new, mtu) for old, new in pairwise([before, *between, after])]
     created = [_vlan(vlan, instance, exists=True) for vlan, change in plan.vlans.items() if change.after is not None]
     removed = [_vlan(vlan, instance, exists=False) for vlan, change in plan.vlans.items() if change.after is None]
     steps = [created, *steps, removed]
@@ -73,24 +74,24 @@ def _safe_steps(plan: Plan, before: _State, targets: _State, longest: int) -> It
     yield {name: replace(now, enabled=targets.get(name, now).enabled) for name, now in state.items()}
 
 
-def _entries(before: _State, after: _State) -> list[_Entry]:
+def _entries(before: _State, after: _State, mtu: MtuSpelling) -> list[_Entry]:
     """An aggregate is made before anything refers to it, and removed once nothing does."""
     changes = [(name, before.get(name), after.get(name)) for name in dict.fromkeys([*after, *before])]
     changes = sorted((each for each in changes if each[1] != each[2]), key=lambda each: bool(each[1]))
-    kept = [entry for name, old, new in changes if new for entry in _changing(name, old, new)]
+    kept = [entry for name, old, new in changes if new for entry in _changing(name, old, new, mtu)]
     return [*kept, *(entry for name, old, new in changes if old and not new for entry in _removing(name, old))]
 
 
-def _changing(name: str, before: Settings | None, after: Settings) -> Iterator[_Entry]:
+def _changing(name: str, before: Settings | None, after: Settings, mtu: MtuSpelling) -> Iterator[_Entry]:
     old, leaves = before or Settings(), []
     if after.description != old.description:
-        leaves.append(leaf("description", after.description or None))
+        leaves.append(changed_leaf("description", "", after.description or None))
     # Every entry must have its type, and a port that nobody has configured may have no entry.
     leaves.append(identity("type", Module.IF_TYPES, AGGREGATE if after.is_aggregate else ETHERNET))
     if after.enabled != old.enabled:
         leaves.append(leaf("enabled", after.enabled))
     if after.mtu != old.mtu:
-        leaves.append(leaf("mtu", None if after.mtu == Settings.mtu else after.mtu))
+        leaves.append(changed_leaf("mtu", mtu.leaf(old.mtu), mtu.leaf(after.mtu)))
     layer_2 = _aggregation(old, after) if after.is_aggregate else _ethernet(old, after)
     if len(leaves) > 1 or layer_2 or not before:
         yield _Entry(Module.INTERFACES, "interfaces", _named(name, leaves, layer_2))
@@ -98,7 +99,7 @@ def _changing(name: str, before: Settings | None, after: Settings) -> Iterator[_
         lacp = _named(name, [leaf("lacp-mode", "ACTIVE")]) if after.has_lacp_entry else _removal(name)
         yield _Entry(Module.LACP, "lacp/interfaces", lacp)
     if (after.is_edge, after.has_stp_entry) != (old.is_edge, old.has_stp_entry):
-        edge = identity("edge-port", Module.STP_TYPES, "EDGE_ENABLE") if after.is_edge else leaf("edge-port", None)
+        edge = identity("edge-port", Module.STP_TYPES, "EDGE_ENABLE", None if after.is_edge else "remove")
         yield _Entry(Module.STP, "stp/interfaces", _named(name, [edge]) if after.has_stp_entry else _removal(name))
 
 
@@ -114,7 +115,8 @@ def _removing(name: str, settings: Settings) -> Iterator[_Entry]:
 
 
 def _aggregation(before: Settings, after: Settings) -> str:
-    lag_type = leaf("lag-type", after.lag_type and after.lag_type.upper())
+    old, new = (each.lag_type and each.lag_type.upper() for each in (before, after))
+    lag_type = changed_leaf("lag-type", old, new)
     parts = [node("config", lag_type)] if after.lag_type is not before.lag_type else []
     parts += _switched_vlan(before.vlans, after.vlans)
     return node("aggregation", *parts, module=Module.AGGREGATE) if parts else ""
@@ -124,7 +126,9 @@ def _ethernet(before: Settings, after: Settings) -> str:
     """A port has its own VLANs before it leaves an aggregate, and gives them up only once it has joined one."""
     parts = _switched_vlan(before.vlans, after.vlans)
     if after.aggregate_id != before.aggregate_id:
-        membership = node("config", leaf("aggregate-id", after.aggregate_id, Module.AGGREGATE))
+        membership = node(
+            "config", changed_leaf("aggregate-id", before.aggregate_id, after.aggregate_id, Module.AGGREGATE)
+        )
         parts = [membership, *parts] if after.aggregate_id else [*parts, membership]
     return node("ethernet", *parts, module=Module.ETHERNET) if parts else ""
 

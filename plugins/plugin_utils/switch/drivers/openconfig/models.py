@@ -13,6 +13,7 @@ _OPENCONFIG, _IETF = "http://openconfig.net/yang/", "urn:ietf:params:xml:ns:yang
 class Module(Enum):
     """Each has its name and its namespace."""
 
+    NETCONF = "ietf-netconf", BASE
     INTERFACES = "openconfig-interfaces", f"{_OPENCONFIG}interfaces"
     ETHERNET = "openconfig-if-ethernet", f"{_OPENCONFIG}interfaces/ethernet"
     AGGREGATE = "openconfig-if-aggregate", f"{_OPENCONFIG}interfaces/aggregate"
@@ -41,15 +42,23 @@ def node(path: str, *children: str, module: Module | None = None, operation: str
     return f"<{outer}{attributes}>{content}</{outer}>" if content else f"<{outer}{attributes}/>"
 
 
-def leaf(name: str, value: object, module: Module | None = None) -> str:
-    """A leaf with this value or, for None, the removal of one."""
-    if value is None:
-        return node(name, module=module, operation="remove")
-    return node(name, escape(str(value).lower() if isinstance(value, bool) else str(value)), module=module)
+def operation(name: str, *parameters: str) -> str:
+    """One of NETCONF's own. It names its namespace, because the <rpc> that ncclient puts around it has no default."""
+    return node(name, *parameters, module=Module.NETCONF)
 
 
-def identity(name: str, module: Module, value: str) -> str:
-    return f'<{name} xmlns:id="{module.namespace}">id:{value}</{name}>'
+def leaf(name: str, value: object, module: Module | None = None, operation: str | None = None) -> str:
+    text = escape(str(value).lower() if isinstance(value, bool) else str(value))
+    return node(name, text, module=module, operation=operation)
+
+
+def changed_leaf(name: str, old: object, new: object, module: Module | None = None) -> str:
+    """A leaf's new value or, for None, its removal. That has the old value, since some parsers take no empty one."""
+    return leaf(name, old, module, "remove") if new is None else leaf(name, new, module)
+
+
+def identity(name: str, module: Module, value: str, operation: str | None = None) -> str:
+    return node(name, f"id:{value}", operation=operation).replace(">", f' xmlns:id="{module.namespace}">', 1)
 
 
 def subtree(parts: Iterable[str]) -> str:

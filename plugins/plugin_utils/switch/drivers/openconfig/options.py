@@ -1,4 +1,4 @@
-"""The ways in which devices differ, under the names that networking-baremetal gives them."""
+"""The ways in which devices differ, under networking-baremetal's names where it has any."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from ....base.problems import BadValue, about, quoted
 from ....base.values import as_bool, as_choice, as_list, as_mapping, as_text, required, unpacked
 from ....base.variables import Variables
 
-NAMES = ("network_instance", "link_aggregate_prefix", "port_id_re_sub", "disabled_properties")
+NAMES = ("network_instance", "link_aggregate_prefix", "port_id_re_sub", "disabled_properties", "running_persists")
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Options:
     aggregate_prefix: str = "Port-Channel"
     respelling: tuple[str, str] | None = None
     sets_mtu: bool = True
+    running_persists: bool = False  # the operator's word for it, on a device that has no way to save
 
 
 def read_options(variables: Variables) -> Options:
@@ -25,6 +26,7 @@ def read_options(variables: Variables) -> Options:
         variables.get("link_aggregate_prefix", _parse_prefix, Options.aggregate_prefix),
         variables.get("port_id_re_sub", _parse_respelling, None),
         not variables.get("disabled_properties", _parse_properties, []),
+        variables.get("running_persists", as_bool, False),
     )
 
 

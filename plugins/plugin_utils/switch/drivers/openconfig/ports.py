@@ -12,11 +12,9 @@ from ...config import HIDDEN, Interface, Switching
 from ...errors import Unreadable
 from ...netconf import local_name
 from .models import entries, identity_at, text_at
+from .mtu import DEFAULT_MTU, MtuSpelling
 
 ETHERNET, AGGREGATE = "ethernetCsmacd", "ieee8023adLag"
-DEFAULT_MTU = 1500
-# The model's `mtu` counts this. A device whose `mtu` does not then passes a little more than was asked, and never less.
-HEADER = 14
 _LAG_TYPES = {each.upper(): each for each in Aggregation}
 _MODELLED = re.compile(
     "name|config/(name|type|description|enabled|mtu|edge-port|lacp-mode)|.*/(aggregate-id|lag-type)|.*/switched-vlan/.*"
@@ -57,7 +55,7 @@ class Settings:
     is_aggregate: bool = False
     description: str = ""
     enabled: bool = True
-    mtu: int = DEFAULT_MTU + HEADER
+    mtu: int = DEFAULT_MTU  # the largest IP packet, which may be less than the leaf
     vlans: SwitchedVlan = SwitchedVlan()
     aggregate_id: str | None = None
     lag_type: Aggregation | None = None
@@ -78,7 +76,7 @@ def interface_of(name: str, settings: Settings) -> Interface:
         switching=None if settings.aggregate_id else settings.vlans.switching,
         parent=settings.aggregate_id,
         aggregation=settings.lag_type,
-        mtu=None if settings.mtu == Settings.mtu else settings.mtu - HEADER,
+        mtu=None if settings.mtu == Settings.mtu else settings.mtu,
         unmodelled=settings.others,
         syntax=settings,
     )
@@ -93,7 +91,7 @@ def read_physical_ports(state: Element) -> dict[str, bool]:
     }
 
 
-def read_interfaces(data: Element, physical: Mapping[str, bool]) -> dict[str, Interface]:
+def read_interfaces(data: Element, physical: Mapping[str, bool], mtu: MtuSpelling) -> dict[str, Interface]:
     """A bond's MTU may be on its aggregate alone or, as networking-baremetal sets it, on its members alone."""
     lacp, stp, lldp = (
         {text_at(each, "name"): each for each in entries(data, f"{top}/interfaces/interface")}
@@ -104,7 +102,7 @@ def read_interfaces(data: Element, physical: Mapping[str, bool]) -> dict[str, In
         name, kind = text_at(entry, "name"), identity_at(entry, "config/type")
         if kind in (ETHERNET, AGGREGATE):
             settings = replace(
-                _settings(entry, is_channel=kind == AGGREGATE),
+                _settings(entry, mtu, is_channel=kind == AGGREGATE),
                 has_lacp_entry=name in lacp,
                 is_edge=name in stp and identity_at(stp[name], "config/edge-port") == "EDGE_ENABLE",
                 has_stp_entry=name in stp,
@@ -126,13 +124,13 @@ def read_interfaces(data: Element, physical: Mapping[str, bool]) -> dict[str, In
     }
 
 
-def _settings(entry: Element, *, is_channel: bool) -> Settings:
+def _settings(entry: Element, mtu: MtuSpelling, *, is_channel: bool) -> Settings:
     try:
         return Settings(
             is_aggregate=is_channel,
             description=text_at(entry, "config/description"),
             enabled=text_at(entry, "config/enabled") != "false",
-            mtu=int(text_at(entry, "config/mtu") or 0) or Settings.mtu,
+            mtu=mtu.payload(text_at(entry, "config/mtu")),
             vlans=_switched_vlan(entry, f"{'aggregation' if is_channel else 'ethernet'}/switched-vlan/config"),
             aggregate_id=text_at(entry, "ethernet/config/aggregate-id") or None,
             lag_type=_LAG_TYPES.get(text_at(entry, "aggregation/config/lag-type")),

@@ -26,10 +26,11 @@ def read_neighbours(rpc: Rpc) -> dict[str, list[Neighbour]]:
 
 def _neighbour(entry: Element) -> Neighbour:
     capabilities = entries(entry, "capabilities/capability")
-    enabled = {identity_at(each, "name") for each in capabilities if text_at(each, "state/enabled") == "true"}
+    enabled = {identity_at(each, "name") for each in capabilities if text_at(each, "state/enabled") != "false"}
+    forwards = bool(enabled & {"MAC_BRIDGE", "ROUTER"}) if capabilities else None
     names = ("chassis-id", "port-id", "system-name", "system-description")
     chassis_id, port_id, name, description = (text_at(entry, f"state/{each}") for each in names)
-    return Neighbour(chassis_id, port_id, name, description, forwards=bool(enabled & {"MAC_BRIDGE", "ROUTER"}))
+    return Neighbour(chassis_id, port_id, name, description, forwards)
 
 
 def read_status(rpc: Rpc, device: Device, config: SwitchConfig, instance: str) -> Status:
