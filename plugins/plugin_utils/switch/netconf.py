@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from .errors import Rejected, SessionLost, SwitchError, Unreadable
 from .transport import Netconf
 
-_SLOW = ("commit", "load-configuration", "get-config", "edit-config", "copy-config", "validate")
+_SLOW = ("commit", "load-configuration", "get-config", "edit-config", "copy", "save-config", "validate")
 
 
 class RpcRejected(Rejected):

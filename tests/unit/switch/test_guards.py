@@ -1,5 +1,7 @@
 """Each guard, beside the same run without its cause: so each test fails if its guard is taken out."""
 
+from dataclasses import replace
+
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.turns import turn
@@ -109,6 +111,25 @@ def test_a_hypervisor_that_advertises_bridging_is_still_a_server(rack, model, kn
     rack.switch.neighbours[model.port(1)] = Neighbour("02:00:00:00:00:01", mac, "hv-01", system, frozenset({"bridge"}))
     rack.settle()
     assert rack.port(1).untagged == 100
+
+
+@pytest.mark.needs("lldp")
+def test_a_neighbour_that_does_not_say_what_it_is_is_no_server(rack, model):
+    rack.switch.neighbours[model.port(1)] = replace(SPINE, capabilities=frozenset())
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert "its LLDP neighbour 'spine-1' may be a switch" in refusal(rack)
+
+
+@pytest.mark.needs("lldp")
+def test_a_server_that_does_not_say_what_it_is_needs_no_flag(rack, model):
+    nodes = [rack.ironic.server(f"web-0{number}", model.port(number), access(100)) for number in range(1, 5)]
+    stranger, own = "02:00:00:00:00:01", rack.ironic.ports_of(nodes[0])[0]["address"]
+    sent = [(own, "eth0", "renamed"), (stranger, "eth0", "WEB-02.example.com"), (stranger, "eth0", "renamed", "Ubuntu")]
+    for number, fields in enumerate([*sent, (stranger, stranger)], start=1):
+        rack.switch.neighbours[model.port(number)] = Neighbour(*fields, capabilities=frozenset())
+    rack.settle()
+    assert {rack.port(number).untagged for number in range(1, 5)} == {100}
+    assert not errors(rack.operate({"operation": "reset_port", "switch_id": rack.host, "port_name": model.port(2)}))
 
 
 def assert_held_back(rack, count, **variables):
