@@ -1,6 +1,6 @@
 from typing import Any, ClassVar
 
-from ..plugin_utils.base.codec import from_plain, to_plain
+from ..plugin_utils.base.codec import to_plain
 from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.problems import Refusal
 from ..plugin_utils.controller.action import Action, Result
@@ -8,7 +8,6 @@ from ..plugin_utils.controller.fabric import Fabric, gather
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.view import is_partial, nothing_verified
 from ..plugin_utils.model.fleet import Fleet
-from ..plugin_utils.model.strangers import FarEnd
 from ..plugin_utils.report.files import json_text
 from ..plugin_utils.switch.result import SwitchResult
 from ..plugin_utils.switch.transaction import Outcome
@@ -28,11 +27,7 @@ class ActionModule(Action):
         fabric = gather(self)
         switches = [each for _, each in self.registered([arguments["registered"]]) if isinstance(each, SwitchResult)]
         seen = {switch.host: switch.cabling for switch in switches if switch.cabling}
-        far_ends = {
-            port: from_plain(FarEnd, heard)
-            for host in seen
-            for port, heard in self.stored_variable(host, arguments["registered"])["far_ends"].items()
-        }
+        far_ends = {port: heard for switch in switches for port, heard in switch.far_ends.items()}
         fleet = build_fleet(fabric.source.read())
         cables = CableMap(seen, fabric.directory, far_ends, fleet)
         if arguments["fill_missing"]:

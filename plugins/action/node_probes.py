@@ -14,7 +14,9 @@ class ActionModule(Action):
         records = fabric.source.read()
         chosen = select(self.node_keys(), build_fleet(records), fabric.nodes(records), fabric.scope)
         networks = fabric.design.on(fabric.directory.switches.values()).networks
-        asked = {host: probes_for(plan, networks) for host, plan in chosen.plans.items()}
+        asked = {
+            host: probes_for(plan, networks) for host, plan in chosen.plans.items() if not plan.node.is_quarantined
+        }
         return {
             "probes": {host: encode(each) for host, each in asked.items() if each.probes},
             "problems": to_plain([problem for problem in chosen.problems if problem.is_error]),

@@ -104,7 +104,7 @@ class ActionModule(Action):
             return run, [], [refusal.problem()]
         except Invalid as invalid:
             return run, [], invalid.problems
-        finder = NicFinder(run.switches, directory, design)
+        finder = NicFinder(run.switches, directory, design, fleet)
         nodes = list(examine_nodes(fleet, scope, finder, run.problems)) if is_about_nodes else []
         return replace(run, addresses=addresses_of(fleet, design.networks)), nodes, ()
 

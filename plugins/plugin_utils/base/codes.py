@@ -151,6 +151,7 @@ class Code(StrEnum):
     LLDP_OFF = "lldp-off"
     NOT_SWITCHING = "not-switching"
     NO_LINK = "no-link"
+    PORT_STOPPED = "port-stopped"
     NOT_BUNDLED = "not-bundled"
     PAIR_UNHEALTHY = "pair-unhealthy"
     HALVES_DIFFER = "halves-differ"

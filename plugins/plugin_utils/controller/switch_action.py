@@ -15,6 +15,7 @@ from ..base.codes import Code
 from ..base.paths import lock_folder
 from ..base.problems import BadValue, Refusal
 from ..base.variables import Variables
+from ..importing.foresight import import_obstacles
 from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
 from ..ironic.source import Source
@@ -94,6 +95,7 @@ class SwitchAction(Action):
                     asks_first=asks_first,
                     examine=examine,
                     last_states=partial(last_states, recorder.journal, settings.fabric, self.host),
+                    import_obstacles=import_obstacles,
                     before_write=recorder.begin,
                 )
                 # Within our turn, so that one switch's entries are in the order of its changes.

@@ -15,10 +15,11 @@ from ..switch.driver import Capability, Driver
 from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts
 from ..switch.resolve.guards import guard
+from ..switch.resolve.holds import LIFTING
 from ..switch.resolve.ownership import MANAGED_KINDS, is_free
 from ..switch.result import Cabling, SwitchResult
 from ..switch.states import state_of
-from ..verify.switch import verify_with_far_ends
+from ..verify.switch import verify_switch
 
 # Some families leave their reserved VLANs out of "all".
 _NEARLY_ALL_VLANS = 3900
@@ -45,7 +46,7 @@ class Reading:
 
 def read_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> Reading:
     """Describe every interface, since only the next task can tell whose each one is."""
-    verified, far_ends = verify_with_far_ends(driver, proposal, result)
+    verified = verify_switch(driver, proposal, result)
     facts = proposal.facts
     down = {port.name for port in verified.panel if port.up is False}
     names = facts.settings.identity.names
@@ -55,7 +56,7 @@ def read_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> Rea
         verified.cabling or Cabling({}, {}, {}, {}),
         pair=f"{pair.first} {pair.second}" if pair else None,
         is_first_of_pair=bool(pair and pair.first in names),
-        far_ends=far_ends,
+        far_ends=verified.far_ends,
     )
 
 
@@ -65,9 +66,7 @@ def _seen(facts: SwitchFacts, interface: Interface, *, is_down: bool) -> SeenInt
     obstacle = None
     try:
         with facts.about(interface.name):
-            _require_takeable(facts, interface)
-            if not interface.parent:
-                _require_expressible(facts, interface)
+            require_importable(facts, interface)
     except Refusal as refusal:
         obstacle = refusal.problem()
     is_spare = not interface.is_channel and not interface.barred and is_free(facts, interface)
@@ -79,6 +78,13 @@ def _seen(facts: SwitchFacts, interface: Interface, *, is_down: bool) -> SeenInt
         style=interface.style,
         other_lines=interface.other_lines,
     )
+
+
+def require_importable(facts: SwitchFacts, interface: Interface) -> None:
+    """Refuse an interface whose settings Ironic cannot be given, whoever's it is."""
+    _require_takeable(facts, interface)
+    if not interface.parent:
+        _require_expressible(facts, interface)
 
 
 def _is_managed(facts: SwitchFacts, interface: Interface) -> bool:
@@ -95,6 +101,8 @@ def _require_takeable(facts: SwitchFacts, interface: Interface) -> None:
             "it is ours already, so its VLANs may be a former tenant's",
             "Set its settings in Ironic by hand: without any, apply_switches releases it.",
         )
+    if (marker := facts.marker(interface)) and marker.held:
+        raise not_imported("it is quarantined", f"{LIFTING} Then run again.")
     if not interface.enabled:
         raise not_imported("it is shut, which Ironic cannot say", "If the server uses it, bring it up first.")
 

@@ -8,6 +8,11 @@ from ..model.phase import Phase
 
 # A live server that awaits adoption sits in one of these.
 UNPROVEN_STATES = ("enroll", "verifying", "manageable")
+# Ironic waits for the node to boot its ramdisk, or for that to go on calling back.
+WAITING_STATES = (
+    *("inspect wait", "clean wait", "wait call-back", "rescue wait", "service wait"),
+    *("clean hold", "deploy hold", "service hold"),
+)
 # In the place of a state, for a node that an export lacks.
 NOT_EXPORTED = "not exported"
 

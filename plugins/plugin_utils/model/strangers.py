@@ -1,6 +1,6 @@
 """Whether a switch port shows only a stranger, where Ironic says that a node is cabled."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from .fleet import Node
@@ -17,6 +17,12 @@ class FarEnd:
     learned: tuple[str, ...] = ()  # in the MAC table; a member has its port-channel's
     noted: tuple[str, ...] = ()  # not heard, but what a hypervisor says is behind a silent port
     is_member: bool = False
+    is_shut: bool = False  # so that it can hear nobody
+
+    @property
+    def heard(self) -> tuple[str, ...]:
+        """The MACs of the NICs there. A chassis ID may be that of any NIC of the server."""
+        return tuple(dict.fromkeys((*self.lldp_ports, *self.learned)))
 
     def shows(self, macs: Collection[str]) -> bool:
         return any(mac in macs for mac in (*self.lldp_ports, *self.lldp_chassis, *self.learned, *self.noted))
@@ -29,8 +35,12 @@ class Stranger:
     is_certain: bool  # or else these may be the node's own guests, bridge or BMC, while its NIC is quiet
 
     def __str__(self) -> str:
-        more = f" and {len(self.macs) - _MOST_SHOWN} more" if len(self.macs) > _MOST_SHOWN else ""
-        return f"{', '.join(self.macs[:_MOST_SHOWN])}{more} by {self.source}"
+        return f"{some_of(self.macs)} by {self.source}"
+
+
+def some_of(macs: Sequence[str]) -> str:
+    more = f" and {len(macs) - _MOST_SHOWN} more" if len(macs) > _MOST_SHOWN else ""
+    return ", ".join(macs[:_MOST_SHOWN]) + more
 
 
 def macs_of(node: Node) -> frozenset[str]:

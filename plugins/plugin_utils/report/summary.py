@@ -1,6 +1,6 @@
 """A whole run in a few lines, with every problem once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -9,6 +9,7 @@ from ..base.codes import Code
 from ..base.problems import Problem, error, quoted, warning
 from ..journal.entries import parse_entry
 from ..model.phase import Phase
+from ..model.states import State
 from ..switch.consent import flag_for
 from ..switch.result import Diff, PairHalf, SwitchResult
 from ..switch.states import DESCRIPTION_ONLY
@@ -100,10 +101,21 @@ def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
         if len(group) < FEWEST_ALIKE:
             yield from (f"  {' '.join(filter(None, (host, each.subject, each.node)))}: {what}" for each in group)
         elif what == DESCRIPTION_ONLY:
-            yield f"  {host} {len(group)} ports: descriptions only"
+            yield f"  {host} {_counted(group)}: descriptions only"
         else:
             names = list(dict.fromkeys(each.node or each.subject for each in group))
-            yield f"  {host} {len(group)} ports: {what}, for {_named(names)}"
+            yield f"  {host} {_counted(group)}: {what}, for {_named(names)}"
+
+
+def _counted(changes: Iterable[Diff]) -> str:
+    """As in `4 ports and 1 port-channel`."""
+    counts = Counter(map(_noun, changes))
+    return " and ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in sorted(counts.items()))
+
+
+def _noun(change: Diff) -> str:
+    state = change.new or change.old or State()
+    return "gateway" if state.routers is not None else "port" if state.members is None else "port-channel"
 
 
 def _consents(switches: Sequence[SwitchResult]) -> Iterator[str]:
@@ -118,13 +130,21 @@ def _consents(switches: Sequence[SwitchResult]) -> Iterator[str]:
 
 
 def _unmanaged(switches: Sequence[SwitchResult]) -> Iterator[str]:
-    if ports := [f"{switch.host} {name}" for switch in switches for name in switch.unmanaged]:
+    """The import is advised only for ports that it may take. The others are listed by why it would not."""
+    by_advice = defaultdict(list)
+    for switch in switches:
+        for name in switch.unmanaged:
+            advice = "import_switches copies the switches', or says why it cannot."
+            if why := switch.not_importable.get(name):
+                advice = f"import_switches would refuse, because {why}"
+            by_advice[advice].append(f"{switch.host} {name}")
+    for advice, ports in by_advice.items():
         count = (
             "1 cabled port of a running node is"
             if len(ports) == 1
             else f"{len(ports)} cabled ports of running nodes are"
         )
-        yield f"{count} unmanaged, since Ironic has no settings: {_named(ports)}. import_switches copies the switches'."
+        yield f"{count} unmanaged, since Ironic has no settings: {_named(ports)}. {advice}"
 
 
 def _named(names: Sequence[str]) -> str:

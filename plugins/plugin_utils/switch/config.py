@@ -7,11 +7,14 @@ from ipaddress import IPv4Interface, IPv6Interface, ip_interface
 from typing import Any
 
 from ..base.problems import Refusal
+from ..model.port_states import PortState
 from ..model.switchport import Aggregation, Mode, Switchport
 from ..model.vlans import Vlans
 from .errors import Unreadable
 
 HIDDEN = "..."  # in the place of the part of a line that may be a secret
+# What switches print for something that a neighbour did not send.
+_PLACEHOLDERS = frozenset({"null", "(null)", "not advertised", "not received", "n/a", "-", "--", '""'})
 
 
 @dataclass(frozen=True)
@@ -187,6 +190,11 @@ class Neighbour:
     forwards: bool = False  # it advertises bridging or routing
     macs_behind: int = 0  # on a switch without LLDP, how many it has learned there
 
+    def __post_init__(self) -> None:
+        for name in ("chassis_id", "port_id", "name", "description"):
+            if (getattr(self, name) or "null").strip().lower() in _PLACEHOLDERS:
+                object.__setattr__(self, name, "")
+
 
 @dataclass(frozen=True)
 class PairFault:
@@ -208,3 +216,4 @@ class Status:
     pair_faults: tuple[PairFault, ...] = ()
     faults: tuple[Refusal, ...] = ()  # of the switch as a whole
     noted: frozenset[str] = frozenset()  # those of `macs` that it has not heard, but has a hypervisor's note of
+    states: Mapping[str, PortState] = field(default_factory=dict)  # by port, where it says why one does not forward

@@ -74,6 +74,8 @@ class MustReadOthers(Exception):
 
 # Adds to a result, while the session is still open.
 Examiner = Callable[[Driver, Proposal, SwitchResult], SwitchResult]
+# Tells for each unmanaged port that an import would leave out, why.
+ImportObstacles = Callable[[SwitchFacts, SwitchIntent], Mapping[str, Problem]]
 
 
 def converge(
@@ -89,6 +91,7 @@ def converge(
     examine: Examiner | None = None,
     before_write: Callable[[SwitchResult], None] = lambda _planned: None,
     last_states: Callable[[], Mapping[str, State]] = dict,
+    import_obstacles: ImportObstacles = lambda _facts, _intent: {},
 ) -> SwitchResult:
     """Make one switch match its intent or, with `check`, say what that would change. Failures are in the result.
 
@@ -100,7 +103,7 @@ def converge(
     """
     try:
         run = _Run(driver, settings, ironic_now, inventory, check, is_patient or not check, before_write, last_states)
-        return run.run(intent, examine, asks_first=asks_first)
+        return run.run(intent, examine, import_obstacles, asks_first=asks_first)
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
     finally:
@@ -149,7 +152,9 @@ class _Run:
     before_write: Callable[[SwitchResult], None]
     last_states: Callable[[], Mapping[str, State]]
 
-    def run(self, intent: SwitchIntent, examine: Examiner | None, *, asks_first: bool) -> SwitchResult:
+    def run(
+        self, intent: SwitchIntent, examine: Examiner | None, import_obstacles: ImportObstacles, *, asks_first: bool
+    ) -> SwitchResult:
         proposal = self._propose(intent, asks_first=asks_first)
         result = describe(proposal, Outcome.PLANNED if self.check else Outcome.APPLIED)
         if not proposal.plan:
@@ -172,6 +177,8 @@ class _Run:
         elif result.held_back:
             result = as_wholly_held_back(proposal, result)
         result = replace(result, pair_halves=pair_halves(proposal, result))
+        if result.unmanaged:
+            result = replace(result, not_importable=import_obstacles(proposal.facts, proposal.intent))
         if result.succeeded:
             result = result.with_problems(*uncommitted_problems(self.driver, proposal))
         return examine(self.driver, proposal, result) if examine else result

@@ -11,8 +11,10 @@ from ..base.codes import Code
 from ..base.problems import Problem
 from ..model.marker import Kind
 from ..model.pairs import PairSide
+from ..model.port_states import PortState
 from ..model.portnames import NameIndex, PortNaming
 from ..model.states import State, differences
+from ..model.strangers import FarEnd
 from .driver import Dialect
 from .plan import Change, Plan
 from .resolve.resolve import Resolution
@@ -74,6 +76,7 @@ class PanelPort:
     kind: Kind | None = None  # of our marker
     uuid: str | None = None  # of the Ironic port that our marker names
     off: bool = False  # we shut it, because its network is `disabled`
+    state: PortState | None = None
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,17 @@ class Cabling:
     parents: Mapping[str, str]  # a member: its port-channel
     indexes: Mapping[str, str]  # an alias, such as an SNMP index: its port
     pair: PairSide | None = None
+
+
+@dataclass(frozen=True)
+class Outlet:
+    """A switch's ways to the rest of the fabric."""
+
+    is_cut_off: bool = False  # it has uplinks, and none is up
+    has_peer_link: bool = False  # one that is up
+    pair: str | None = None  # the same on both switches of an entry in rackwire_switch_pairs
+    vlans: str | None = None  # those that leave it, or are routed on it; None where any may
+    is_switching: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,7 +118,10 @@ class SwitchResult:
     unmatched: tuple[Problem, ...] = ()  # problems only if every switch in the run has them
     panel: tuple[PanelPort, ...] = ()
     cabling: Cabling | None = None
+    far_ends: Mapping[str, FarEnd] = field(default_factory=dict)  # by the UUID of Ironic's port
+    outlet: Outlet | None = None
     unmanaged: tuple[str, ...] = ()  # ports of running nodes for which Ironic asks nothing, and which are not ours
+    not_importable: Mapping[str, Problem] = field(default_factory=dict)  # those that an import would leave out
     journal_line: str | None = None  # the record of the change, if one was attempted
 
     @property

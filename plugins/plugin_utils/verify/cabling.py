@@ -117,6 +117,10 @@ class CableMap:
     def _far_end(self, port: Port) -> FarEnd:
         return self._far_ends.get(port.uuid, FarEnd())
 
+    def unknown_macs(self, port: Port) -> tuple[str, ...]:
+        """Those that its switch port hears, and that are no node's."""
+        return tuple(mac for mac in self._far_end(port).heard if mac not in self._owners)
+
     def whereabouts(self, port: Port) -> Place | None:
         """Where the port is cabled, if that is certain. A bond may send one member's MAC from another."""
         places = self._by_lldp.get(port.address) or ([] if port.portgroup else self._by_traffic.get(port.address, []))
@@ -125,8 +129,9 @@ class CableMap:
         return places[0]
 
     def _is_examined(self, port: Port) -> bool:
+        """Whether its switch could have heard it. A port that is shut, as by a quarantine, is silent anyway."""
         said = self.place(port.link)
-        return said is not None and said.host in self._switches
+        return said is not None and said.host in self._switches and not self._far_end(port).is_shut
 
     def _may_speak_on(self, node: Node, port: Port, place: Place) -> bool:
         parents = self._switches[place.host].parents

@@ -1,6 +1,6 @@
-"""Whom a switch hears on the ports that Ironic's links name."""
+"""Whom a switch hears at the far ends of its cables."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ..model.claims import SwitchIntent
@@ -8,7 +8,8 @@ from ..model.mac import canonical_mac
 from ..model.strangers import FarEnd
 from ..switch.config import Status
 from ..switch.resolve.facts import SwitchFacts
-from ..switch.resolve.guards import is_uplink
+from ..switch.resolve.guards import is_switch, is_uplink
+from ..switch.result import Cabling
 
 
 def far_ends_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> dict[str, FarEnd]:
@@ -28,8 +29,41 @@ def far_ends_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> dic
                 learned=tuple(mac for mac in macs if mac not in status.noted),
                 noted=tuple(mac for mac in macs if mac in status.noted),
                 is_member=bool(port.parent),
+                is_shut=not port.enabled,
             )
     return far_ends
+
+
+def cabling_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> Cabling:
+    """Find the port that each server's MAC is cabled to, whatever Ironic says."""
+    config = facts.config
+    macs = {mac for request in intent.requests for mac in request.macs}
+    by_lldp = {
+        mac: port
+        for port, neighbours in facts.neighbours.items()
+        for neighbour in neighbours
+        if (mac := canonical_mac(neighbour.port_id)) and not is_switch(neighbour, macs)
+    }
+    counts = Counter(status.macs.values())
+    edges = {name for name in counts if name in config.interfaces and _faces_a_server(facts, name, counts[name])}
+    return Cabling(
+        by_lldp=by_lldp,
+        by_traffic={mac: port for mac, port in status.macs.items() if port in edges},
+        parents={name: port.parent for name, port in config.interfaces.items() if port.parent},
+        indexes=facts.aliases,
+    )
+
+
+def _faces_a_server(facts: SwitchFacts, name: str, learned: int) -> bool:
+    """Whether a MAC learned here is cabled here. It is also learned on every port on the way to its switch."""
+    config = facts.config
+    interface = config.interfaces[name]
+    if facts.marker(interface):
+        return True
+    ports = [name, *(member.name for member in config.members(name))]
+    to_a_switch = any(is_switch(each, ()) for port in ports for each in facts.neighbours.get(port, ()))
+    is_trunk = bool(interface.switching and len(interface.switching.vlans) > 1)
+    return learned == 1 and not (to_a_switch or is_trunk or is_uplink(facts, config, interface))
 
 
 def _macs_among(ids: Iterable[str]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..base.problems import quoted
+from ..model.strangers import some_of
 from .nics import Nic, stored_of
 from .nodes import NodeReport
 
@@ -25,7 +26,9 @@ def node_lines(report: NodeReport) -> Iterator[str]:
 def _cells(nic: Nic) -> tuple[str, ...]:
     shown = nic.shown
     bond = " ".join(filter(None, (nic.bond, f"({shown.channel})" if shown and shown.channel else None)))
-    note = "; ".join(filter(None, (nic.obstacle, f"seen on {nic.seen_at}" if nic.seen_at else None)))
+    seen = f"seen on {nic.seen_at}" if nic.seen_at else None
+    heard = f"hears {some_of(nic.unknown_macs)}, which Ironic lacks" if nic.unknown_macs else None
+    note = "; ".join(filter(None, (nic.obstacle, seen, heard)))
     cells = (nic.mac, nic.switch, nic.port, _link(nic), bond, shown.vlans if shown else "?", ",".join(nic.addresses))
     return *(_printable(cell or "-") for cell in cells), _printable(note)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..base.codes import Code
 from ..base.problems import Problem, error
 from ..model.claims import Request, SwitchIntent
+from ..model.phase import Phase
 from ..model.vlans import format_vlans
 from ..switch.config import Interface, PairFault
 from ..switch.resolve.facts import SwitchFacts
@@ -24,13 +25,26 @@ def with_settings(half: PairHalf, facts: SwitchFacts, intent: SwitchIntent) -> P
 
 def health_findings(facts: SwitchFacts, intent: SwitchIntent, faults: tuple[PairFault, ...]) -> Iterator[Problem]:
     """What the switch finds wrong with its pair, or with a port-channel of one of the run's nodes."""
-    nodes = {channel.name: request.node for request in intent.requests for channel in _shared_channels(facts, request)}
+    holds = {hold.port for survey in intent.surveys.others(facts.host).values() for hold in survey.holds}
+    nodes = {
+        channel.name: request.node
+        for request in intent.requests
+        for channel in _shared_channels(facts, request)
+        if _is_meant_to_be_up(facts, request, channel) and holds.isdisjoint(request.ironic_ports or ())
+    }
     hint = "Compare the two switches. apply_switches on both mends only the settings that it makes."
     for fault in faults:
         if not fault.channel or fault.channel in nodes:
             message = f"{' '.join(filter(None, (facts.host, fault.channel)))} reports of its pair: {fault.words}"
             node = nodes.get(fault.channel or "")
             yield error(Code.PAIR_UNHEALTHY, node, message, hint, switch=facts.host, port=fault.channel)
+
+
+def _is_meant_to_be_up(facts: SwitchFacts, request: Request, channel: Interface) -> bool:
+    """A node without a tenant is off as often as not, and a quarantine or a disabled network shuts its ports."""
+    markers = filter(None, map(facts.marker, facts.config.members(channel.name)))
+    is_shut_by_us = request.is_quarantined or any(marker.held or marker.off for marker in markers)
+    return request.phase is Phase.TENANT and not is_shut_by_us
 
 
 def _shared_channels(facts: SwitchFacts, request: Request) -> Iterator[Interface]:

@@ -1,26 +1,23 @@
 """What one switch can tell by itself."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error
 from ..model.claims import Action, PortClaim, Request, SwitchIntent
-from ..model.mac import canonical_mac
 from ..model.phase import Phase
-from ..model.strangers import FarEnd
 from ..model.vlans import format_vlans
 from ..switch.config import Interface, Status
 from ..switch.driver import Driver
 from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts
-from ..switch.resolve.guards import is_switch, is_uplink
-from ..switch.resolve.ownership import is_free
 from ..switch.resolve.pairs import pair_side
 from ..switch.resolve.resolve import Resolution
-from ..switch.result import Cabling, PanelPort, SwitchResult
-from .far_ends import far_ends_of
+from ..switch.result import Outlet, PanelPort, SwitchResult
+from .far_ends import cabling_of, far_ends_of
+from .links import link_fault
+from .outlets import outlet_of, uplinks_of
 from .pairs import health_findings, with_settings
 from .panel import with_panel
 
@@ -29,46 +26,36 @@ _APPLY = "See it with apply_switches --check --diff, and mend it with apply_swit
 
 def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> SwitchResult:
     """Add to a check's result what is wrong on this switch, and what it sees at the far end of its cables."""
-    return verify_with_far_ends(driver, proposal, result)[0]
-
-
-def verify_with_far_ends(
-    driver: Driver, proposal: Proposal, result: SwitchResult
-) -> tuple[SwitchResult, dict[str, FarEnd]]:
-    """Verify the switch, and list whom it hears where Ironic has a port. Only the whole fleet tells who that is."""
     config = proposal.facts.config
     facts = replace(proposal.facts, neighbours=driver.neighbours(config.interfaces), aliases=driver.port_aliases())
     status = driver.status(config)
     switch = _Switch(proposal.intent, facts, proposal.resolution, status)
-    drift, uplinks = list(switch.drift(result)), list(switch.uplinks())
+    outlet = outlet_of(facts, status)
+    panel = [_with_status(port, status) for port in with_panel(driver, replace(proposal, facts=facts), result).panel]
+    drift, uplinks = list(switch.drift(result)), list(switch.uplinks(outlet))
     is_explained = drift or any(finding.code is Code.UPLINK_LACKS_VLAN for finding in uplinks)
     if (result.commands or result.refused_commands) and not is_explained:
         what = "is not as intended" if result.changes else "has not saved its configuration"
         drift.append(error(Code.DRIFT, None, f"{result.host} {what}", _APPLY, switch=result.host))
     unread = [error(each.code, None, f"{result.host}: {each}", each.hint, switch=result.host) for each in status.unread]
-    findings = [*unread, *drift, *switch.lldp(), *switch.links(), *uplinks]
+    findings = [*unread, *drift, *switch.lldp(), *switch.links(panel), *uplinks]
     findings += (replace(each.problem(), switch=result.host).prefixed(result.host) for each in status.faults)
     findings += health_findings(facts, proposal.intent, status.pair_faults)
-    panel = with_panel(driver, replace(proposal, facts=facts), result).panel
-    verified = replace(
+    return replace(
         result,
         problems=tuple(dict.fromkeys([*result.problems, *findings])),
-        panel=tuple(_with_status(port, status) for port in panel),
-        cabling=switch.cabling(),
+        panel=tuple(panel),
+        cabling=replace(cabling_of(facts, proposal.intent, status), pair=pair_side(facts, proposal.intent)),
+        far_ends=far_ends_of(facts, proposal.intent, status),
+        outlet=outlet,
         pair_halves=tuple(with_settings(half, facts, proposal.intent) for half in result.pair_halves),
     )
-    return verified, far_ends_of(facts, proposal.intent, status)
 
 
 def _with_status(port: PanelPort, status: Status) -> PanelPort:
     up = None if status.up is None else port.name in status.up
     bundled = None if status.bundled is None or not port.channel else port.name in status.bundled
-    return replace(port, up=up, bundled=bundled)
-
-
-def _lacks(ports: frozenset[str] | None, name: str) -> bool:
-    """Whether the port is known not to be among them. A table that could not be read blames no port."""
-    return ports is not None and name not in ports
+    return replace(port, up=up, bundled=bundled, state=status.states.get(port.name))
 
 
 @dataclass(frozen=True)
@@ -101,26 +88,17 @@ class _Switch:
                     Code.LLDP_OFF, request.node, port.name, f"{self.host} {port.name} has LLDP switched off", hint
                 )
 
-    def links(self) -> Iterator[Problem]:
+    def links(self, panel: Sequence[PanelPort]) -> Iterator[Problem]:
         """Check the links of tenants' ports. In the other phases a node is off, or rebooting, as often as not."""
+        shown = {port.name: port for port in panel}
         for request, _, port in self._claimed():
-            if request.phase is not Phase.TENANT or not port.enabled:
-                continue
-            if _lacks(self.status.up, port.name):
-                hint = "Check the cable, the NIC, and that the node is on."
-                yield self._finding(Code.NO_LINK, request.node, port.name, f"{self.host} {port.name} has no link", hint)
-            elif port.parent and _lacks(self.status.bundled, port.name):
-                message = f"{self.host} {port.name} has a link, but is not bundled in {port.parent}"
-                hint = "Check that the node's bond is up, in the portgroup's mode, and that it has this NIC."
-                yield self._finding(Code.NOT_BUNDLED, request.node, port.name, message, hint)
+            is_judged = request.phase is Phase.TENANT and port.enabled and port.name in shown
+            if is_judged and (fault := link_fault(shown[port.name])):
+                message = f"{self.host} {port.name} {fault.predicate}"
+                yield self._finding(fault.code, request.node, port.name, message, fault.hint)
 
-    def uplinks(self) -> Iterator[Problem]:
-        config, dialect = self.facts.config, self.facts.dialect
-        uplinks = [
-            each for each in config.interfaces.values() if not each.parent and is_uplink(self.facts, config, each)
-        ]
-        # A glob also takes in the spare ports beside the uplinks.
-        uplinks = [each for each in uplinks if each.barred or not is_free(self.facts, each)] or uplinks
+    def uplinks(self, outlet: Outlet) -> Iterator[Problem]:
+        config, dialect, uplinks = self.facts.config, self.facts.dialect, uplinks_of(self.facts)
         needed = self.resolution.needed_vlans - {dialect.default_vlan}
         mtus = [claim.switchport.mtu for _, claim, _ in self._claimed()]
         largest = max(filter(None, [*mtus, *(gateway.mtu for gateway in self.intent.gateways or ())]), default=0)
@@ -133,44 +111,13 @@ class _Switch:
             if largest > (mtu := uplink.mtu or dialect.default_mtu) and not uplink.is_peer_link:
                 message = f"{self.host}: the uplink {uplink.name} has MTU {mtu}, and servers here use {largest}"
                 yield self._finding(Code.MTU_TOO_SMALL, None, uplink.name, message, "Raise it, at both ends.")
-        outward = [uplink for uplink in uplinks if not uplink.is_peer_link]
-        if outward and all(_lacks(self.status.up, uplink.name) for uplink in outward):
-            yield self._finding(
-                Code.NO_LINK, None, None, f"{self.host} has no uplink with a link", "Check their cables and far ends."
-            )
-
-    def cabling(self) -> Cabling:
-        config = self.facts.config
-        macs = {mac for request in self.intent.requests for mac in request.macs}
-        by_lldp = {
-            mac: port
-            for port, neighbours in self.facts.neighbours.items()
-            for neighbour in neighbours
-            if (mac := canonical_mac(neighbour.port_id)) and not is_switch(neighbour, macs)
-        }
-        counts = Counter(self.status.macs.values())
-        edges = {name for name in counts if name in config.interfaces and self._faces_a_server(name, counts[name])}
-        return Cabling(
-            by_lldp=by_lldp,
-            by_traffic={mac: port for mac, port in self.status.macs.items() if port in edges},
-            parents={name: port.parent for name, port in config.interfaces.items() if port.parent},
-            indexes=self.facts.aliases,
-            pair=pair_side(self.facts, self.intent),
-        )
+        if outlet.is_cut_off:
+            message = f"{self.host} has no uplink with a link that it can use"
+            hint = "Check their cables and far ends, and that they are neither shut nor left out of their port-channel."
+            yield self._finding(Code.NO_LINK, None, None, message, hint)
 
     def _finding(self, code: Code, node: str | None, port: str | None, message: str, hint: str) -> Problem:
         return error(code, node, message, hint, switch=self.host, port=port)
-
-    def _faces_a_server(self, name: str, learned: int) -> bool:
-        """Whether a MAC learned here is cabled here. It is also learned on every port on the way to its switch."""
-        config = self.facts.config
-        interface = config.interfaces[name]
-        if self.facts.marker(interface):
-            return True
-        ports = [name, *(member.name for member in config.members(name))]
-        to_a_switch = any(is_switch(each, ()) for port in ports for each in self.facts.neighbours.get(port, ()))
-        is_trunk = bool(interface.switching and len(interface.switching.vlans) > 1)
-        return learned == 1 and not (to_a_switch or is_trunk or is_uplink(self.facts, config, interface))
 
     def _claimed(self) -> Iterator[tuple[Request, PortClaim, Interface]]:
         for request in self.resolution.granted:

@@ -6,7 +6,6 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet impor
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.fleet import Link
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.cabling import CableMap
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.switch import verify_with_far_ends
 from tests.lab.switch import Neighbour
 from tests.support.fleet import SWITCH_ID, access
 from tests.support.importing import import_switches
@@ -52,15 +51,8 @@ def refusal(rack, **options):
 
 
 def verified(rack):
-    heard = {}
-
-    def examine(*arguments):
-        result, far_ends = verify_with_far_ends(*arguments)
-        heard.update(far_ends)
-        return result
-
-    fleet, cabling = build_fleet(records_from(rack.ironic)), rack.apply(check=True, examine=examine).cabling
-    cables = CableMap({"tor-1": cabling}, rack.directory(rack.settings()), heard, fleet)
+    fleet, result = build_fleet(records_from(rack.ironic)), rack.verify()
+    cables = CableMap({"tor-1": result.cabling}, rack.directory(rack.settings()), result.far_ends, fleet)
     return [(each.node, each.severity, each.code) for node in fleet for each in cables.findings(node, {})]
 
 

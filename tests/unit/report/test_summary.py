@@ -3,7 +3,7 @@
 import pytest
 
 from tests.lab.models import DEFAULT_MODEL as MODEL
-from tests.promise.known.site import ANY_NUMBER, Site
+from tests.promise.known.site import ANY_NUMBER, Site, subnet
 from tests.support.fleet import access, lacp, trunk
 
 PORT = MODEL.port(1)
@@ -72,6 +72,53 @@ def test_the_ports_of_running_nodes_that_ironic_has_no_settings_for_are_counted(
         .lines[1]
         .startswith(f"2 cabled ports of running nodes are unmanaged, since Ironic has no settings: tor-1 {PORT}, ")
     )
+
+
+def test_port_channels_are_not_counted_as_ports(site):
+    nodes = [site.ironic.node(f"db-{number}") for number in range(1, 6)]
+    for number, node in enumerate(nodes, start=1):
+        site.bond(node, [(site.tor, number)], lacp(access(100)))
+    assert any(line.startswith("  tor-1 5 port-channels: created") for line in site.apply().lines)
+    for node in nodes:
+        node["name"] += "-renamed"
+    assert site.apply().lines[1:] == ("  tor-1 5 ports and 5 port-channels: descriptions only",)
+    for node in nodes:
+        node["provision_state"] = "available"
+    assert any(line.startswith("  tor-1 5 port-channels: removed") for line in site.apply().lines)
+
+
+def test_nor_are_gateways(site):
+    site.host_variables["tor-1"] |= {"segment": "leaf1", "manage_gateways": True}
+    site.tor.switch.configure(MODEL.vlans(21, 22, 23))
+    subnets = {vlan: subnet(f"10.0.{vlan}.0/24", f"10.0.{vlan}.1", vlan) for vlan in (21, 22, 23)}
+    site.variables["networks"] = [{"name": f"net{vlan}", "subnets": [each]} for vlan, each in subnets.items()]
+    site.settle()
+    for network in site.variables["networks"]:
+        network["name"] += "-renamed"
+    assert site.apply().lines[1].startswith("  tor-1 3 gateways: ")
+
+
+@pytest.mark.parametrize(
+    ("config", "reason"),
+    [
+        ("", "it is on the default VLAN"),
+        (MODEL.trunk_port(PORT, None), "it is a trunk of all VLANs"),
+        (MODEL.access_port(PORT, 77) + MODEL.shut(PORT), "it is shut"),
+        (MODEL.access_port(PORT, 78), "VLAN 78 is in rackwire_denied_vlans"),
+        (MODEL.lacp_channel(1, [PORT], 77), "Ironic lacks its portgroup"),
+        (MODEL.lacp_channel(1, [PORT, MODEL.port(9)], 77), "has a member where Ironic has no port"),
+    ],
+)
+def test_a_port_that_the_import_would_refuse_has_the_reason_in_place_of_the_advice(site, config, reason):
+    site.variables["denied_vlans"] = "78"
+    site.tor.switch.configure(MODEL.vlans(77, 78) + config + MODEL.access_port(MODEL.port(2), 77))
+    site.server("web-01", site.tor, 1)
+    site.server("web-02", site.tor, 2)
+    _, refused, advised = site.apply().lines
+    assert f"{PORT}. import_switches would refuse, because " in refused and reason in refused
+    assert f"{MODEL.port(2)}. import_switches copies" in advised
+    assert site.verify(nodes="web-01").errors("is unmanaged", "import_switches cannot copy them", reason)
+    assert site.run("import_switches", check=True).warnings("web-01", "not imported")
 
 
 @pytest.mark.parametrize(("name", "is_named"), [("web-01", True), ("web 01; x", False)])

@@ -97,6 +97,22 @@ def test_inspection_data_counts_until_a_switch_knows_better(rack, model):
     assert findings(rack, inspected) == []
 
 
+def test_a_quarantined_port_is_silent_so_an_old_inspection_does_not_count(rack, model):
+    rack.operate({"operation": "disable_port", "node": "web-01"})
+    result, inspected = rack.verify(), {rack.macs[1]: Link(SWITCH_ID, None, model.port(17))}
+    fleet, _, directory = cables(rack)
+    cable_map = CableMap({"tor-1": result.cabling}, directory, result.far_ends, fleet)
+    assert [each for node in fleet for each in cable_map.findings(node, inspected)] == []
+
+
+@pytest.mark.needs("lldp")
+@pytest.mark.parametrize("name", ["", "null", "not advertised", "-", "N/A"])
+def test_a_neighbour_that_sends_no_name_goes_by_its_chassis_id(rack, model, name):
+    rack.switch.neighbours[model.port(9)] = Neighbour("spine", "1", name, name, frozenset({"bridge"}))
+    rack.ironic.server("new", model.port(9), access(100))
+    assert "its LLDP neighbour 'spine' is a switch" in only(errors(rack.apply(check=True)))
+
+
 @pytest.mark.needs("lldp")
 def test_lldp_switched_off(rack, model):
     rack.switch.configure(model.lldp_off(model.port(1)))

@@ -22,8 +22,9 @@ def rack(model):
 def ask(rack, name="web-01"):
     """The verdict, each problem's severity and code, and the lines."""
     result, settings = rack.verify(nodes=name), rack.settings(nodes=name)
-    finder = NicFinder([result], rack.directory(settings), settings.design)
-    report = only(list(examine_nodes(build_fleet(records_from(rack.ironic)), settings.scope, finder, result.problems)))
+    fleet = build_fleet(records_from(rack.ironic))
+    finder = NicFinder([result], rack.directory(settings), settings.design, fleet)
+    report = only(list(examine_nodes(fleet, settings.scope, finder, result.problems)))
     problems = [*without_superseded(result.problems, report.findings), *report.findings]
     return report.verdict, sorted(f"{each.severity} {each.code}" for each in problems), list(node_lines(report))
 

@@ -8,6 +8,7 @@ from ...base.values import as_choice, is_blank
 
 # In the order of the kernel's numbers for them.
 MODES = ("balance-rr", "active-backup", "balance-xor", "broadcast", "802.3ad", "balance-tlb", "balance-alb")
+KERNELS_DEFAULT_MODE = MODES[0]
 _SPELLINGS = {str(number): mode for number, mode in enumerate(MODES)} | {"lacp": "802.3ad", "802.1ad": "802.3ad"}
 
 

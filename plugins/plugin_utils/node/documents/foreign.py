@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from ipaddress import ip_network
+from ipaddress import IPv4Address, ip_network
 from typing import Any
 
 from ...base.entries import each_of, optional
@@ -16,7 +16,7 @@ from ...model.vlans import parse_vlan
 from ...networks.addresses import Address, Prefix, Route, parse_address
 from ...networks.subnets import Addressing
 from . import left_out
-from .bonds import bond_options
+from .bonds import KERNELS_DEFAULT_MODE, bond_options
 from .interfaces import Binding, Interface, Kind, NodeNetwork, RankedRoute
 
 Entry = dict[str, Any]
@@ -26,11 +26,18 @@ _TYPES = {
     "static": (4, Addressing.STATIC),
     "static6": (6, Addressing.STATIC),
     "ipv4_dhcp": (4, Addressing.DHCP),
+    "dhcp": (4, Addressing.DHCP),
+    "dhcp4": (4, Addressing.DHCP),
+    "dhcp6": (6, Addressing.DHCP),
     "ipv6_dhcp": (6, Addressing.DHCP),
     "ipv6_dhcpv6-stateful": (6, Addressing.DHCP),
     "ipv6_dhcpv6-stateless": (6, Addressing.STATELESS),
     "ipv6_slaac": (6, Addressing.SLAAC),
 }
+_ON_LINK = IPv4Address("0.0.0.0")
+_UNCONFIGURED = "manual"
+# What cloud-init gives an address or a route that has no netmask, by IP version.
+_USUAL_LENGTHS = {4: 24, 6: 64}
 
 
 def read_network_data(value: object, warnings: list[Problem]) -> NodeNetwork:
@@ -44,6 +51,8 @@ def read_network_data(value: object, warnings: list[Problem]) -> NodeNetwork:
     for entry in map(as_mapping, as_list(document.get("networks"))):
         with about(f"network {quoted(entry.get('id'))}"):
             name = _referenced(required(entry, "link"), names)
+            if entry.get("type") == _UNCONFIGURED:
+                continue
             bindings[name].append(_binding(entry))
             servers[name] += _dns(entry)
             domains[name] += _search_domains(entry)
@@ -89,16 +98,31 @@ def _names(links: Mapping[str, Entry]) -> dict[str, str]:
     counts: dict[Kind, int] = defaultdict(int)
     for key, link in links.items():
         kind = _kind(link)
-        counts[kind] += 1
-        if kind is Kind.VLAN:
+        if _goes_by_name(link):
+            with about(f"link {quoted(key)}"):
+                name = _device_name(link["name"])
+        elif kind is Kind.VLAN:
             with about(f"link {quoted(key)}"):
                 name = f"vlan{parse_vlan(required(link, 'vlan_id'))}"
         else:
+            counts[kind] += 1
             name = f"nic{counts[kind]}" if kind is Kind.NIC else f"bond{counts[kind] - 1}"
         if (other := keys.setdefault(name, key)) != key:
             message = f"links {quoted(other)} and {quoted(key)} would both be {name}"
-            raise BadValue(message, "os-net-config names a VLAN by its ID alone: use each ID once.")
+            raise BadValue(message, "Use each name once. os-net-config names a VLAN by its ID alone.")
     return {key: name for name, key in keys.items()}
+
+
+def _goes_by_name(link: Entry) -> bool:
+    """Whether it is a NIC that has no MAC to be found by."""
+    return _kind(link) is Kind.NIC and is_blank(link.get("ethernet_mac_address")) and not is_blank(link.get("name"))
+
+
+def _device_name(value: object) -> str:
+    # It ends up in a file that a root shell reads, and os-net-config takes `nic1` for an alias.
+    if not re.fullmatch(r"(?!nic[0-9]+$)\w[\w.-]{0,14}", name := as_text(value), re.ASCII):
+        raise BadValue(f"{quoted(value)} cannot name a NIC", "Write it as eno1, or give its ethernet_mac_address.")
+    return name
 
 
 def _referenced(value: object, names: Mapping[str, str]) -> str:
@@ -110,7 +134,9 @@ def _referenced(value: object, names: Mapping[str, str]) -> str:
 
 def _interface(name: str, link: Entry, names: Mapping[str, str]) -> Interface:
     kind = _kind(link)
-    interface = Interface(kind, name, None, optional(link, "mtu", lambda mtu: as_int(mtu, 68, 65535, "an MTU"), None))
+    interface = Interface(kind, name, None, optional(link, "mtu", _mtu, None))
+    if _goes_by_name(link):
+        return interface
     if kind is Kind.NIC:
         return replace(interface, mac=parse_mac(required(link, "ethernet_mac_address")))
     if kind is Kind.VLAN:
@@ -122,11 +148,15 @@ def _interface(name: str, link: Entry, names: Mapping[str, str]) -> Interface:
         raise BadValue("it has no bond_links", "List its members.")
     options = {key.replace("-", "_"): item for key, item in link.items() if key.startswith(("bond_", "bond-"))}
     del options["bond_links"]
-    mode = required(options, "bond_mode")
-    del options["bond_mode"]
+    mode = optional(options, "bond_mode", str, KERNELS_DEFAULT_MODE)
+    options.pop("bond_mode", None)
     options = {key: item for key, item in options.items() if not left_out.names_a_link(key, item, names)}
     mac = optional(link, "ethernet_mac_address", parse_mac, None)
     return replace(interface, mac=mac, members=members, bond_options=bond_options(mode, options))
+
+
+def _mtu(value: object) -> int | None:
+    return None if value == 0 else as_int(value, 68, 65535, "an MTU")
 
 
 def _check_stacking(interfaces: list[Interface], keys: Mapping[str, str]) -> None:
@@ -149,11 +179,11 @@ def _binding(entry: Entry) -> Binding:
     routes = [
         _route(route, metric)
         for route in map(as_mapping, as_list(entry.get("routes")))
-        if left_out.is_in_main_table(route)
+        if left_out.is_in_main_table(route) and not left_out.lacks_ipv6_gateway(route)
     ]
     binding = Binding(str(entry.get("network_id")), version, addressing)
     if addressing is Addressing.STATIC:
-        address, length = _with_length(required(entry, "ip_address"), entry.get("netmask"))
+        address, length = _with_length(required(entry, "ip_address"), entry.get("netmask") or entry.get("prefix"))
         binding = replace(binding, version=address.version, address=address, prefix_length=length)
         if gateway := optional(entry, "gateway", parse_address, None):
             everywhere = ip_network((type(address)(0), 0))
@@ -168,7 +198,7 @@ def _route(entry: Entry, metric_of_network: int) -> Route:
         network = entry.get("destination") or required(entry, "network")
         destination = ip_network(_with_length(network, entry.get("prefix") or entry.get("netmask")), strict=False)
         metric = optional(entry, "metric", _metric, metric_of_network)
-        return _ranked(destination, parse_address(required(entry, "gateway")), metric)
+        return _ranked(destination, optional(entry, "gateway", parse_address, _ON_LINK), metric)
 
 
 def _metric(value: object) -> int:
@@ -189,10 +219,8 @@ def _rank(route: Route) -> int:
 def _with_length(value: object, netmask: object) -> tuple[Address, int]:
     text, _, suffix = str(value).partition("/")
     address = parse_address(text)
-    if not suffix and is_blank(netmask):
-        if int(address):
-            raise BadValue(f"{address} has no netmask", "Add one, or write the address with its prefix length.")
-        return address, 0
+    if not suffix and (not netmask or is_blank(netmask)):
+        return address, _USUAL_LENGTHS[address.version] if int(address) else 0
     mask = suffix or str(netmask).strip().rpartition("/")[2]
     if mask.isdecimal():
         return address, as_int(mask, 0, address.max_prefixlen, "a prefix length")
@@ -201,6 +229,8 @@ def _with_length(value: object, netmask: object) -> tuple[Address, int]:
         digits = f"{int(bits):0{address.max_prefixlen}b}"
         if bits.version == address.version and "01" not in digits:
             return address, digits.count("1")
+        if bits.version == address.version and "10" not in digits:  # a host mask, such as 0.0.0.255
+            return address, digits.count("0")
     raise BadValue(
         f"{quoted(mask)} is not a netmask for {address}", "Write it as 255.255.255.0, or ffff:ffff:ffff:ffff::"
     )

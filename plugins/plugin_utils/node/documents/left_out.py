@@ -20,6 +20,15 @@ def is_in_main_table(route: Mapping[str, Any]) -> bool:
     return is_blank(route.get("table")) or str(route["table"]).strip() in ("main", "254", "0")
 
 
+def lacks_ipv6_gateway(route: Mapping[str, Any]) -> bool:
+    """os-net-config needs a next hop, and only IPv4 has one that stands for the link itself."""
+    return is_blank(route.get("gateway")) and ":" in _destination(route)
+
+
+def _destination(route: Mapping[str, Any]) -> str:
+    return str(route.get("destination") or route.get("network"))
+
+
 def names_a_link(option: str, value: object, link_ids: Container[str]) -> bool:
     """Whether this bond option picks a member by its ID in the document, which means nothing on the node."""
     return option.replace("-", "_") in ("bond_primary", "bond_active_slave") and str(value).strip() in link_ids
@@ -34,7 +43,7 @@ def of_link(
         # Without their values, which may be secrets.
         yield warning(Code.SETTING_LEFT_OUT, None, f"{subject}: its params are left out", _NO_KEY)
     if not is_blank(link.get("name")):
-        if interface.kind is Kind.NIC:
+        if interface.kind is Kind.NIC and interface.mac:
             yield _left_out(subject, "name", link["name"], "The NIC keeps the name that the node gives it.")
         elif link["name"] != interface.name:
             yield _left_out(subject, "name", link["name"], f"It is named {interface.name}.")
@@ -62,18 +71,20 @@ def of_network(entry: Mapping[str, Any], binding: Binding, link: Mapping[str, An
         hint = "The network has another default route, or learns one: list this one in its routes, with a metric."
         yield _left_out(subject, "gateway", entry["gateway"], hint)
     for route in map(as_mapping, as_list(entry.get("routes"))):
-        if is_in_main_table(route):
+        if lacks_ipv6_gateway(route):
+            yield _left_out(subject, "route without a gateway to", _destination(route), "Add it by other means.")
+        elif is_in_main_table(route):
             yield from _present(f"{subject}: route", route, _ROUTE_KEYS)
         else:
-            what = f"route to {quoted(route.get('destination') or route.get('network'))} in table"
+            what = f"route to {quoted(_destination(route))} in table"
             yield _left_out(subject, what, route["table"], "Only the main table is written: add it by other means.")
 
 
-def _inherited_mac(interface: Interface, by_name: Mapping[str, Interface]) -> str | None:
+def _inherited_mac(interface: Interface, by_name: Mapping[str, Interface]) -> str:
     """The MAC that the kernel gives a bond or a VLAN: that of the first NIC underneath it."""
     while interface.kind is not Kind.NIC:
         interface = by_name[interface.parent or interface.members[0]]
-    return interface.mac
+    return interface.mac or f"the MAC of {interface.name}"
 
 
 def _present(subject: str, entry: Mapping[str, Any], keys: Iterable[str], hint: str = _NO_KEY) -> Iterator[Problem]:

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from ....model.mac import canonical_mac
+from ....model.port_states import Cause, PortState, states_of
 from ....model.portnames import NameIndex, PortNaming
 from ...config import Neighbour, SwitchConfig
 from ...errors import Unreadable
@@ -13,6 +14,20 @@ from .sections import labelled
 
 _T = TypeVar("_T")
 Show = Callable[[str], str]
+# The flags of a member that has a link and is not bundled, from the legends of Cisco's summaries of port-channels.
+_MEMBER_FLAGS = {
+    "I": "individual",
+    "indep": "individual",
+    "s": "suspended",
+    "susp": "suspended",
+    "w": "waiting to be aggregated",
+    "u": "unsuitable for bundling",
+    "f": "failed to allocate aggregator",
+    "m": "minimum links not met",
+    "M": "minimum links not met",
+    "b": "waiting for BFD",
+    "p": "up in delay-lacp mode",
+}
 
 
 def ask_json(show: Show, command: str, read: Callable[[Any], _T]) -> _T:
@@ -36,7 +51,7 @@ def ask_text(show: Show, heading: str, *spellings: str) -> str:
 
 def read_neighbour(entry: str) -> Neighbour:
     """One entry of `show lldp neighbors detail`, as Cisco's switches print it."""
-    description = re.search(r"^ *System Description: *\n?(.*)", entry, re.MULTILINE)
+    description = re.search(r"^ *System Description: *\n?(?! *Time remaining)(.*)", entry, re.MULTILINE)
     capabilities = {each.strip() for each in labelled(entry, "Enabled Capabilities").split(",")}
     return Neighbour(
         chassis_id=labelled(entry, "Chassis id"),
@@ -45,6 +60,12 @@ def read_neighbour(entry: str) -> Neighbour:
         description=description[1].strip() if description else "",
         forwards=bool({"B", "R"} & capabilities),
     )
+
+
+def unbundled_members(summary: str) -> list[tuple[str, str]]:
+    """Each member of which Cisco's summary of port-channels says why it is not bundled, with that."""
+    flags = re.findall(r"(?<!\S)(\S+)\(([\w-]+)\)", summary)
+    return [(port, _MEMBER_FLAGS[flag]) for port, flag in flags if flag in _MEMBER_FLAGS]
 
 
 class Questions:
@@ -69,9 +90,16 @@ class PortQuestions(Questions):
         self._config = config
         self._names = NameIndex(config.interfaces, naming)
 
-    def ports(self, ask: Callable[[], Iterable[str]]) -> frozenset[str] | None:
-        spellings = self.attempt(ask)
+    def ports(self, spellings: Iterable[str] | None) -> frozenset[str] | None:
+        """None stays None: the answer could not be read."""
         return None if spellings is None else frozenset(filter(None, map(self._names.find, spellings)))
+
+    def states(
+        self, links: Iterable[tuple[str, str]], causes: Mapping[str, Cause | None], unbundled: Iterable[tuple[str, str]]
+    ) -> dict[str, PortState]:
+        """From each port's state, and each member's reason for not being bundled. The state says more."""
+        states = {port: PortState(why, Cause.UNBUNDLED) for port, why in unbundled} | states_of(links, causes)
+        return {name: state for port, state in states.items() if (name := self._names.find(port))}
 
     def macs(self, ask: Callable[[], Iterable[tuple[str, str]]]) -> dict[str, str]:
         """Each learned MAC with its interface."""

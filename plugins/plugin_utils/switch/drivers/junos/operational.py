@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape
 
 from ....model.mac import canonical_mac
+from ....model.port_states import Cause, PortState
 from ....model.switchport import Aggregation
 from ...config import Neighbour, Status, SwitchConfig
 from ...errors import Rejected, Unreadable
@@ -18,6 +19,7 @@ _PORTS = ".//{*}physical-interface"
 _NEIGHBOURS = ".//{*}lldp-neighbor-information"
 _LLDP = "lldp-neighbors-information"
 _NOT_CONFIGURED = "not running"
+_PORT_ERRORS = ("bpdu-error", "l2pt-error", "ld-pdu-error", "eth-switch-error")
 _ID_SOURCES = {"<get-lldp-local-info/>": "lldp-local-chassis-id", "<get-chassis-mac-addresses/>": "fpc-mac-base"}
 
 
@@ -88,13 +90,33 @@ def status(rpc: Rpc, config: SwitchConfig, bridge: Bridge) -> Status:
     up = frozenset(name for name, is_up in link_states(rpc).items() if is_up)
     lacp = ask("get-lacp-interface-information", "lacp-interface-information", _NOT_CONFIGURED)
     table = ask("get-ethernet-switching-table-information", "l2ng-" if bridge.els else "ethernet-switching-table")
+    # Only the long list, which is slow, tells a port that the switch has shut from one without a cable.
+    is_any_down = any(port.enabled and port.description and name not in up for name, port in config.interfaces.items())
+    ports = ask("get-interface-information", "interface-information") if is_any_down else None
     return Status(
         up=up,
         bundled=None if lacp is None else _bundled(lacp, config, up),
         macs={} if table is None else _macs(table, els=bridge.els),
         silent=_silent(config, bridge),
         unread=tuple(unread),
+        states=({} if lacp is None else _unbundled(lacp)) | ({} if ports is None else _shut_for_errors(ports)),
     )
+
+
+def _unbundled(lacp: Element) -> dict[str, PortState]:
+    machines = lacp.iterfind(".//{*}lag-lacp-protocol")
+    states = {text_of(each, "name"): text_of(each, "lacp-mux-state") for each in machines}
+    waiting = {name: state for name, state in states.items() if state and "distributing" not in state.lower()}
+    return {name: PortState(f"Mux State: {state}", Cause.UNBUNDLED) for name, state in waiting.items()}
+
+
+def _shut_for_errors(ports: Element) -> dict[str, PortState]:
+    return {
+        text_of(port, "name"): PortState(f"{tag}: {text_of(port, tag)}", Cause.ERROR)
+        for port in ports.iterfind(_PORTS)
+        for tag in _PORT_ERRORS
+        if text_of(port, tag).lower() not in ("", "none")
+    }
 
 
 def _bundled(lacp: Element, config: SwitchConfig, up: frozenset[str]) -> frozenset[str]:

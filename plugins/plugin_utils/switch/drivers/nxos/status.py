@@ -6,17 +6,30 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ....model.mac import canonical_mac
+from ....model.port_states import Cause
 from ....model.portnames import NameIndex, PortNaming
 from ....model.vlans import format_vlans, parse_vlans
 from ...config import Neighbour, PairFault, Status, SwitchConfig
 from ...errors import Unreadable
-from ..cli.answers import PortQuestions, Show, ask_json, ask_text, read_neighbour
+from ..cli.answers import PortQuestions, Show, ask_json, ask_text, read_neighbour, unbundled_members
 from ..cli.sections import labelled
 
 _Json = Mapping[str, Any]
 _MAC = r"\b(?:[0-9a-f]{4}\.){2}[0-9a-f]{4}\b|\b(?:[0-9a-f]{2}:){5}[0-9a-f]{2}\b"
 _BUNDLED = re.compile(r"(Eth[0-9/]+)\([PH]\)")
 _LEARNED = re.compile(rf"({_MAC}) +(?:dynamic|static|secure)\b.*?(?<!\S)(\S+) *$", re.MULTILINE)
+# A member that LACP or the pair has suspended has a link all the same.
+_WITH_LINK = ("connected", "susp", "vpc")
+_CAUSES = {
+    **dict.fromkeys(("connected", "notconnec", "disabled", "down", "noOperMem")),
+    **dict.fromkeys(("vpc", "suspndByV"), Cause.PAIR),
+    **dict.fromkeys(("err", "linkFlap", "bpdu"), Cause.ERROR),
+    **dict.fromkeys(("sfp", "xcvr"), Cause.TRANSCEIVER),
+    "susp": Cause.UNBUNDLED,
+    "channelDo": Cause.CHANNEL,
+    "inactive": Cause.VLAN,
+}
+_REASONS = ("vpc-peer-status-reason", "vpc-peer-consistency-status")
 _HEALTHY = {
     "vpc-peer-status": "peer-ok",
     "vpc-peer-keepalive-status": "peer-alive",
@@ -58,13 +71,17 @@ def read_pair_identity(show: Show) -> str | None:
 
 def read_status(show: Show, config: SwitchConfig, naming: PortNaming, *, has_lldp: bool) -> Status:
     ask = PortQuestions(config, naming)
-    up = ask.ports(lambda: ask_json(show, "show interface status", _connected))
-    bundled = ask.ports(lambda: _BUNDLED.findall(ask_text(show, "Member Ports", "show port-channel summary")))
+    links = ask.attempt(lambda: ask_json(show, "show interface status", _links))
+    summary = ask.attempt(lambda: ask_text(show, "Member Ports", "show port-channel summary"))
+    up = ask.ports(None if links is None else (port for port, state in links if state.startswith(_WITH_LINK)))
+    bundled = ask.ports(None if summary is None else _BUNDLED.findall(summary))
+    states = ask.states(links or (), _CAUSES, unbundled_members(summary or ""))
     macs = ask.macs(lambda: _LEARNED.findall(ask_text(show, "MAC Address", "show mac address-table")))
     faults: list[PairFault] | None = []
     if config.pair_setup and config.pair_setup.domain:
         faults = ask.attempt(lambda: ask_json(show, "show vpc", lambda answer: list(_faults(answer, config, naming))))
-    return Status(up, bundled, macs, ask.without_lldp() if has_lldp else None, tuple(ask.unread), tuple(faults or ()))
+    silent = ask.without_lldp() if has_lldp else None
+    return Status(up, bundled, macs, silent, tuple(ask.unread), tuple(faults or ()), states=states)
 
 
 def _macs_in(text: str) -> list[str]:
@@ -77,15 +94,14 @@ def _rows(answer: _Json, table: str) -> list[_Json]:
     return rows if isinstance(rows, list) else [rows]
 
 
-def _connected(answer: _Json) -> list[str]:
-    """A member that LACP has suspended has a link all the same."""
-    rows = _rows(answer, "interface")
-    return [row["interface"] for row in rows if row["state"].startswith(("connected", "susp"))]
+def _links(answer: _Json) -> list[tuple[str, str]]:
+    return [(row["interface"], str(row["state"])) for row in _rows(answer, "interface")]
 
 
 def _faults(answer: _Json, config: SwitchConfig, naming: PortNaming) -> Iterator[PairFault]:
     if wrong := [f"{key} is {answer[key]}" for key, good in _HEALTHY.items() if answer.get(key, good) != good]:
-        yield PairFault(f"in `show vpc`, {', '.join(wrong)}")
+        reasons = "; ".join(str(answer[key]) for key in _REASONS if answer.get(key, "SUCCESS") != "SUCCESS")
+        yield PairFault(f"in `show vpc`, {', '.join(wrong)}" + (f": {reasons}" if reasons else ""))
     names = NameIndex(config.interfaces, naming)
     for row in _rows(answer, "vpc") if int(answer["num-of-vpcs"]) else ():
         name = names.find(row["vpc-ifindex"])

@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from ....model.mac import canonical_mac
+from ....model.port_states import Cause, states_of
 from ....model.switchport import Aggregation
 from ...config import Neighbour, Status, SwitchConfig
 from ...errors import Rejected, Unreadable
@@ -12,6 +13,7 @@ from .models import Module, entries, identity_at, leaf, node, text_at
 
 _LLDP_PORTS, _LACP_PORTS = "lldp/interfaces/interface", "lacp/interfaces/interface"
 _MACS = "fdb/mac-table/entries/entry"
+_CAUSES = {"UP": None, "DOWN": None, "LOWER_LAYER_DOWN": None, "NOT_PRESENT": Cause.TRANSCEIVER}
 
 
 def read_chassis_id(rpc: Rpc) -> frozenset[str]:
@@ -54,7 +56,8 @@ def read_status(rpc: Rpc, device: Device, config: SwitchConfig, instance: str) -
     if not any(links.values()):
         return Status(None, None, {}, frozenset(), (Unreadable("get", "no interface has an oper-status"),))
     up = frozenset(name for name, status in links.items() if status == "UP")
-    return Status(up, _bundled(data, config, up), _learned(data), _without_lldp(data))
+    states = states_of(((name, status) for name, status in links.items() if status), _CAUSES)
+    return Status(up, _bundled(data, config, up), _learned(data), _without_lldp(data), states=states)
 
 
 def _bundled(data: Element, config: SwitchConfig, up: frozenset[str]) -> frozenset[str]:

@@ -17,7 +17,7 @@ OTHER_PORT_COLUMNS = (
 PORT_COLUMNS = ("interfaces", *VLAN_COLUMNS, *OTHER_PORT_COLUMNS)
 INTERFACE_COLUMNS = ("type", "mtu_request", "external_ids")
 MIRROR_COLUMNS = ("select_src_port", "select_dst_port")
-_STATUS_COLUMNS = ("mtu", "mac_in_use", "ofport", "link_state", "lacp_current")
+_STATUS_COLUMNS = ("mtu", "mac_in_use", "ofport", "link_state", "lacp_current", "error")
 _TABLES = {
     "Open_vSwitch": ("cur_cfg", "next_cfg"),
     "Bridge": ("name", "ports", "datapath_id", "other_config"),

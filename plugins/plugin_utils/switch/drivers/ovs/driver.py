@@ -9,6 +9,7 @@ from ....base.codes import Code
 from ....base.problems import Refusal
 from ....intent.settings import Safety
 from ....model.mac import canonical_mac
+from ....model.port_states import Cause, PortState
 from ....model.switchport import Aggregation
 from ...config import Neighbour, Status, SwitchConfig
 from ...driver import Family, SwitchState
@@ -76,8 +77,10 @@ class OvsDriver:
             learned, unread = {}, [unreadable]
         attached = {mac: name for mac, name in self._attached_macs().items() if name not in learned.values()}
         faults, noted = tuple(self._faults()), frozenset(attached.keys() - learned.keys())
+        states = {name: PortState(why, Cause.OTHER) for name, row in rows.items() if (why := single(row["error"]))}
+        macs = attached | learned
         return Status(
-            up, frozenset(bundled), attached | learned, frozenset(), tuple(unread), faults=faults, noted=noted
+            up, frozenset(bundled), macs, frozenset(), tuple(unread), faults=faults, noted=noted, states=states
         )
 
     def chassis_ids(self) -> frozenset[str]:
