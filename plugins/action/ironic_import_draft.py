@@ -13,7 +13,10 @@ from ..plugin_utils.ironic.view import view_warnings
 
 
 class ActionModule(ImportAction):
-    ARGUMENTS: ClassVar = {"readings": {"type": "str", "required": True}}
+    ARGUMENTS: ClassVar = {
+        "readings": {"type": "str", "required": True},
+        "searched": {"type": "list", "elements": "str", "default": []},
+    }
 
     def act(self, arguments: dict[str, Any]) -> Result:
         fabric = gather(self)
@@ -24,7 +27,13 @@ class ActionModule(ImportAction):
         readings, unread = self.found_by_switches(Reading, arguments["readings"])
         records = fabric.read()
         draft = draft_import(
-            records, readings, fabric.directory, fabric.scope, fabric.design, fabric.source.inspected_links
+            records,
+            readings,
+            fabric.directory,
+            fabric.scope,
+            fabric.design,
+            fabric.source.inspected_links,
+            arguments["searched"],
         )
         problems = (*self.notices, *view_warnings(fabric.source), *unread, *draft.problems)
         intent = fabric.intent(as_imported(records, draft.nodes))

@@ -6,16 +6,20 @@ from ..plugin_utils.base.codec import encode, to_plain
 from ..plugin_utils.base.problems import Invalid, Refusal
 from ..plugin_utils.base.variables import Variables
 from ..plugin_utils.controller.action import Action, Result, plain
-from ..plugin_utils.controller.fabric import gather, identity_of, require_nodes_of_this_run, settings_of
+from ..plugin_utils.controller.fabric import Fabric, gather, identity_of, require_nodes_of_this_run, settings_of
 from ..plugin_utils.controller.preloading import preload_ironic_client
-from ..plugin_utils.intent.from_fleet import evidence_for_operations
+from ..plugin_utils.intent.from_fleet import FabricIntent, evidence_for_operations
 from ..plugin_utils.intent.from_operations import parse_operations
 from ..plugin_utils.intent.quarantine import may_reach_others, nodes_to_look_up, quarantines
 from ..plugin_utils.intent.shares import share_out
 from ..plugin_utils.ironic.cables import ask_for_cables, ask_for_fleet
+from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import read_source
 from ..plugin_utils.ironic.view import view_warnings
+from ..plugin_utils.journal.files import Journal
 from ..plugin_utils.journal.undo import planned_undo
+from ..plugin_utils.model.fleet import Records
+from ..plugin_utils.search.wanted import search_for
 
 # Ansible imports an action in its main process, before it forks.
 preload_ironic_client()
@@ -34,7 +38,8 @@ class ActionModule(Action):
         if not (arguments["for_switches"] or arguments["for_undo"]):
             return self._records()
         fabric = gather(self)
-        intent = fabric.intent(fabric.read())
+        records = fabric.read()
+        intent = fabric.intent(records)
         evidence = replace(intent.evidence, is_export=bool(fabric.source.files), is_stale=fabric.source.is_stale())
         intent = replace(intent, evidence=evidence)
         if arguments["for_undo"]:
@@ -45,7 +50,14 @@ class ActionModule(Action):
             "source": encode(fabric.source),
             "sightings": encode(intent.evidence),
             "problems": to_plain([*self.notices, *view_warnings(fabric.source), *intent.problems]),
-        }
+        } | ({} if arguments["for_undo"] else self._search(fabric, records, intent))
+
+    def _search(self, fabric: Fabric, records: Records, intent: FabricIntent) -> Result:
+        if fabric.scope.nodes is None:
+            return {}
+        journal = Journal.of(Variables(fabric.variables))
+        search = search_for(build_fleet(records), intent, fabric.scope, journal, fabric.switches[0].fabric)
+        return {"search": encode(search), "own_switches": list(search.own)} if search else {}
 
     def _records(self) -> Result:
         source = read_source(self.variables())

@@ -44,11 +44,12 @@ class ActionModule(Action):
             paths = parse_destinations(arguments["dest"])
         is_about_nodes = arguments["verify"] and self._variables("nodes").is_set("nodes")
         failed = {host for host, task in tasks if task.task_failed}
-        if (paths or is_about_nodes) and (in_run := self._switches_in_run(switches, failed)):
+        spared = {host for _, task in tasks for host in task.spared} - {each.host for each in switches}
+        if (paths or is_about_nodes) and ((in_run := self._switches_in_run(switches, failed, spared)) or spared):
             mode: Mode = "verify" if arguments["verify"] else "check" if self._task.check_mode else "apply"
             name = self._variables("fabric").get("fabric", as_text, "")
             run = Run(name, datetime.now(UTC), mode, in_run, summarise(switches, problems).problems)
-            run, nodes, unread = self._with_ironic(run, is_about_nodes)
+            run, nodes, unread = self._with_ironic(run, in_run[0].host if in_run else min(spared), is_about_nodes)
             lines += [line for node in nodes for line in node_lines(node)]
             findings = [finding for node in nodes for finding in node.findings]
             switches = [replace(each, problems=without_superseded(each.problems, findings)) for each in switches]
@@ -81,17 +82,20 @@ class ActionModule(Action):
             published["rackwire_changes"] = changes
         return {**answer, "stats": published}
 
-    def _switches_in_run(self, results: Sequence[SwitchResult], failed: set[str]) -> list[SwitchResult]:
+    def _switches_in_run(
+        self, results: Sequence[SwitchResult], failed: set[str], spared: set[str]
+    ) -> list[SwitchResult]:
         """Every switch of the play, as failed if it gave no result. Empty if the run was not about switches."""
         hosts = set(inventory_switches(self)).intersection(map(str, self.task_vars["ansible_play_hosts_all"]))
         if not (results or hosts & failed):
             return []
-        silent = hosts - {result.host for result in results}
+        silent = hosts - spared - {result.host for result in results}
         return sorted([*results, *(SwitchResult(host, Outcome.FAILED) for host in silent)], key=lambda each: each.host)
 
-    def _with_ironic(self, run: Run, is_about_nodes: bool) -> tuple[Run, list[NodeReport], Sequence[Problem]]:
+    def _with_ironic(
+        self, run: Run, host: str, is_about_nodes: bool
+    ) -> tuple[Run, list[NodeReport], Sequence[Problem]]:
         """Add what the inventory and Ironic know, or say why not: the summary and the files are needed most then."""
-        host = run.switches[0].host
         try:
             # This play has the nodes too, which `gather` would take for switches.
             fabric = Fabric(self.variables(host), inventory_directory(self), [settings_of(self, host)])

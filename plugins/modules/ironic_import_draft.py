@@ -15,6 +15,12 @@ options:
     description: The name of the variable that holds each switch's result of M(rackwire.fabric.switch_import_info).
     type: str
     required: true
+  searched:
+    description: The switches that M(rackwire.fabric.switch_choice) has found to hear none of the nodes.
+    type: list
+    elements: str
+    default: []
+    version_added: 0.3.0
 """
 
 EXAMPLES = r"""

@@ -26,9 +26,11 @@ from ansible_collections.rackwire.fabric.plugins.action import (
     journal_info,
     report,
     switch_calls,
+    switch_choice,
     switch_config,
     switch_import_info,
     switch_info,
+    switch_node_info,
     switch_pair_info,
     switch_ports,
     switch_surveys,
@@ -42,7 +44,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport i
 from tests.lab.switch import Hangup
 
 REGISTERED = ["__rackwire_ironic", "__rackwire_switch", "__rackwire_cabling", "__rackwire_history"]
-REGISTERED += ["__rackwire_switch_later", "__rackwire_quarantine", "__rackwire_import"]
+REGISTERED += ["__rackwire_switch_later", "__rackwire_quarantine", "__rackwire_import", "__rackwire_choice"]
 SURVEYS = ["__rackwire_gathered", "__rackwire_outside", "__rackwire_gathered_again", "__rackwire_pair"]
 QUARANTINES = {"quarantine": "disable_port", "lift_quarantine": "enable_port"}
 
@@ -88,9 +90,10 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
             ironic = play.once(ironic_info, "__rackwire_ironic", for_switches=True, for_undo=playbook == "undo")
             if ironic.get("failed"):
                 return _ended_by(ironic)
-            _survey(play, ironic)
+            hosts = _choose(play, ironic, "verify" if playbook == "verify" else "apply")["hosts"]
+            _survey(play, ironic, hosts)
             module = switch_info if playbook == "verify" else switch_config
-            play.on_each_switch(module, ironic=ironic, pair_info=",".join(SURVEYS))
+            play.on(hosts, module, "__rackwire_switch", ironic=ironic, pair_info=",".join(SURVEYS), defer_failure=True)
         if playbook == "verify":
             play.once(ironic_cabling, "__rackwire_cabling", registered="__rackwire_switch")
         result = play.once(report, "__rackwire_report", registered=REGISTERED, verify=playbook == "verify")
@@ -100,10 +103,22 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
     return Summary(2 if has_failed else 0, tuple(result["summary"]), _problems_in(result["summary"]))
 
 
-def _survey(play, ironic):
+def _choose(play, ironic, purpose):
+    """The `hosts` that the run goes on with, and those that it has only `searched`."""
+    if "search" not in ironic:
+        return {"hosts": play.hosts, "searched": []}
+    asked, own, others = {"ironic": ironic, "purpose": purpose}, "__rackwire_own_traces", "__rackwire_other_traces"
+    play.on(ironic["own_switches"], switch_node_info, own, **asked)
+    doubt = play.once(switch_choice, "__rackwire_doubt", **asked, own=own)
+    play.on(doubt["to_search"], switch_node_info, others, **asked)
+    choice = play.once(switch_choice, "__rackwire_choice", **asked, own=own, others=others)
+    return choice | {"hosts": [host for host in play.hosts if host not in choice["spared"]]}
+
+
+def _survey(play, ironic, hosts):
     if not ironic["paired"]:
         return
-    play.on(ironic["paired"], switch_pair_info, "__rackwire_pair", ironic=ironic)
+    play.on([host for host in ironic["paired"] if host in hosts], switch_pair_info, "__rackwire_pair", ironic=ironic)
     gathered = _read_outside(play, ironic, "__rackwire_pair")
     if gathered["wanted"]:
         again = play.wanting("__rackwire_pair") if len(ironic["paired"]) > 1 else []
@@ -133,10 +148,14 @@ def _import_switches(play):
     """The result of the last task that was run."""
     if (ironic := play.once(ironic_info, "__rackwire_before_import", for_switches=True)).get("failed"):
         return ironic
-    play.on(play.hosts, switch_import_info, "__rackwire_reading", ironic=ironic)
-    if (draft := play.once(ironic_import_draft, "__rackwire_draft", readings="__rackwire_reading")).get("failed"):
+    choice = _choose(play, ironic, "cables")
+    play.on(choice["hosts"], switch_import_info, "__rackwire_reading", ironic=ironic)
+    draft = play.once(
+        ironic_import_draft, "__rackwire_draft", readings="__rackwire_reading", searched=choice["searched"]
+    )
+    if draft.get("failed"):
         return draft
-    _survey(play, draft)
+    _survey(play, draft, play.hosts)
     hosts = [host for host in play.hosts if host in draft["intents"]]
     play.on(hosts, switch_import_info, "__rackwire_trial", ironic=draft, pair_info=SURVEYS, trial=True)
     return play.once(ironic_import, "__rackwire_import", draft=draft, trials="__rackwire_trial")
@@ -260,9 +279,6 @@ class _Play:
         for host in self.hosts:
             self._variables[host][register] = result
         return result
-
-    def on_each_switch(self, plugin, **arguments):
-        self.on(self.hosts, plugin, "__rackwire_switch", **arguments, defer_failure=True)
 
     def on(self, hosts, plugin, register, **arguments):
         for host in hosts:

@@ -128,6 +128,7 @@ class Code(StrEnum):
     UPLINK_LACKS_VLAN = "uplink-lacks-vlan"
 
     # How a run ended
+    SWITCH_NOT_SEARCHED = "switch-not-searched"
     LOGIN_FAILED = "login-failed"
     SWITCH_BUSY = "switch-busy"
     CHANGE_PENDING = "change-pending"

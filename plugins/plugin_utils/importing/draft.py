@@ -54,8 +54,12 @@ def draft_import(
     scope: Scope,
     design: Design,
     inspected_links: Callable[[Sequence[str]], Mapping[str, Mapping[str, Link]]] = lambda nodes: {},
+    searched: Iterable[str] = (),
 ) -> Draft:
-    """Work out the edits. `inspected_links` gives the cables that inspection saw, by node UUID and then by MAC."""
+    """Work out the edits. `inspected_links` gives the cables that inspection saw, by node UUID and then by MAC.
+
+    The `searched` switches have no reading, because they hear none of the nodes.
+    """
     fleet = build_fleet(records)
     as_read = {node.uuid: node for node in fleet}
     far_ends = {port: heard for each in readings.values() for port, heard in each.far_ends.items()}
@@ -76,7 +80,7 @@ def draft_import(
     checked_nodes, _ = check_fleet(linked, directory, scope, design.on(directory.switches.values()), for_nodes=True)
     finder = CableFinder(readings, directory)
     names = {portgroup.name for node in fleet for portgroup in node.portgroups}
-    has_read_all = readings.keys() == directory.switches.keys()
+    has_read_all = {*readings, *searched} == directory.switches.keys()
     candidates = [each for each in checked_nodes if each.node.uuid in running]
     lacking = (each.node for each in candidates if _lacking(each, finder.cables_of(each.node)))
     inspected = inspected_links([node.uuid for node in lacking if cable_map.needs_inspection_data(node)])

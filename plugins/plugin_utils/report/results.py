@@ -16,6 +16,7 @@ class TaskResult:
 
     summary: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
+    spared: tuple[str, ...] = ()  # switches that the run left out, as none of its nodes'
     has_errors: bool = False  # the task's own host is at fault
     task_failed: bool = False  # Ansible failed the task, or could not reach its host
 

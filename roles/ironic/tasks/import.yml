@@ -5,9 +5,20 @@
   run_once: true
   register: __rackwire_before_import
 
+- name: Leave out the switches that have nothing of the named nodes
+  ansible.builtin.include_role:
+    name: rackwire.fabric.switches
+    tasks_from: choose
+    rolespec_validate: false
+  vars:
+    __rackwire_asked: "{{ __rackwire_before_import }}"
+    __rackwire_purpose: cables
+  when: __rackwire_before_import.search is defined
+
 - name: Read what the switch has
   rackwire.fabric.switch_import_info:
     ironic: "{{ __rackwire_before_import }}"
+  when: __rackwire_before_import.search is not defined or inventory_hostname not in __rackwire_choice.spared
   register: __rackwire_reading
   ignore_errors: true
   ignore_unreachable: true
@@ -15,6 +26,7 @@
 - name: Work out what Ironic lacks
   rackwire.fabric.ironic_import_draft:
     readings: __rackwire_reading
+    searched: "{{ __rackwire_choice.searched if __rackwire_before_import.search is defined else [] }}"
   run_once: true
   register: __rackwire_draft
 

@@ -9,7 +9,7 @@
         registered:
           [__rackwire_render, __rackwire_update, __rackwire_ironic, __rackwire_switch, __rackwire_history,
            __rackwire_import, __rackwire_node_intents, __rackwire_node, __rackwire_cabling, __rackwire_verified,
-           __rackwire_probes, __rackwire_probe, __rackwire_switch_later, __rackwire_quarantine]
+           __rackwire_probes, __rackwire_probe, __rackwire_switch_later, __rackwire_quarantine, __rackwire_choice]
         dest: "{{ rackwire_report_file | default(omit, true) }}"
         verify: "{{ __rackwire_verified is defined }}"
       run_once: true

@@ -3,7 +3,9 @@
 - name: Read and plan each switch before any changes
   rackwire.fabric.switch_pair_info:
     ironic: "{{ __rackwire_surveyed }}"
-  when: inventory_hostname in __rackwire_surveyed.paired
+  when:
+    - inventory_hostname in __rackwire_surveyed.paired
+    - __rackwire_surveyed.search is not defined or inventory_hostname not in __rackwire_choice.spared
   register: __rackwire_pair
   ignore_errors: true
   ignore_unreachable: true

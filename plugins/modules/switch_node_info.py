@@ -1,0 +1,40 @@
+DOCUMENTATION = r"""
+module: switch_node_info
+short_description: Read what a switch shows of the nodes in rackwire_nodes
+version_added: 0.3.0
+description:
+  - Its result is for M(rackwire.fabric.switch_choice). A switch that cannot be read returns no RV(traces).
+extends_documentation_fragment: rackwire.fabric.common
+attributes:
+  diff_mode:
+    description: It changes nothing.
+    support: none
+options:
+  ironic:
+    description: The result of M(rackwire.fabric.ironic_info), if it has C(own_switches).
+    type: dict
+    required: true
+  purpose:
+    description:
+      - With V(apply) the run needs every port that is marked for the nodes, and with V(cables) the real place of each
+        NIC. With V(verify) it needs the former, and the latter for the NICs that are in use.
+    type: str
+    required: true
+    choices: [apply, cables, verify]
+"""
+
+EXAMPLES = r"""
+- name: Read the nodes' own switches
+  rackwire.fabric.switch_node_info:
+    ironic: "{{ ironic }}"
+    purpose: apply
+  when: inventory_hostname in ironic.own_switches
+  register: own
+"""
+
+RETURN = r"""
+traces:
+  description: Which of the nodes it has a marker of or hears, in a private form.
+  type: str
+  returned: if it could be read
+"""
