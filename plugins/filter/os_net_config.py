@@ -5,10 +5,12 @@ version_added: 0.1.0
 author: The rackwire.fabric maintainers
 description:
   - Converts anyone's document, with its physical, bond and VLAN links, addresses, routes, metrics and DNS.
+  - As in cloud-init, an address or a route without a netmask is a /24 or a /64.
   - It warns of what cloud-init would heed and os-net-config cannot say, such as a bond's own MAC.
-  - A route outside the main table is left out, with a warning. One with a gateway of another IP version is refused.
+  - A route outside the main table, or one for IPv6 without a gateway, is left out with a warning.
+    One with a gateway of another IP version is refused.
   - The NICs are named C(nic1), C(nic2) and so on, and C(interface_mapping) gives their MACs. Pass the file to
-    os-net-config as both C(--config-file) and C(--mapping-file).
+    os-net-config as both C(--config-file) and C(--mapping-file). A NIC without a MAC keeps its C(name).
 options:
   _input:
     description: The document, as a mapping or as JSON text.

@@ -61,6 +61,12 @@ paired:
   elements: str
   returned: with O(for_switches)
   version_added: 0.2.0
+own_switches:
+  description: The known switches of the nodes in C(rackwire_nodes), for M(rackwire.fabric.switch_choice).
+  type: list
+  elements: str
+  returned: with O(for_switches), if the run has other switches too
+  version_added: 0.3.0
 problems:
   description: Problems that concern no switch in the inventory. The other keys of this result are internal.
   type: list

@@ -57,6 +57,28 @@ def test_a_healthy_lab_passes_and_cables_are_found_across_switches(site, ironic,
     assert "3 errors" in page.read_text()
 
 
+def test_a_run_for_one_node_logs_in_to_another_switch_only_to_search_it(site, ironic, switches):
+    own, other = switches
+    mac = ironic.add_port(ironic.add_node("web-01"), SWITCH_ID, IOS.port(1), access(100))["address"]
+    ironic.force_state("web-01", "active")
+    own.neighbours[IOS.port(1)] = Neighbour(mac, mac)
+    site.variables["rackwire_nodes"] = "web-01"
+    other.reachable = False
+    run = site.run("apply_switches")
+    assert run.code == 0 and run.summary[-1].startswith("warning: tor-2 could not be searched"), run.output
+
+    other.reachable, other.logins, report = True, 0, site.directory / "report.json"
+    run = site.run("verify", rackwire_report_file=str(report))
+    assert run.code == 0 and run.summary[0].endswith("can talk"), run.output
+    assert [each["name"] for each in json.loads(report.read_text())["switches"]] == ["tor-1"]
+    for run in (site.run("import_switches"), site.run("site", rackwire_fill_links=True)):
+        assert run.code == 0, run.output
+    assert other.logins == 0
+
+    other.neighbours[JUNOS.port(7)] = own.neighbours.pop(IOS.port(1))
+    assert f"is on tor-2 {JUNOS.port(7)} by LLDP" in only(errors(site.run("verify")))
+
+
 def test_a_stranger_where_ironic_has_a_node_fails_verify_and_is_not_imported(site, ironic, switches):
     stranger = "02:00:00:00:00:99"
     switches[0].configure(IOS.vlans(300) + IOS.access_port(IOS.port(1), 300) + IOS.access_port(IOS.port(2), 300))

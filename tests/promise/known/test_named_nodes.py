@@ -159,10 +159,10 @@ def test_an_ended_deployment_leaves_a_port_that_ironic_has_lost(site, lessee):
 
 
 def test_another_tenants_vlan_on_a_switch_that_is_left_out_is_not_gained(site):
-    site.deployed("theirs", site.other, 3, access(300), lessee="acme")
+    theirs = site.deployed("theirs", site.other, 3, access(300), lessee="acme")
     mine = site.deployed("mine", site.own, 3, access(301), lessee="zenith")
     site.settle()
-    site.ask(site.ironic["nodes"][2], access(302))
+    site.ask(theirs, access(302))  # so that only the marker shows whose 300 is
     site.ask(mine, access(300))
     assert site.apply(nodes="mine", allow_loss=True).errors("mine", "acme", "tor-2")
     assert site.port(site.own, 3).untagged == 301

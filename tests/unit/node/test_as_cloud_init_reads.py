@@ -53,7 +53,6 @@ FORMS = {
     "none": (document(v6()), ["2001:db8::5/64"]),
     "the number 0": (document(v6(netmask=0)), ["2001:db8::5/64"]),
     "a length": (document(v6(netmask="48")), ["2001:db8::5/48"]),
-    "an IPv6 host mask": (document(v6(netmask="::ffff")), ["2001:db8::5/112"]),
     "an empty IPv4 netmask": (document(v4(netmask="")), ["10.0.0.5/24"]),
     "a length as a number": (document(v4(netmask=16)), ["10.0.0.5/16"]),
     "an IPv4 host mask": (document(v4(netmask="0.0.15.255")), ["10.0.0.5/20"]),

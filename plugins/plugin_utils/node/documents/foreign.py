@@ -229,7 +229,7 @@ def _with_length(value: object, netmask: object) -> tuple[Address, int]:
         digits = f"{int(bits):0{address.max_prefixlen}b}"
         if bits.version == address.version and "01" not in digits:
             return address, digits.count("1")
-        if bits.version == address.version and "10" not in digits:  # a host mask, such as 0.0.0.255
+        if bits.version == address.version == 4 and "10" not in digits:  # a host mask, such as 0.0.0.255
             return address, digits.count("0")
     raise BadValue(
         f"{quoted(mask)} is not a netmask for {address}", "Write it as 255.255.255.0, or ffff:ffff:ffff:ffff::"
