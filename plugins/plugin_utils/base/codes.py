@@ -128,6 +128,7 @@ class Code(StrEnum):
     UPLINK_LACKS_VLAN = "uplink-lacks-vlan"
 
     # How a run ended
+    SWITCH_NOT_SEARCHED = "switch-not-searched"
     LOGIN_FAILED = "login-failed"
     LOGIN_LIMITED = "login-limited"
     SWITCH_BUSY = "switch-busy"
@@ -153,6 +154,7 @@ class Code(StrEnum):
     LLDP_OFF = "lldp-off"
     NOT_SWITCHING = "not-switching"
     NO_LINK = "no-link"
+    PORT_STOPPED = "port-stopped"
     NOT_BUNDLED = "not-bundled"
     PAIR_UNHEALTHY = "pair-unhealthy"
     HALVES_DIFFER = "halves-differ"
