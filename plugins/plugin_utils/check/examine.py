@@ -64,7 +64,7 @@ class _Examiner:
             minutes = self._settings.safety.revert_minutes
             facts |= {
                 "Rollback": ask.attempt(partial(checkup.way_back, minutes)),
-                "Saving": ask.attempt(partial(self._saving, config, saved)),
+                "Saving": "none" if state.cannot_save else ask.attempt(partial(self._saving, config, saved)),
                 "Ports": _ports(config),
                 "LACP": ask.attempt(lambda: _needs(checkup.lacks_for_lacp())),
                 "Pairs": ask.attempt(partial(self._pairs, state)),
@@ -87,6 +87,8 @@ class _Examiner:
         """A trap stops only the nodes that meet it, and a driver does without what is in `state.unread`."""
         if state:
             self._ask.note(*state.unread, *state.traps, is_error=False)
+        if state and state.cannot_save:
+            self._ask.note(state.cannot_save, is_error=True)
         if status:
             self._ask.note(*status.unread, *status.faults, is_error=True)
         for each in status.pair_faults if status else ():

@@ -12,7 +12,8 @@ _TRANSPORTS = ("terminal", "netconf", "shell")
 _SELECTORS = ("ansible_network_os", "rackwire_driver")
 # What a driver goes by. Any other variable might name a file, a program or another machine.
 _OPTIONS = re.compile(
-    "rackwire_(switch_id|ovs_bridge|network_instance|link_aggregate_prefix|port_id_re_sub|disabled_properties)"
+    "rackwire_(switch_id|ovs_bridge|network_instance|link_aggregate_prefix|port_id_re_sub|disabled_properties"
+    "|running_persists)"
 )
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
-from tests.lab.models import DEFAULT_MODEL
+from tests.lab.models import DEFAULT_MODEL, one_of_each_family
 from tests.lab.replay import BadCapture, Replay, replays
 from tests.lab.switch import Fault, Neighbour
+from tests.lab.traps import TRAPS
 from tests.support.bonds import PAIRS, two_racks
 from tests.support.checking import (
     SERVER_MAC,
@@ -25,8 +26,9 @@ from tests.support.checking import (
     whole_answers,
 )
 from tests.support.fleet import access
-from tests.support.gateways import isolated, leaf
+from tests.support.gateways import api, isolated, leaf
 from tests.support.rack import Rack, errors
+from tests.support.traps import cases
 
 SECRET = "hunter2"
 
@@ -58,6 +60,20 @@ def test_a_switch_in_use_replays_without_its_secrets(model, tmp_path):
     assert SECRET not in assert_replays(rack, tmp_path).read_text()
 
 
+@cases(one_kind=True, models=one_of_each_family())
+def test_a_trap_replays_and_is_reported_if_it_is_switch_wide(case, tmp_path):
+    rack = case.rack()
+    examination, path = captured(rack, tmp_path)
+    replay = replayed(path, ironic=rack.ironic)
+    assert reading(replay) == reading(rack) and codes(examination, "error") == []
+    case.add_server(rack.ironic)
+    routing = {"networks": [api(mtu=9000)], "segment": "leaf1", "manage_gateways": case.model.can("gateways")}
+    real, again = (each.apply(check=True, adopt=True, **routing) for each in (rack, replay))
+    assert (again.commands, again.problems) == (real.commands, real.problems) and (real.commands or real.problems)
+    if TRAPS[case.name].is_switch_wide:
+        assert {Code.VLAN_UNAVAILABLE, Code.CONFLICTING_CONFIG} & set(codes(examination, "warning"))
+
+
 @pytest.mark.needs("gateways")
 def test_our_gateways_replay(model, tmp_path):
     rack = leaf(model, *isolated(), config=model.lldp())
@@ -83,7 +99,7 @@ def test_a_replay_gets_the_same_plan_and_refuses_to_change(model, tmp_path):
     rack.ironic.server("web-02", model.port(5), access(500))
     planned = rack.apply(check=True)
     assert planned.commands and replay.apply(check=True).commands == planned.commands
-    assert replay.switch.missed == []
+    assert replay.verify().problems == rack.verify().problems and replay.switch.missed == []
     result = replay.apply()
     assert not result.succeeded and errors(result) and replay.switch.missed
 

@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.sieves import shape
 from tests.lab.models import MODELS
+from tests.lab.openconfig.likenesses import LIKE
 from tests.lab.replay import Replay
 from tests.support.checking import (
     captured,
@@ -140,6 +141,23 @@ def test_an_openconfig_device_that_ignores_the_filter_leaks_nothing(tmp_path):
     )
     rack = edited("openconfig", tmp_path, "<get", lambda answer: answer.replace("</data>", f"{more}</data>"))
     assert_reads_the_same_without_secrets(rack, tmp_path)
+
+
+@pytest.mark.parametrize("likeness", LIKE)
+def test_each_kind_of_openconfig_device_replays(likeness, tmp_path):
+    model = MODELS["openconfig"]
+    rack = Rack(model, switch=model.switch(**LIKE[likeness]))
+    examination, path = captured(rack, tmp_path)
+    assert codes(examination, "error") == [] and examination.facts["Saving"].endswith("has been read back")
+    assert reading(replayed(path)) == reading(rack) and check(Replay(path)).problems == examination.problems
+
+
+def test_an_openconfig_device_that_cannot_save_is_an_error_unless_it_is_said_to_persist(tmp_path):
+    model = MODELS["openconfig"]
+    rack = Rack(model, switch=model.switch(config=model.lldp(), candidate=False, writable_running=True))
+    assert codes(check_rack(rack), "error") == [Code.CANNOT_SAVE]
+    examination, path = captured(rack, tmp_path, running_persists=True)
+    assert examination.problems == check(Replay(path)).problems == ()
 
 
 def test_no_option_or_key_of_a_bridge_is_kept(tmp_path):

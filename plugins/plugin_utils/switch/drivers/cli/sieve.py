@@ -12,12 +12,13 @@ from .svi import SviGrammar
 
 # No form of these takes a key, a password or free text.
 _SECTIONS = (
-    r"version [0-9]\S*|interface (profile )?\S+|(no )?vlan( .*)?|ip routing|ipv6 unicast-routing|(no )?lldp run"
+    r"version [0-9]\S*( Bios:version.*)?|vtp (mode|version) \w+|monitor session \S+( (type|destination) .*)?"
+    r"|interface (profile )?\S+|(no )?vlan( .*)?|ip routing|ipv6 unicast-routing|(no )?lldp run"
     r"|ip(v6)? access-list (extended )?rackwire-\S+|(no )?spanning-tree .*|(no )?system (default|mtu|jumbomtu|vlan) .*"
 )
 _LINES = (
     r"description .*|(no )?shutdown|mtu [0-9]+|channel-group [0-9]+( mode \S+( non-silent)?)?|state \w+"
-    r"|((sequence )?[0-9]+ )?(permit|deny) .*"
+    r"|((sequence )?[0-9]+ )?(permit|deny) .*|private-vlan .*|remote-span|destination (interface )?[A-Za-z].*"
 )
 
 
@@ -31,12 +32,13 @@ class ConfigSieve:
     lines: str  # one for the lines under them; of any other, only the command's name stays
     grammar: SviGrammar
     rules: LineRules
+    comment: Callable[[str], list[str]] = lambda _: []  # gives those of the text's comments that are read
 
     def __call__(self, text: str) -> str:
         sections = self.parse(text)
         if not any(map(self._is_read, sections)):
             return masked(text)
-        return "\n".join(self._kept(sections))
+        return "\n".join([*self.comment(text), *self._kept(sections)])
 
     def _kept(self, sections: Sections) -> Iterator[str]:
         is_whole = self.last in sections

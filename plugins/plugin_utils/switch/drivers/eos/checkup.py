@@ -1,5 +1,6 @@
 """The part of EOS in `check_switches`."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -14,6 +15,7 @@ from .baseline import LINE_RULES
 from .gateways import GRAMMAR
 from .output import sections_of
 
+_MODEL = re.compile(r"^! device: \S+ \(([\w-]+)", re.MULTILINE)
 _VIRTUAL_MAC = "ip virtual-router mac-address"
 
 _CONFIGURATION = ConfigSieve(
@@ -26,6 +28,7 @@ _CONFIGURATION = ConfigSieve(
     ),
     grammar=GRAMMAR,
     rules=LINE_RULES,
+    comment=lambda text: [f"! device: x ({model})" for model in _MODEL.findall(text)[:1]],
 )
 
 

@@ -22,8 +22,8 @@ _PORT = r"[A-Za-z-]+[0-9][0-9/.]*"
 _CONFIGURATION = ConfigSieve(
     parse_sections,
     last="end",
-    sections=r"archive|fhrp version vrrp v[23]|vtp (mode|version) \w+|template \S+",
-    lines=r"member (evpn-instance [0-9]+ )?vni [0-9]+.*|stackwise-virtual .*|private-vlan .*|remote-span",
+    sections=r"archive|fhrp version vrrp v[23]|template \S+",
+    lines=r"member (evpn-instance [0-9]+ )?vni [0-9]+.*|stackwise-virtual .*",
     grammar=GRAMMAR,
     rules=LINE_RULES,
 )
@@ -39,7 +39,11 @@ class IosCheckup(CliCheckup):
             r"^ *(cisco [\w+/-]+ ).*(processor)",
             r"^ *(?:Base Ethernet MAC Address|License Level) *: *\S+",
         ),
-        "show vlan brief": text_keeping(r"^[0-9]{1,4} +\S.*?\s(?:active|suspended|(?:act|sus)/\w+)"),
+        "show vlan( brief)?": text_keeping(
+            r"^[0-9]{1,4} +\S.*?\s(?:active|suspended|(?:act|sus)/\w+)",
+            "^(?:Remote SPAN VLANs|Primary Secondary)",
+            "^(?:none)?[0-9, -]+",
+        ),
         "show vlan internal usage": text_keeping(r"^[0-9]{4} .*"),
         "show system mtu": text_keeping(r"^.*MTU (?:size )?is [0-9]+"),
         "show vtp status": text_keeping(
@@ -77,7 +81,7 @@ class IosCheckup(CliCheckup):
     def probes(self, config: SwitchConfig) -> Iterator[Probe]:
         ports = [port.name for port in config.interfaces.values() if port.switching and not port.is_channel]
         yield from self._merely_sent(
-            *("show vlan brief", "show system mtu", "show vtp status", "show vlan internal usage"),
+            *("show vlan", "show vlan brief", "show system mtu", "show vtp status", "show vlan internal usage"),
             *(f"show interfaces {name} switchport" for name in ports[:1]),
             *("show lldp neighbors", "show mac-address-table", "show users", TURNS),
         )

@@ -17,6 +17,7 @@ _READ_THIS_FAR = re.compile(
     rf"|interfaces( interface-range)?{_WORD} aggregated-ether-options mc-ae"
     rf"|vlans{_WORD} (description|forwarding-options)"
     rf"|routing-instances{_WORD} (interface{_WORD}|vlans{_WORD} vlan-id(-list)?{_WORD})"
+    rf"|forwarding-options analyzer{_WORD} output (vlan|interface){_WORD}"
     rf"|protocols evpn( extended-vni-list)?{_WORD}?)(?= |$)"
 )
 # Of these, what is known to be no secret:

@@ -36,8 +36,9 @@ _CONFIGURATION = ConfigSieve(
     sections=(
         r"(no )?feature [\w -]+|vpc domain [0-9]+|port-profile (type \S+ )?\S+|ip(v6)? dhcp relay"
         r"|fabric forwarding anycast-gateway-mac \S+|lldp chassis-id switch"
+        r"|system qos|policy-map type network-qos \S+"
     ),
-    lines=r"vn-segment [0-9]+|private-vlan .*|remote-span|mode \w+",
+    lines=r"vn-segment [0-9]+|mode \w+|class type network-qos \S+",
     grammar=GRAMMAR,
     rules=LINE_RULES,
 )

@@ -1,13 +1,18 @@
-"""The part of OpenConfig in `check_switches`. The driver's own reading methods send every read that it has."""
+"""The part of OpenConfig in `check_switches`."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import ClassVar
+from xml.etree.ElementTree import fromstring
 
-from ...checkup import NO_WAY_BACK, Checkup, Rights, timer_of
-from ...netconf import Rpc
+from ...checkup import NO_WAY_BACK, Checkup, Probe, Rights, timer_of
+from ...config import SwitchConfig
+from ...errors import Rejected
+from ...netconf import Rpc, local_name
 from ...sieves import system_description, xml_keeping
 from ...transport import Netconf
 from .device import read_device
-from .models import Module
+from .models import Module, leaf, node
 
 _OF_A_PORT = "(/(config|state))?/(name|type|description|enabled|mtu|management|oper-status)"
 _OF_ITS_LINK = (
@@ -35,9 +40,11 @@ _TOP = "(/rpc-reply)?/data/"
 
 class OpenConfigCheckup(Checkup):
     sieves: ClassVar = {
+        # A module's text is its vendor's, and the same on every device.
+        "<get-schema.*deviation.*": xml_keeping("(/rpc-reply)?/data"),
         ".*": xml_keeping(
             f"{_TOP}({'|'.join(_READ)})", {f"{_TOP}{_NEIGHBOUR}/state/system-description": system_description}
-        )
+        ),
     }
 
     def __init__(self, transport: Netconf) -> None:
@@ -46,8 +53,8 @@ class OpenConfigCheckup(Checkup):
     def product(self) -> str:
         """None of the models that we use has either, so this says what matters instead."""
         device = read_device(self._rpc)
-        edges = "" if device.has(Module.STP) else ", without edge ports"
-        return f"a device of unknown model and release, edited in its {device.target} datastore{edges}"
+        system = f"{device.vendor.name} of an" if device.vendor else "an"
+        return f"{system} unknown model and release, edited in its {device.target} datastore"
 
     def rights(self) -> Rights:
         return Rights("NETCONF does not show whether it may edit")
@@ -58,9 +65,17 @@ class OpenConfigCheckup(Checkup):
         return NO_WAY_BACK
 
     def saving(self) -> str:
-        if "startup" in read_device(self._rpc).capabilities:
-            return "`copy-config` to startup, once a change has been read back"
-        return "it has no startup datastore"
+        if request := read_device(self._rpc).save_request:
+            return f"`{local_name(fromstring(request).tag)}`, once a change has been read back"
+        return "it has no way to save, and is taken to keep its running configuration"
+
+    def probes(self, config: SwitchConfig) -> Iterator[Probe]:
+        yield Probe(self._ask_for_a_module)
+
+    def _ask_for_a_module(self) -> None:
+        """The driver asks so for each module of deviations. Only a login that may not ask is a finding."""
+        with suppress(Rejected):
+            self._rpc(node("get-schema", leaf("identifier", Module.ETHERNET.yang_name), module=Module.MONITORING))
 
     def lacks_for_lacp(self) -> list[str]:
         device = read_device(self._rpc)
