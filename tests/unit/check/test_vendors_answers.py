@@ -9,6 +9,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.sieves import shape
 from tests.lab.models import MODELS
 from tests.lab.openconfig.likenesses import LIKE
+from tests.lab.openconfig.netconfd import Netconfd
 from tests.lab.replay import Replay
 from tests.support.checking import (
     captured,
@@ -150,6 +151,16 @@ def test_each_kind_of_openconfig_device_replays(likeness, tmp_path):
     examination, path = captured(rack, tmp_path)
     assert codes(examination, "error") == [] and examination.facts["Saving"].endswith("has been read back")
     assert reading(replayed(path)) == reading(rack) and check(Replay(path)).problems == examination.problems
+
+
+@pytest.mark.family("openconfig")
+def test_a_real_netconf_server_is_checked_and_replays(model, tmp_path):
+    rack = Rack(model, switch=Netconfd(model.name))
+    rack.ironic.server("web-01", model.port(5), access(100))
+    rack.settle()
+    examination, path = captured(rack, tmp_path)
+    assert "Ports" in examination.facts and check(Replay(path)).problems == examination.problems
+    assert reading(replayed(path)) == reading(rack)
 
 
 def test_an_openconfig_device_that_cannot_save_is_an_error_unless_it_is_said_to_persist(tmp_path):

@@ -23,7 +23,7 @@ _ACCOUNT = "show user-account "
 _OWN_LOGIN = re.compile(r"^([\w.@+-]+) .*\*\s*$", re.MULTILINE)
 _MAY_CHANGE, _MAY_NOT = {"network-admin", "vdc-admin", "priv-15"}, {"network-operator", "vdc-operator"}
 _FOR_GATEWAYS = {
-    "feature interface-vlan": "any",
+    "feature interface-vlan": "any gateway",
     "feature dhcp": "a relay",
     "ip dhcp relay": "an IPv4 relay",
     "ipv6 dhcp relay": "an IPv6 relay",
