@@ -19,8 +19,8 @@ def test_nodes_are_deployed_saved_and_undeployed(site, ironic):
         ironic.add_bond(node, [(switch_id, model.port(each)) for each in (1, 2)], lacp(trunk(100, 200, mtu=9000)))
         ironic.add_port(node, switch_id, model.port(3), access(101))
 
-    def apply(state, **variables):
-        for number in range(len(switches)):
+    def apply(state=None, **variables):
+        for number in range(len(switches)) if state else ():
             ironic.force_state(f"db-{number}", state)
         run = site.run("apply_switches", **variables)
         assert run.code == 0, run.output
@@ -31,5 +31,5 @@ def test_nodes_are_deployed_saved_and_undeployed(site, ironic):
     deployed = [[({100, 200}, True, 9000)] * 2 + [({101}, False, 1500)]] * 3
     # netconfd has no MAC table, so it cannot show that nothing is running on these ports.
     assert apply("active", rackwire_allow_loss="db-0,db-1") == (True, deployed)
-    assert apply("active") == (False, deployed) and hiding.saves == 2
+    assert apply() == (False, deployed) and hiding.saves == 2
     assert apply("available") == (True, [[({IDLE}, False, 1500)] * 3] * 3)

@@ -188,8 +188,7 @@ class Netconfd(Switch):
             asyncio.create_task(relay(*ends)) for ends in ((process.stdin, child.stdin), (child.stdout, process.stdout))
         ]
         await asyncio.wait(relays, return_when=asyncio.FIRST_COMPLETED)
-        with suppress(ProcessLookupError):
-            child.kill()
+        child.stdin.close()
         await child.wait()
         for task in relays:
             task.cancel()
