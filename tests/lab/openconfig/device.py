@@ -32,7 +32,8 @@ class Device:
     lldp_port_prefix: str = "Ethernet"  # what LLDP sends in place of `Ethernet`, such as `Eth`
     # How real servers differ: `likenesses` says which does what.
     with_defaults: bool = True  # whether it has RFC 6243's capability
-    unsupported: frozenset[str] = frozenset()  # paths that its deviations remove, such as `stp/interfaces`
+    # The paths that its deviations remove. Real devices always have some.
+    unsupported: frozenset[str] = frozenset({"lldp/config/hello-timer"})
     links_deviations: bool = True  # whether it says which model each module of deviations changes
     vendor: modules.Module | None = None  # a module of its maker's, which comes with that maker's way to save
     volatile: bool = False  # a reboot loses running, although it announces no :startup
