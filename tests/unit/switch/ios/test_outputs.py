@@ -114,7 +114,7 @@ def test_a_description_is_not_a_status(rack, model):
     rack.ironic.server("connected", model.port(2), access(100))
     rack.settle()
     rack.switch.quirks.err_disabled.add(model.port(2))
-    assert found(rack.verify()) == {("connected", "no-link")}
+    assert found(rack.verify()) == {("connected", "port-stopped")}
 
 
 @pytest.mark.parametrize("in_words", [False, True])
