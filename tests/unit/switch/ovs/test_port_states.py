@@ -18,8 +18,8 @@ def site(tmp_path):
     return site
 
 
-def test_a_port_whose_device_is_gone_has_the_bridges_error(site):
-    site.tor.switch.configure(f"set Interface {MODEL.port(1)} type=nonesuch\n")
+def test_a_port_whose_device_cannot_be_opened_has_the_bridges_error(site):
+    site.tor.switch.configure(f"set Interface {MODEL.port(1)} type=dpdk\n")
     assert site.verify(nodes="web-01").errors("web-01", "does not forward", "could not open network device")
 
 
