@@ -159,6 +159,8 @@ def test_a_real_netconf_server_is_checked_and_replays(model, tmp_path):
     rack.ironic.server("web-01", model.port(5), access(100))
     rack.settle()
     examination, path = captured(rack, tmp_path)
+    # It is only a datastore, with no links to show.
+    assert [each.code for each in examination.problems if each.is_error] == [Code.UNREADABLE_OUTPUT]
     assert "Ports" in examination.facts and check(Replay(path)).problems == examination.problems
     assert reading(replayed(path)) == reading(rack)
 
