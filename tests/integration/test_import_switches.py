@@ -68,5 +68,7 @@ def test_from_a_hand_made_switch_to_a_managed_one(site, ironic):
     ironic.force_state("waiting", "active")
     ironic.call("DELETE", "nodes/paused/maintenance")
     applied = site.run("apply_switches")
-    assert applied.code == 0 and "  tor-1 7 ports: descriptions only" in applied.summary, applied.output
+    assert applied.code == 0 and "  tor-1 5 ports and 2 port-channels: descriptions only" in applied.summary, (
+        applied.output
+    )
     assert any(line.startswith("tor-1: changed 7 interfaces") for line in applied.summary)

@@ -128,12 +128,15 @@ class Code(StrEnum):
     UPLINK_LACKS_VLAN = "uplink-lacks-vlan"
 
     # How a run ended
+    SWITCH_NOT_SEARCHED = "switch-not-searched"
     LOGIN_FAILED = "login-failed"
+    LOGIN_LIMITED = "login-limited"
     SWITCH_BUSY = "switch-busy"
     CHANGE_PENDING = "change-pending"
     SWITCH_FAILED = "switch-failed"
     UNREADABLE_OUTPUT = "unreadable-output"
     UNSAVED = "unsaved"
+    CANNOT_SAVE = "cannot-save"
     PAIR_HALF_APPLIED = "pair-half-applied"
     NODE_UNREACHABLE = "node-unreachable"
     NODE_CHANGE_FAILED = "node-change-failed"
@@ -151,6 +154,7 @@ class Code(StrEnum):
     LLDP_OFF = "lldp-off"
     NOT_SWITCHING = "not-switching"
     NO_LINK = "no-link"
+    PORT_STOPPED = "port-stopped"
     NOT_BUNDLED = "not-bundled"
     PAIR_UNHEALTHY = "pair-unhealthy"
     HALVES_DIFFER = "halves-differ"

@@ -30,7 +30,7 @@ from .result import PairHalf, SwitchResult
 from .surveying import sharing_warnings
 from .transaction import Ending, Outcome, Transaction
 from .uncommitted import uncommitted_problems
-from .unsaved import has_unsaved_work, unsaved_markers
+from .unsaved import has_unsaved_work, may_hide_unsaved_work, only_shuts, unsaveable_work, unsaved_markers
 
 _ENDINGS = {
     Outcome.FAILED: ("was not changed", SwitchError.hint),
@@ -74,6 +74,8 @@ class MustReadOthers(Exception):
 
 # Adds to a result, while the session is still open.
 Examiner = Callable[[Driver, Proposal, SwitchResult], SwitchResult]
+# Tells for each unmanaged port that an import would leave out, why.
+ImportObstacles = Callable[[SwitchFacts, SwitchIntent], Mapping[str, Problem]]
 
 
 def converge(
@@ -89,6 +91,7 @@ def converge(
     examine: Examiner | None = None,
     before_write: Callable[[SwitchResult], None] = lambda _planned: None,
     last_states: Callable[[], Mapping[str, State]] = dict,
+    import_obstacles: ImportObstacles = lambda _facts, _intent: {},
 ) -> SwitchResult:
     """Make one switch match its intent or, with `check`, say what that would change. Failures are in the result.
 
@@ -100,7 +103,7 @@ def converge(
     """
     try:
         run = _Run(driver, settings, ironic_now, inventory, check, is_patient or not check, before_write, last_states)
-        return run.run(intent, examine, asks_first=asks_first)
+        return run.run(intent, examine, import_obstacles, asks_first=asks_first)
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
     finally:
@@ -149,7 +152,9 @@ class _Run:
     before_write: Callable[[SwitchResult], None]
     last_states: Callable[[], Mapping[str, State]]
 
-    def run(self, intent: SwitchIntent, examine: Examiner | None, *, asks_first: bool) -> SwitchResult:
+    def run(
+        self, intent: SwitchIntent, examine: Examiner | None, import_obstacles: ImportObstacles, *, asks_first: bool
+    ) -> SwitchResult:
         proposal = self._propose(intent, asks_first=asks_first)
         result = describe(proposal, Outcome.PLANNED if self.check else Outcome.APPLIED)
         if not proposal.plan:
@@ -171,9 +176,14 @@ class _Run:
             result = self._guard_and_write(proposal, result)
         elif result.held_back:
             result = as_wholly_held_back(proposal, result)
+        if not (has_work or self.check) and may_hide_unsaved_work(proposal.facts):
+            self._save()
         result = replace(result, pair_halves=pair_halves(proposal, result))
+        if result.unmanaged:
+            result = replace(result, not_importable=import_obstacles(proposal.facts, proposal.intent))
         if result.succeeded:
             result = result.with_problems(*uncommitted_problems(self.driver, proposal))
+            result = result.with_problems(*unsaveable_work(proposal.facts, proposal.plan))
         return examine(self.driver, proposal, result) if examine else result
 
     def _propose(self, intent: SwitchIntent, *, asks_first: bool) -> Proposal:
@@ -299,21 +309,26 @@ class _Run:
         return replace(result, commands=saved.save_commands, problems=(*result.problems, unsaved))
 
     def _guard_and_write(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
-        """The only way to a write, be it a push or a bare save."""
+        """The only way to a push, or to the save of work that is seen to be unsaved."""
         if problems := refusals(result, proposal.objections, self.settings.safety):
             refused = replace(result, outcome=Outcome.REFUSED, commands=(), refused_commands=result.commands)
             return refused.with_problems(*problems)
+        if proposal.facts.cannot_save and not only_shuts(proposal.plan):
+            raise proposal.facts.cannot_save
         if self.check:
             return result
         self.before_write(result)
         if not proposal.plan:
-            self.driver.lock()
-            self.driver.confirm()
+            self._save()
             return result
         ending = Transaction(self.driver, proposal.plan).run()
         if ending.outcome is Outcome.APPLIED:
             return result
         return replace(result, outcome=ending.outcome).with_problems(_problem(result.host, ending))
+
+    def _save(self) -> None:
+        self.driver.lock()
+        self.driver.confirm()
 
     def _evidence(self) -> Evidence:
         return self.ironic_now.evidence if self.ironic_now else Evidence()

@@ -13,6 +13,7 @@ from ..model.baseline import LineRules
 from ..model.gateways import GatewayClaim
 from ..model.identity import Traits
 from ..model.portnames import PortNaming
+from .checkup import Checkup
 from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig, WantedInterface
 from .errors import Unreadable
 from .plan import Plan
@@ -43,6 +44,7 @@ class Family:
     longest_description: int
     capabilities: frozenset[Capability]
     driver: Callable[["Family", Any, Safety], "Driver"]  # takes a transport of its kind
+    checkup: Callable[[Any], Checkup]  # likewise
     # By another family's driver in a switch file, the `name:`s in `device_params` that pick this family instead.
     ini_devices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Gives the variables for those keys of its entry in a switch file that are not simply its options.
@@ -133,6 +135,8 @@ class SwitchState:
     pair_identity: Callable[[], str | None] = lambda: None
     # Switch-wide and VLAN settings that would defeat a correct-looking port, whether or not a port has met them yet.
     traps: tuple[Refusal, ...] = ()
+    hides_saved: bool = False  # it can save, but does not show what it has saved
+    cannot_save: Refusal | None = None  # why a reboot may undo any change; its dialect then agrees only to `shut`
 
 
 @dataclass(frozen=True)
@@ -167,7 +171,7 @@ class Driver(Protocol):
         """What the switch would have if others committed their pending work, by what that is called. None if hidden."""
 
     def saved(self) -> SavedState | None:
-        """Read what the switch would have after a reboot. None if that is always what it has now."""
+        """Read what the switch would have after a reboot. None if that is what it has now, or is not shown."""
 
     def lock(self) -> bool:
         """Wait for other runs, and take the switch's lock if it has one. False if there is nothing to wait for."""

@@ -30,8 +30,9 @@ class NodeProbes:
 
 
 def probes_for(plan: NodePlan, networks: Networks) -> NodeProbes:
+    """A quarantined node is meant to reach nothing, so it has none."""
     probes = []
-    for interface in plan.network.interfaces:
+    for interface in () if plan.node.is_quarantined else plan.network.interfaces:
         for binding in interface.bindings:
             network = networks[binding.network]
             local = (each for each in network.on(plan.segment) if each.gateway_ip)

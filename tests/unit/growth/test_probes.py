@@ -19,3 +19,12 @@ def test_a_node_pings_a_few_other_leaves_and_the_nodes_share_them_out(leaves, ot
         assert targets[0] == "10.1.1.1" and len(targets) == len(set(targets)) == 1 + others
         pinged.update(targets)
     assert pinged == {f"10.1.{leaf}.1" for leaf in numbers}
+
+
+def test_a_quarantined_node_pings_nothing():
+    routed = Routed([network("ctl", 1)])
+    routed.server("web")
+    routed.update()
+    routed.ironic["nodes"][0]["extra"]["rackwire_quarantine"] = {"version": 1}
+    (plan,) = routed.plans().plans.values()
+    assert probes_for(plan, routed.fabric().design.networks).probes == ()
