@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -132,7 +133,12 @@ class Netconfd(Switch):
                 stdout=output,
                 stderr=output,
             )
-        self._await("its socket", self._socket.exists)
+        self._await("its socket", self._listens)
+
+    def _listens(self):
+        """The socket's file is there a moment before it takes connections."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(self._socket)) == 0
 
     def _await(self, what, has_come):
         deadline = time.monotonic() + _TIMEOUT
