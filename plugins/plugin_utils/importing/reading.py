@@ -110,9 +110,9 @@ def _require_expressible(facts: SwitchFacts, interface: Interface) -> None:
         raise not_imported("it is a trunk of all VLANs", "On the switch, list the VLANs that the server uses.")
     if not switching.vlans:
         raise not_imported("it carries no VLAN", "On the switch, list the VLANs that the server uses.")
-    if switching.mode is Mode.ACCESS and (more := (interface.kept_vlans | switching.vlans) - {switching.untagged}):
+    if switching.mode is Mode.ACCESS and (more := switching.vlans - {switching.untagged}):
         raise not_imported(
-            f"it is an access port that also carries VLAN {format_vlans(filter(None, more))}, as for voice",
+            f"it is an access port that also carries VLAN {format_vlans(filter(None, more))}",
             "On the switch, remove that VLAN, or make the port a trunk.",
         )
 

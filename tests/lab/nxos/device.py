@@ -24,7 +24,11 @@ _SECTION = re.compile(r"^(.*)((?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _KEPT_SECTIONS = (
     *("vdc ", "router ", "route-map ", "vrf context ", "line ", "class-map ", "policy-map ", "system qos"),
     *("role name ", "aaa group ", "key chain ", "spanning-tree mst configuration"),
+    *("vlan configuration ", "vlan access-map "),
 )
+_SUBINTERFACE = re.compile(r"interface \S+\.\d+$")
+# Its text runs from one delimiter to the next, whatever lies between.
+_BANNER = re.compile(r"^banner motd (\S)(?s:.*?)\1$", re.MULTILINE)
 
 
 class NxosSwitch(CliSwitch):
@@ -50,6 +54,8 @@ class NxosSwitch(CliSwitch):
         super().__init__(model, hostname)
         self.quirks = Quirks(**quirks)
         self.config = factory_config(hostname, VIRTUAL if virtual else HARDWARE, port_count, extra_ports)
+        if not self.quirks.has_port_mtu:
+            self.config.version_line = "version 7.3(8)N1(1)"
         self.before_joining = {}  # member: what it was before it joined its port-channel
         self.first_reserved = self.config.first_reserved  # the first of the VLANs that are reserved until a reload
         self.changed_at = self.now()
@@ -62,9 +68,11 @@ class NxosSwitch(CliSwitch):
         """Also reloads if a setting needs it. Leaves `log`, `saves` and `fault` alone."""
         with self.mutex:
             console = NxosSession(self, loading=True)
-            for head, body in _SECTION.findall(text.replace("\r", "")):
+            text = text.replace("\r", "")
+            self.config.kept |= {banner[0]: () for banner in _BANNER.finditer(text)}
+            for head, body in _SECTION.findall(_BANNER.sub("", text)):
                 below = body.split("\n")[1:]
-                if head.startswith(_KEPT_SECTIONS):
+                if head.startswith(_KEPT_SECTIONS) or _SUBINTERFACE.match(head):
                     self._keep_section(head.rstrip(), below)
                     console.enter("config")
                     continue

@@ -30,8 +30,7 @@ def guard(facts: SwitchFacts, interface: Interface, macs: Collection[str] = (), 
             "its marker is damaged, or from a later release",
             "Upgrade the collection, or remove the marker from the description by hand.",
         )
-    if interface.barred:
-        raise Refusal(Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK)
+    require_server_port(interface)
     guard_uplinks(facts, interface)
     for neighbour in facts.neighbours.get(interface.name, ()):
         if neighbour.macs_behind:
@@ -55,6 +54,14 @@ def _is_a_server(neighbour: Neighbour, macs: Collection[str], node: str | None, 
     is_named = any(host == name.partition(".")[0].lower() for name in names if name)
     is_a_nic = not neighbour.name and bool(canonical_mac(neighbour.port_id))
     return is_named or is_a_nic or not is_switch(replace(neighbour, forwards=True), macs)
+
+
+def require_server_port(interface: Interface) -> None:
+    if interface.barred:
+        hint = "Check which port was meant. If it is this one, have the network team make it an ordinary switched port."
+        raise Refusal(
+            Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK if interface.is_management else hint
+        )
 
 
 def guard_uplinks(facts: SwitchFacts, interface: Interface) -> None:
