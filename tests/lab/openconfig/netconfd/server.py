@@ -33,6 +33,7 @@ from .models import copy_for_netconfd
 _DAEMON, _SUBSYSTEM = "/usr/sbin/netconfd", "/usr/sbin/netconf-subsystem"
 _PORT = 830  # only a label, on which the two programs must agree
 _TIMEOUT = 60
+_OPEN = set()  # keeps each server until `close`, which would never be called for one that a test has dropped
 _END, _LAST_CHUNK = b"]]>]]>", b"\n##\n"
 # A shell ends the daemon when its own input ends, so that not even a killed test run leaves one behind.
 _GUARD = '"$@" & read -r _; kill -KILL $!; wait'
@@ -109,6 +110,7 @@ class Netconfd(Switch):
             "SSH_CONNECTION": f"127.0.0.1 1 127.0.0.1 {_PORT}",
         }
         WITH_PROCESSES.add(self)
+        _OPEN.add(self)
         copy_for_netconfd(published, self._folder)
         self._startup.write_text(f'<config xmlns="{BASE}">{twin.running_config()}</config>', encoding="utf-8")
         self._start()
@@ -170,6 +172,7 @@ class Netconfd(Switch):
         self._stop()
         shutil.rmtree(self._folder, ignore_errors=True)
         WITH_PROCESSES.discard(self)
+        _OPEN.discard(self)
 
     def open_session(self):
         if not self.reachable:
