@@ -7,7 +7,7 @@ from ....base.codes import Code
 from ....base.problems import Refusal
 from ....model.gateways import GatewayClaim
 from ....model.switchport import Aggregation
-from ....model.vlans import DEFAULT_VLAN, Vlans
+from ....model.vlans import DEFAULT_VLAN
 from ...config import ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
 from ...plan import Plan
 from .device import Device
@@ -29,11 +29,6 @@ _PLACES = {
 }
 
 
-def suspended(vlan: int) -> Refusal:
-    hint = "Use another VLAN, or have the network team make it active."
-    return Refusal(Code.VLAN_UNAVAILABLE, f"VLAN {vlan} is suspended, so it carries nothing", hint)
-
-
 @dataclass(frozen=True)
 class OpenConfigDialect:
     default_vlan = DEFAULT_VLAN
@@ -42,7 +37,6 @@ class OpenConfigDialect:
 
     device: Device
     options: Options
-    suspended_vlans: Vlans
     mtu: MtuSpelling
     sets_edge: bool
 
@@ -60,8 +54,6 @@ class OpenConfigDialect:
         return f"{self.options.aggregate_prefix}{number}"
 
     def new_vlan(self, vlan: int, existing: int) -> str:
-        if vlan in self.suspended_vlans:
-            raise suspended(vlan)
         if refusal := self.cannot_save:
             raise refusal
         return ""

@@ -19,6 +19,7 @@ from ...errors import Rejected, SwitchError, patiently
 from ...netconf import Rpc, RpcRejected
 from ...plan import Plan
 from ...transport import Netconf
+from ...traps import SUSPENDED
 from . import state
 from .device import Device, get, get_config, read_device
 from .dialect import OpenConfigDialect
@@ -69,7 +70,7 @@ class OpenConfigDriver:
         return SwitchState(
             config,
             self._dialect,
-            traps=tuple(traps_of(self._dialect)),
+            traps=tuple(traps_of(config, self._dialect)),
             hides_saved=bool(self._device.save_request) and not self._device.has_startup,
             cannot_save=self._dialect.cannot_save,
         )
@@ -186,10 +187,11 @@ class OpenConfigDriver:
             message = f"it has no network instance {quoted(wanted)}, only {', '.join(map(quoted, instances)) or 'none'}"
             raise Refusal(Code.INVALID_VARIABLE, message, "Set rackwire_network_instance to the one with its VLANs.")
         is_active = {DEFAULT_VLAN: True} | instances.get(wanted, {})
-        vlans = {vlan: "" for vlan in sorted(is_active) if is_active[vlan]}
-        suspended, mtu = frozenset(is_active.keys() - vlans.keys()), read_mtu_spelling(self._device, self._port_states)
-        dialect = OpenConfigDialect(self._device, self._options, suspended, mtu, self._has_edge_setting(data))
-        return SwitchConfig(read_interfaces(data, read_physical_ports(self._port_states), mtu), vlans), dialect
+        traps = {vlan: SUSPENDED for vlan in is_active if not is_active[vlan]}
+        mtu = read_mtu_spelling(self._device, self._port_states)
+        dialect = OpenConfigDialect(self._device, self._options, mtu, self._has_edge_setting(data))
+        interfaces = read_interfaces(data, read_physical_ports(self._port_states), mtu)
+        return SwitchConfig(interfaces, dict.fromkeys(sorted(is_active), ""), vlan_traps=traps), dialect
 
     def _has_edge_setting(self, data: Element) -> bool:
         """Where its deviations cannot be read, only a port that shows the setting proves that there is one."""

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from ....base.codes import Code
 from ....base.problems import Refusal
-from .dialect import OpenConfigDialect, suspended
+from ...config import SwitchConfig
+from ...traps import refusals_of
+from .dialect import OpenConfigDialect
 
 _LLDP_CAPABILITIES = "lldp/interfaces/interface/neighbors/neighbor/capabilities"
 
 
-def traps_of(dialect: OpenConfigDialect) -> Iterator[Refusal]:
+def traps_of(config: SwitchConfig, dialect: OpenConfigDialect) -> Iterator[Refusal]:
     if dialect.cannot_save:
         yield dialect.cannot_save
     if dialect.device.deviations.lacks(_LLDP_CAPABILITIES):
@@ -20,4 +22,4 @@ def traps_of(dialect: OpenConfigDialect) -> Iterator[Refusal]:
     if not dialect.sets_edge:
         message = "its models offer no edge setting, so a server's port may wait for spanning tree, and miss DHCP"
         yield Refusal(Code.FEATURE_MISSING, message, "Make server ports edge ports on the switch itself.")
-    yield from map(suspended, sorted(dialect.suspended_vlans))
+    yield from refusals_of(config.vlan_traps)
