@@ -4,9 +4,9 @@ Juniper's page "native-vlan-id": a trunk drops untagged frames unless its native
 "MAC-VRF Routing Instance Type Overview": no traffic passes between instances. Its pages on the media MTU: that counts
 14 bytes of header, 18 with `vlan-tagging` and 22 with `flexible-vlan-tagging`. A public `show interfaces vlan`, from an
 SRX, has an MTU of 1518 over units of 1500.
-Unverified: before ELS, a native VLAN that is also a member leaves tagged; an interface's own spanning-tree entry
-replaces the one for `all`; the `vlan` interface of an EX counts as that of an SRX does. A secondary private VLAN counts
-as one that passes nothing.
+Juniper's KB17419: before ELS, a native VLAN that is also a member still takes untagged frames, and leaves tagged.
+Unverified: an interface's own spanning-tree entry replaces the one for `all`; the `vlan` interface of an EX counts as
+that of an SRX does.
 """
 
 from dataclasses import replace
@@ -201,7 +201,7 @@ class Bridge:
                 continue
             tagged |= carried
             if family and family.get("native-vlan-id"):
-                untagged = min(instance.resolve(family.text("native-vlan-id")) - carried, default=None)
+                untagged = min(instance.resolve(family.text("native-vlan-id")), default=None)
         native = int(node.text("native-vlan-id") or 0)
         return (native, tagged - {native}) if native in tagged else (untagged, tagged)
 

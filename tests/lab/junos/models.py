@@ -19,8 +19,8 @@ class Model:
 
     @property
     def filters_vxlan_egress(self):
-        """Juniper's "Firewall Filter Match Conditions and Actions" for QFX switches names those that cannot."""
-        return not self.product.startswith(("qfx5100", "qfx5110", "qfx5200"))
+        """Juniper's "Firewall Filter Match Conditions and Actions" for QFX switches, of March 2025, names these."""
+        return not self.product.startswith(("qfx5100", "qfx5110", "qfx5120", "qfx5200"))
 
     def ports(self, members):
         kinds = ["xe"] * 48 + ["et"] * 4

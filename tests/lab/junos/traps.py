@@ -1,7 +1,7 @@
 """How Junos spells each trap.
 
 Sources: Juniper's YANG model of VLANs (`private-vlan`); its pages "output" (an analyzer's port or VLAN), "mapping" and
-"input-vlan-map"; public configurations (`vlan-rewrite`, `voip`).
+"input-vlan-map"; public configurations (`vlan-rewrite`, `voip`); Juniper's KB17419 (a native VLAN that is a member).
 Unverified: `primary-vlan`, before ELS.
 """
 
@@ -27,12 +27,15 @@ def traps(model):
     if model.els:
         translation = Spelling(model.interface(port, f"{_SWITCHING} vlan-rewrite translate {STRANGERS} {TAGGED}"))
         tunnel = Spelling(switched + model.interface(port, "unit 0 input-vlan-map push"))
+        tagged_native = Absent("A native VLAN is untagged both ways.", _NATIVE_VLAN)
     else:
         translation = Spelling(switched + f"{vlan} interface {port}.0 mapping {STRANGERS} swap\n")
         tunnel = Spelling(f"set vlans v{NATIVE} dot1q-tunneling\n")
+        also_a_member = model.add_vlan(port, NATIVE)
+        tagged_native = [Spelling(model.trunk_port(port, NATIVE, TAGGED) + also_a_member, later=also_a_member)]
     return {
         "native VLAN tagged on every trunk": Absent("Only an interface has a native VLAN.", _NATIVE_VLAN),
-        "native VLAN tagged on the port": Absent("A native VLAN takes untagged frames.", _NATIVE_VLAN),
+        "native VLAN tagged on the port": tagged_native,
         "suspended VLAN": _NO_STATE,
         "shut VLAN": _NO_STATE,
         "private VLAN": [

@@ -55,7 +55,7 @@ def test_a_new_switch_has_idle_ports_and_the_default_vlan(model):
 
 @pytest.mark.parametrize(
     ("model", "members", "untagged", "tagged"),
-    [(ELS, "10-20", 10, {11, 20}), (ELS, "v20", None, {20}), (LEGACY, "v20", 10, {20}), (LEGACY, "10", None, {10})],
+    [(ELS, "10-20", 10, {11, 20}), (ELS, "v20", None, {20}), (LEGACY, "v20", 10, {20}), (LEGACY, "10", 10, {10})],
 )
 def test_the_models_treat_a_native_member_in_opposite_ways(model, members, untagged, tagged):
     mode, owner = ("interface-mode", f"interfaces {PORT}") if model == ELS else ("port-mode", SWITCHING)

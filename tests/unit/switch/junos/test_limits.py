@@ -32,7 +32,7 @@ def evpn_leaf(product):
     return leaf(ELS, api(isolated=True), local, switch=switch)
 
 
-@pytest.mark.parametrize("product", ["qfx5100-48s-6q", "qfx5110-48s-4c", "qfx5200-32c-32q"])
+@pytest.mark.parametrize("product", ["qfx5100-48s-6q", "qfx5110-48s-4c", "qfx5120-48y-8c", "qfx5200-32c-32q"])
 def test_an_isolated_vxlan_that_cannot_be_filtered_gets_no_gateway(product):
     rack = evpn_leaf(product)
     assert refusals_beside_a_bystander(rack) == [(None, "switch-limit")]
@@ -40,7 +40,7 @@ def test_an_isolated_vxlan_that_cannot_be_filtered_gets_no_gateway(product):
 
 
 def test_a_later_qfx_isolates_a_vxlan():
-    rack = evpn_leaf("qfx5120-48y-8c")
+    rack = evpn_leaf("qfx10002-36q")
     rack.settle()
     assert rack.switch.gateways().keys() == {20, 30}
 

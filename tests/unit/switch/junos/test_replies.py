@@ -6,7 +6,8 @@ from tests.lab.junos.operational import Variant
 from tests.lab.switch import Neighbour
 from tests.support.bonds import bond
 from tests.support.fleet import access
-from tests.support.rack import Rack
+from tests.support.gateways import api, leaf
+from tests.support.rack import DirectTransport, Rack, errors, only
 
 pytestmark = pytest.mark.family("junos")
 every_variant = pytest.mark.parametrize("variant", Variant, ids=lambda variant: variant.name.lower())
@@ -89,3 +90,12 @@ def test_verify_says_what_it_cannot_read_and_blames_no_cable(model, subject, how
     spoil(rack, how, f"get-{subject}-information")
     found = set(codes(rack.verify()))
     assert found and not found & {"no-link", "not-bundled", "unknown-port"}
+
+
+@pytest.mark.parametrize(("what", "start"), [("statement", "output rackwire-"), ("configuration block", "firewall {")])
+def test_a_filter_that_the_platform_ignores_is_not_taken_for_one_in_force(model, monkeypatch, what, start):
+    send, mark = DirectTransport.send, f"##\n## Warning: {what} ignored: unsupported platform (ex3300-48p)\n##\n"
+    monkeypatch.setattr(DirectTransport, "send", lambda *a, **k: send(*a, **k).replace(start, mark + start))
+    rack = leaf(model, api(isolated=True))
+    result = rack.apply()
+    assert "did not load as intended" in only(errors(result)) and not rack.switch.gateways().keys() - {1}

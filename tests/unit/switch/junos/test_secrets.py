@@ -1,5 +1,6 @@
 """Statements elsewhere that name a port may hold secrets, and move with it."""
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.secrecy import named
 from tests.lab.junos.profile import SWITCHING
 from tests.lab.models import MODELS
 from tests.support.fleet import access
@@ -24,3 +25,8 @@ def test_a_key_that_a_port_takes_out_of_its_range_is_sent_but_not_shown():
     rack.ironic.server("web-01", ELS.port(1), access(100))
     assert "hunter2" not in repr(rack.settle())
     assert OSPF_KEY.format("xe-0/0/1") in rack.switch.running_config() + "\n"
+
+
+def test_a_password_for_dot1x_is_not_public():
+    statement = ("protocols", "dot1x", "supplicant", "interface", "xe-0/0/1.0", "password", "hunter2")
+    assert "hunter2" not in named(statement)

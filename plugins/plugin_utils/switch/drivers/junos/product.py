@@ -30,7 +30,7 @@ class Product:
 
     @property
     def filters_vxlan_egress(self) -> bool:
-        return not self.model.startswith(("qfx5100", "qfx5110", "qfx5200"))
+        return not self.model.startswith(("qfx5100", "qfx5110", "qfx5120", "qfx5200"))
 
 
 def read_product(rpc: Rpc) -> Product:

@@ -19,7 +19,8 @@ _PUBLIC = re.compile(
     rf"(interfaces( interface-range)?{_WORD} ({_ON_INTERFACE})"
     r"|vlans|firewall|class-of-service|forwarding-options helpers bootp"
     r"|forwarding-options dhcp-relay( dhcpv6)? (server-group|group \S+ (active-server-group|interface))"
-    r"|protocols (rstp|mstp|vstp|stp|lldp|lldp-med|dot1x|layer2-control|sflow|igmp-snooping|router-advertisement)"
+    r"|protocols (rstp|mstp|vstp|stp|lldp|lldp-med|layer2-control|sflow|igmp-snooping|router-advertisement)"
+    r"|protocols dot1x authenticator interface"
     r"|(ethernet-switching|switch)-options|poe)( |$)"
 )
 # The words up to an entry's name, and the keyword after that.

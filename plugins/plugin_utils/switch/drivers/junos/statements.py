@@ -11,6 +11,8 @@ Spell = Callable[[Statement], Statement]  # gives a statement as it is to be sen
 _TOKEN = re.compile(
     r'/\*.*?\*/|#[^\n]*|"(?P<quoted>(?:[^"\\]|\\.)*)"|(?P<mark>[{};\[\]])|(?P<word><[^\s>]*>|[^\s{};\[\]]+)', re.S
 )
+# Junos commits what a platform lacks, and says so only in a comment above it.
+_IGNORED = re.compile(r"## Warning: (statement|configuration block) ignored")
 _FROZEN_TAGS = ("inactive:", "protect:")
 # Keywords that mean nothing without the word after them.
 _KEYED = ("unit", "family", "address", "term", "filter", "server", "vrrp-group", "vrrp-inet6-group", "group", "prefix")
@@ -34,11 +36,13 @@ def parse_text(text: str) -> Configuration:
     blocks: list[tuple[Statement, bool]] = [((), True)]
     words: list[str] = []
     tags: list[str] = []
-    list_start = None
+    list_start, is_ignored = None, False
     for token in _TOKEN.finditer(text):
         word, mark = token["word"], token["mark"]
         if token["quoted"] is not None:
             words.append(re.sub(r'\\(["\\])', r"\1", token["quoted"]))
+        elif _IGNORED.match(token[0]):
+            is_ignored = True
         elif word in _FROZEN_TAGS:
             tags.append(word)
         elif word:
@@ -49,7 +53,7 @@ def parse_text(text: str) -> Configuration:
             blocks = blocks[:-1] or blocks
         elif mark in ("{", ";"):
             parent, active = blocks[-1]
-            active &= "inactive:" not in tags
+            active &= "inactive:" not in tags and not is_ignored
             stem = (*parent, *words[:list_start])
             if tags:
                 frozen.append(stem)
@@ -57,7 +61,7 @@ def parse_text(text: str) -> Configuration:
                 statements += [stem] if list_start is None else [(*stem, item) for item in words[list_start:]]
             if mark == "{":
                 blocks.append((stem, active))
-            words, tags, list_start = [], [], None
+            words, tags, list_start, is_ignored = [], [], None, False
     kept = leaves(statements)
     return Configuration(tuple(dict.fromkeys(each for each in statements if each in kept)), tuple(frozen))
 

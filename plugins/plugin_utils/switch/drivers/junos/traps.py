@@ -6,7 +6,7 @@ from ....model.switchport import Mode
 from ...config import Switching
 from ...traps import MIRRORED, PRIVATE, VlanTrap
 from .bridge import Bridge
-from .statements import Statement, under
+from .statements import Statement, under, value
 from .syntax import FAMILY, Syntax
 
 _TUNNELLING = VlanTrap(
@@ -42,6 +42,9 @@ def barred_by(name: str, syntax: Syntax, switching: Switching | None, bridge: Br
         return f"the output of the analyzer {analyzer}"
     if _retags(name, {*syntax.own, *syntax.inherited}):
         return "a port that translates or stacks VLAN tags"
+    native = value({*syntax.own, *syntax.inherited}, "interfaces", name, *FAMILY, "native-vlan-id")
+    if native and switching and switching.is_all_tagged and bridge.resolve([native]) & switching.vlans:
+        return "a trunk whose native VLAN is also a member, and so arrives untagged and leaves tagged"
     if switching and switching.mode is Mode.ACCESS:
         voices = (rest for rest in bridge.voice_statements if rest[0] in (*names, "access-ports", "all"))
         return next((f"given the voice VLAN {rest[2]} by `voip interface {rest[0]}`" for rest in voices), None)

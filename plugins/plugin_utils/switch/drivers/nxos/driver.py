@@ -34,12 +34,12 @@ _NOTICES = (
     _REPLACING_VLANS,
     "Disabling IP Redirects",
     # The lines of the two warnings about edge ports.
-    r"(Warning: )?Edge port type \(portfast\) should only be enabled",
+    r"(Warning: )?[Ee]dge port type \(portfast\) should only be enabled",
     "host. Connecting hubs",
     r"interface when edge port type \(portfast\) is enabled",
     "Use with CAUTION",
-    r"Edge Port Type \(Portfast\) has been configured",
-    "have effect when the interface",
+    r"Edge Port Type \(Portfast\) (has been|will be) configured",
+    "(but will only )?have effect when the interface",
 )
 _MANNERS = Manners(
     find_refusal=refusal_unless("|".join(_NOTICES)),

@@ -18,7 +18,7 @@ from .ports import DESCRIPTION_KEY, FORMER_PORT_KEY
 _RELEASE = r"\(Open vSwitch\) ([\w.+~-]+)"
 _READ_COLUMNS = (
     *("cur_cfg", "next_cfg", "_uuid", "name", "ports", "datapath_id", "mirrors", "output_port", "output_vlan"),
-    *("mac_in_use"),
+    "mac_in_use",
     *("mtu", "ofport", "link_state", "lacp_current", "error", *PORT_COLUMNS, *INTERFACE_COLUMNS, *MIRROR_COLUMNS),
 )
 # A map takes any key, so any other's value may be a secret.
