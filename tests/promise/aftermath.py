@@ -81,7 +81,7 @@ def _note_history(run):
     if not request.is_real_apply:
         return
     if run.summary and (change_id := run.change_id()):
-        world.change_ids.append(change_id)
+        world.changes[change_id] = {(cable.leaf, cable.port) for _, cable in world.cables() if run.has_changed(cable)}
     if not run.is_well_informed:
         if run.changed:
             world.unusual_events |= world.mistake_kinds

@@ -176,6 +176,10 @@ class Run:
         names = {name for flag in re.findall(r"-e '?rackwire_allow_loss=([\w,:/-]+)", text) for name in flag.split(",")}
         return sorted(name for name in names if name and not self.request.allows_loss_of(name))
 
+    def has_changed(self, cable):
+        before, after = (replace(port, description="") for port in self.ports_at(cable))
+        return before != after
+
     def change_id(self):
         found = (re.search(r": changed .*, as ([0-9a-f]{12})", line) for line in self.summary.lines)
         return next((match[1] for match in found if match), None)

@@ -72,7 +72,7 @@ class World:
         self.mistakes = []
         self.tenancies = {}  # by Leaf and port
         self.disputed_vlans = set()  # a mistake gave them to a tenant that does not rent them
-        self.change_ids = []  # of the changes that apply_switches has made
+        self.changes = {}  # by ID, the cabled ports whose forwarding each changed
         self.abandoned_holds = []  # (Cable, VLANs) of quarantined servers that have been deleted
         self.past_records = []  # what Ironic held at earlier moments, for old exports
         # What has happened since the last run that set everything right, beyond ordinary life.

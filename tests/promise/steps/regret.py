@@ -1,5 +1,6 @@
 """Taking changes back, with the checks that belong to those very runs."""
 
+import re
 from contextlib import contextmanager
 
 from tests.promise.runs import ANY_LOSS, Request
@@ -49,7 +50,7 @@ def undo_anything(story):
         life.go_through_lifecycle(story)
     elif story.chance(0.4) and not change.interrupted:
         hands.add_remark(story, touched)
-    which = random.choice(world.change_ids[-4:]) if story.chance(0.3) and world.change_ids else "last"
+    which = random.choice(list(world.changes)[-4:]) if story.chance(0.3) and world.changes else "last"
     _undo(story, which, random.choice([{}, ANY_LOSS, ANY_LOSS, {"max_resets": 1}]))
 
 
@@ -99,7 +100,12 @@ def _undo(story, which, consent):
         was_alike, is_alike = (
             len({_vlans_of(each, cable) for cable in cables}) == 1 for each in (run.before, run.after)
         )
-        if server.is_running and was_alike and not (is_alike or world.interruptions or _is_moved_back(server, run)):
+        if (
+            server.is_running
+            and was_alike
+            and not (is_alike or world.interruptions)
+            and _was_changed_whole(server, run)
+        ):
             story.report("5-node-split", f"the undo changed only some of the ports of {server.name}", run)
         if any(before.enabled != after.enabled for before, after in map(run.ports_at, server.cables)):
             server.quarantine = "unsure"
@@ -110,15 +116,11 @@ def _undo(story, which, consent):
     return run
 
 
-def _is_moved_back(server, run):
-    """Whether the undo has given the server back a port that its cable has really left."""
-    cabled = {(cable.leaf, cable.port) for cable in server.cables}
-    return any(
-        port.description.startswith(f"{server.name} ") and port != run.before[leaf].ports.get(name)
-        for leaf in run.changed
-        for name, port in run.after[leaf].ports.items()
-        if (leaf, name) not in cabled and name not in leaf.switch.aggregates()
-    )
+def _was_changed_whole(server, undo):
+    """Whether the undone change was to all of the server's cables, and not only to one that had moved or lagged."""
+    found = re.search(r"\(undo ([0-9a-f]{12})\)", "\n".join(undo.summary.lines))
+    changed = undo.world.changes.get(found[1]) if found else None
+    return changed is None or {(cable.leaf, cable.port) for cable in server.used_cables} <= changed
 
 
 def _vlans_of(states, cable):
