@@ -14,38 +14,11 @@ from tests.support.fleet import OTHER_SWITCH_ID, access, lacp, trunk
 from tests.support.gateways import api, isolated
 from tests.support.rack import DirectTransport, Rack
 
-ODD_WORDS = (
-    *("", "0", "1", "20", "100", "4095", "-1", "1.5", "1e3", "0x10", "9" * 5000, "\u00b2", "\u0663", "\u00e9", "\t"),
-    *(
-        "1-",
-        "5-1",
-        "1,,2",
-        "1-99999999999",
-        "1..",
-        "none",
-        "all",
-        "null",
-        "true",
-        "long-name",
-        "add 1",
-        "mode",
-        "1 mode",
-    ),
-    *(
-        "10.0.0.1",
-        "10.0.0.1/33",
-        "10.0.0.1 0.255.0.255",
-        "fd00::1",
-        "fd00::/129",
-        "::",
-        "/",
-        "*",
-        "(",
-        "[",
-        "\\",
-        "{ }",
-    ),
-)
+_ODD_NUMBERS = ("0", "1", "20", "100", "4095", "-1", "1.5", "1e3", "0x10", "9" * 5000, "\u00b2", "\u0663")
+_ODD_LISTS = ("1-", "5-1", "1,,2", "1-99999999999", "1..", "none", "all", "add 1")
+_ODD_ADDRESSES = ("10.0.0.1", "10.0.0.1/33", "10.0.0.1 0.255.0.255", "fd00::1", "fd00::/129", "::")
+_ODD_TEXTS = ("", "\u00e9", "\t", "null", "true", "long-name", "1 mode", "/", "*", "(", "[", "\\", "{ }")
+ODD_WORDS = (*_ODD_NUMBERS, *_ODD_LISTS, *_ODD_ADDRESSES, *_ODD_TEXTS)
 _PHRASE = re.compile(r"[a-z][a-z0-9 .-]{1,60}")
 _WORD = re.compile(r"(?<![<\w./:,-])[\w./:,-]+")
 

@@ -83,7 +83,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 def natural_order(name: str) -> tuple[str, list[int]]:
     """A sort key that puts port 2 before port 10."""
-    return split_name(name)[0], [int(number) for number in re.findall(r"[0-9]+", name)]
+    return split_name(name)[0], [int(number) for number in re.findall(r"[0-9]{1,18}", name)]
 
 
 def first_namesakes(spellings: Sequence[str], naming: PortNaming) -> dict[int, int]:

@@ -65,6 +65,7 @@ class WantedInterface:
     pair_id: int | None = None  # makes it one half of an MLAG or a vPC
     mtu: int | None = None  # None is the switch's default
     edge: bool = False  # forward at once, and negotiate no trunk; False leaves that as it is
+    has_shut_members: bool = False  # a port-channel on a disabled network, whose VLANs need lead nowhere
     detach: bool = False  # it may be taken out of any template that is in the way, keeping what that gave it
     other_half: str | None = None  # for a new half of a pair, the `style` of the one that it is to join
     lines: tuple[str, ...] = ()  # of the baseline; it gets those that it can have, and keeps its other lines

@@ -58,6 +58,7 @@ def configure_channel(
     wanted = replace(
         current.as_wanted(),
         enabled=True,  # a disabled network shuts the members instead
+        has_shut_members=not switchport.enabled,
         switching=Switching.of(switchport, writer.facts.dialect.default_vlan),
         mtu=switchport.mtu or writer.original_mtu(current),
         aggregation=claim.aggregation,

@@ -69,3 +69,13 @@ def test_an_esi_lag_by_hand():
     create = {"operation": "create_portchannel", "switch_ids": [SWITCH_ID, OTHER_SWITCH_ID], "portchannel_name": "ae9"}
     assert [errors(rack.operate(create | lacp(access(100)))) for rack in racks] == [[], []]
     assert len(identifiers(racks[0])) == 4 and identifiers(racks[0]) == identifiers(racks[1])
+
+
+def test_a_bond_that_stays_one_on_a_disabled_network_needs_no_vni():
+    node, racks = two_racks((ELS, ELS), (EVPN, EVPN), switch_pairs=PAIRS, idle_network="disabled")
+    racks[0].ironic["portgroups"][0]["standalone_ports_supported"] = False
+    for state in ("active", "available"):
+        node["provision_state"] = state
+        for rack in racks:
+            rack.settle()
+    assert [(bool(rack.port(1).channel), rack.port(1).enabled) for rack in racks] == [(True, False)] * 2

@@ -201,7 +201,7 @@ class JunosDialect:
                 "an aggregate across two switches needs EVPN",
                 f"Configure `protocols evpn`, {otherwise}",
             )
-        vlans = channel.switching.vlans if channel.switching else ()
+        vlans = channel.switching.vlans if channel.switching and not channel.has_shut_members else ()
         if local := [vlan for vlan in vlans if not self.bridge.is_extended(vlan)]:
             raise Refusal(
                 Code.PAIR_NOT_READY,

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ....base.problems import BadValue
 from ....model.switchport import Aggregation, Mode
-from ....model.vlans import ALL_VLANS, DEFAULT_VLAN, Vlans, parse_vlans, spans
+from ....model.vlans import ALL_VLANS, DEFAULT_VLAN, Vlans, parse_vlan, parse_vlans, spans
 from ...config import HIDDEN, Interface, Switching
 from ...errors import Unreadable
 from ...netconf import local_name
@@ -175,7 +175,7 @@ def read_vlans(data: Element) -> dict[str, dict[int, bool]]:
     """By network instance, each of its VLANs and whether that is active."""
     return {
         text_at(instance, "name"): {
-            int(text_at(each, "vlan-id")): text_at(each, "config/status") != "SUSPENDED"
+            parse_vlan(text_at(each, "vlan-id")): text_at(each, "config/status") != "SUSPENDED"
             for each in entries(instance, "vlans/vlan")
         }
         for instance in entries(data, "network-instances/network-instance")

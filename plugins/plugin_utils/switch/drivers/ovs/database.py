@@ -1,7 +1,8 @@
 """The database's own protocol, RFC 7047, spoken through `ovsdb-client`."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ...errors import Overtaken, Rejected, Unreadable
@@ -31,6 +32,15 @@ def uuids(value: Any) -> list[str]:
 
 def spelt(operation: object) -> str:
     return json.dumps(operation, separators=(",", ":"))
+
+
+@contextmanager
+def as_unreadable() -> Iterator[None]:
+    """Rows that lack a column, or have another type in it, are from a schema that we do not know."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError) as failure:
+        raise Unreadable("the query of its database", f"{type(failure).__name__}: {failure}") from None
 
 
 class Database:

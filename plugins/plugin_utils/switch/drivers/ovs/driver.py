@@ -18,7 +18,7 @@ from ...plan import Plan
 from ...transport import Shell
 from ...traps import refusals_of
 from .bridge import Bridge, read_bridge
-from .database import Database, items, single
+from .database import Database, as_unreadable, items, single
 from .dialect import OvsDialect
 from .edits import conditions, edits
 from .parts import parts
@@ -48,6 +48,7 @@ class OvsDriver:
         self._name = bridge
         self._switch_ids = switch_ids
 
+    @as_unreadable()
     def read(self) -> SwitchState:
         self._bridge = read_bridge(self._database, self._name, self._switch_ids)
         if self._bridge.awaited_change:
@@ -66,6 +67,7 @@ class OvsDriver:
         counts = Counter(self._learned_macs().values() if blank and self._bridge.is_running else ())
         return {name: [Neighbour(forwards=True, macs_behind=counts[name])] for name in blank if counts[name] > 1}
 
+    @as_unreadable()
     def status(self, config: SwitchConfig) -> Status:
         rows = self._bridge.interfaces
         up = frozenset(name for name, row in rows.items() if single(row["link_state"]) == "up")
