@@ -12,7 +12,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.eos
 from tests.lab.models import MODELS
 from tests.support.bonds import only_that_node_is_refused
 from tests.support.captures import assert_only_adopts
-from tests.support.fleet import access
+from tests.support.fleet import access, trunk
 from tests.support.rack import Rack
 
 EOS = MODELS["eos"]
@@ -60,7 +60,13 @@ def test_the_pairs_health(samples):
     assert faults(healthy.replace('"consistent"', '"inconsistent"')) == ["in `show mlag`, configSanity is inconsistent"]
 
 
-@pytest.mark.parametrize(("name", "servers"), [("run_mlag.cfg", {3: 10, 4: 30}), ("run_mlag_evpn.cfg", {10: 110})])
+@pytest.mark.parametrize(
+    ("name", "servers"),
+    [
+        ("run_mlag.cfg", {3: access(10), 4: access(30)}),
+        ("run_mlag_evpn.cfg", {10: access(110), 11: trunk("none", 210, 211)}),
+    ],
+)
 def test_a_captured_switch_gains_only_descriptions(samples, name, servers):
     assert_only_adopts(EOS, EOS.switch(config=(samples / "eos" / name).read_text()), servers)
 

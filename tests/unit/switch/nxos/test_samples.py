@@ -14,6 +14,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.nxo
 )
 from tests.lab.models import MODELS
 from tests.support.captures import assert_only_adopts
+from tests.support.fleet import access
 
 NXOS = MODELS["nxos"]
 
@@ -70,4 +71,4 @@ def test_the_pairs_health(captured, config):
 
 def test_a_captured_switch_gains_only_descriptions(captured):
     switch = NXOS.switch(config=captured("run_vpc_evpn.cfg"), virtual=True, factory_defaults=True, port_count=64)
-    assert_only_adopts(NXOS, switch, {3: 10, 4: 30})
+    assert_only_adopts(NXOS, switch, {3: access(10), 4: access(30)})
