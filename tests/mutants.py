@@ -13,6 +13,17 @@ from tests.promise.steps import STEPS, WEIGHTED_NAMES
 from tests.promise.story import Story
 
 
+# These rules matter only in a few steps, which a search among all of them takes long to meet.
+_STEPS_FOR = {
+    "half_of_bond": ["half"],
+    "fallback_vlans": ["narrowing"],
+    "gateway_narrowing": ["narrowing"],
+    "lifted_onto_outdated_vlans": ["tenants"],
+    "may_be_had_by_another": ["takeover"],
+    "contested": ["tenants"],
+}
+
+
 def mutants():
     """Each rule's name, with a patch that turns it off."""
     for module, table in ((service, "KINDS_OF_LOSS"), (ports, "RULES"), (gateways, "RULES"), (gains, "RULES")):
@@ -42,14 +53,15 @@ def main():
     parser.add_argument("rules", nargs="*", help=f"any of: {', '.join(dict(mutants()))}")
     parser.add_argument("--minutes", type=float, default=10, help="the longest search for one rule")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", nargs="+", choices=STEPS, default=WEIGHTED_NAMES, help="take only these steps")
+    parser.add_argument("--steps", nargs="+", choices=STEPS, help="take only these steps")
     arguments = parser.parse_args()
     gc.freeze()
     survivors = 0
     for name, turned_off in mutants():
         if arguments.rules and name not in arguments.rules:
             continue
-        finding = first_finding(turned_off, arguments.seed, arguments.steps, arguments.minutes)
+        steps = arguments.steps or _STEPS_FOR.get(name, WEIGHTED_NAMES)
+        finding = first_finding(turned_off, arguments.seed, steps, arguments.minutes)
         survivors += not finding
         print(f"{name}: {f'{finding.rule}, in story {finding.code}' if finding else 'NOT FOUND'}", flush=True)
     return bool(survivors)

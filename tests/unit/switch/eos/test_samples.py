@@ -68,7 +68,9 @@ def test_the_pairs_health(samples):
     ],
 )
 def test_a_captured_switch_gains_only_descriptions(samples, name, servers):
-    assert_only_adopts(EOS, EOS.switch(config=(samples / "eos" / name).read_text()), servers)
+    switch = EOS.switch(config=(samples / "eos" / name).read_text())
+    switch.configure(EOS.vlans(210, 211))  # which the second capture's trunk lists, though that leaf lacks them
+    assert_only_adopts(EOS, switch, servers)
 
 
 def test_a_vlan_that_evpn_has_taken_stops_only_its_node(samples):
