@@ -12,7 +12,6 @@ from tests.promise.soak import tell_story
 from tests.promise.steps import STEPS, WEIGHTED_NAMES
 from tests.promise.story import Story
 
-
 # These rules matter only in a few steps, which a search among all of them takes long to meet.
 _STEPS_FOR = {
     "half_of_bond": ["half"],

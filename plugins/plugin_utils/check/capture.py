@@ -44,6 +44,8 @@ def write_capture(folder: Path, capture: Mapping[str, Any]) -> Path:
     """Write it whole or not at all, for this user alone. A file or a link of that name is replaced. Raises Refusal."""
     host = capture["host"]
     path = folder / f"{safe_name(host, 'switch~' + sha256(host.encode(errors='replace')).hexdigest()[:16])}.json"
+    if folder.is_file():
+        raise Refusal(Code.CANNOT_WRITE, f"{folder} is a file", "Set rackwire_capture_dir to a folder.")
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         with NamedTemporaryFile("w", dir=folder, prefix=".", delete=False) as file:

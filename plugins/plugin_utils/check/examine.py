@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..base.codes import Code
-from ..base.problems import Problem
+from ..base.problems import Problem, error
 from ..intent.settings import Settings
 from ..model.mac import id_ranges
 from ..model.marker import is_marked
@@ -72,8 +72,24 @@ class _Examiner:
                 "LLDP": self._lldp(status, neighbours),
             }
         facts["Login"] = self._login(rights)
+        if not product and (doubt := self._doubt_of_family()):
+            return Examination(self._settings.host, {}, (doubt,))
         known = {topic: words for topic, words in facts.items() if words and self._recording.has_answered}
         return Examination(self._settings.host, known, tuple(ask.problems))
+
+    def _doubt_of_family(self) -> Problem | None:
+        """If not even its model can be read, with nothing denied, all else that was found is beside the point."""
+        problems, exchanges = self._ask.problems, self._recording.exchanges.values()
+        if (
+            self._ask.is_gone
+            or any(each.is_denied for each in exchanges)
+            or not any(each.is_error for each in problems)
+        ):
+            return None
+        (variable,) = self._family.selection
+        message = f"it does not answer as {self._family.name} does: {problems[0].message}"
+        hint = f"Check its {variable}. If that is right, report it with a capture: see docs/check.md."
+        return error(Code.UNREADABLE_OUTPUT, None, message, hint, switch=self._settings.host)
 
     def _look_for_others_work(self) -> None:
         if self._ask.attempt(self._driver.has_pending_change):

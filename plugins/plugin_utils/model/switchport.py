@@ -78,7 +78,7 @@ def switchport_from(keys: Mapping[str, object]) -> Switchport:
     mode = _MODES[as_choice(required(keys, "mode", "Set it to access or trunk."), _MODES, "mode")]
     is_all_tagged = means_no_native_vlan(keys.get("native_vlan"))
     with about("native_vlan"):
-        native = None if is_all_tagged or is_blank(keys.get("native_vlan")) else parse_vlan(keys["native_vlan"])
+        native = None if is_all_tagged or is_blank(keys.get("native_vlan")) else _native(keys["native_vlan"], mode)
     with about("allowed_vlans"):
         allowed = parse_vlans(keys.get("allowed_vlans"))
     with about("mtu"):
@@ -90,6 +90,15 @@ def switchport_from(keys: Mapping[str, object]) -> Switchport:
     if mode is Mode.ACCESS and is_all_tagged:
         raise BadValue("an access port with native_vlan none carries nothing", "Give it a VLAN, or use mode trunk.")
     return Switchport(mode, native, allowed, mtu, is_all_tagged=is_all_tagged)
+
+
+def _native(value: object, mode: Mode) -> int:
+    try:
+        return parse_vlan(value)
+    except BadValue as bad:
+        if mode is Mode.TRUNK:
+            bad.hint += f" For no untagged VLAN, write {NO_NATIVE_VLAN}."
+        raise
 
 
 def parse_phase_network(value: object) -> Switchport:

@@ -49,7 +49,7 @@ class NetconfSession(Session):
             return answer.text
         if self.simulated:
             return self.simulated.send(request)
-        fields = {"type": "protocol", "tag": "operation-failed", "severity": "error", "message": LACKING}
+        fields = {"type": "protocol", "tag": "operation-not-supported", "severity": "error", "message": LACKING}
         error = "".join(f"<error-{name}>{text}</error-{name}>" for name, text in fields.items())
         return f'<rpc-reply xmlns="{BASE}"><rpc-error>{error}</rpc-error></rpc-reply>'
 

@@ -1,6 +1,7 @@
 """What `check_switches` says of a switch, and what it takes for an error."""
 
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -8,6 +9,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid, Refusal
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.check.examine import Examination
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.check.lines import lines_of
+from tests.lab.models import one_of_each_family
 from tests.support.bonds import PAIRS, two_racks
 from tests.support.checking import check, check_rack, codes, rack_in_use
 from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID
@@ -119,3 +121,16 @@ def test_bad_variables_are_refused_before_any_contact(model):
 
 def test_a_switchs_words_cannot_steer_the_terminal():
     assert lines_of(Examination("tor-1", {"Switch": "a\x1b[2Jb"}, ()))[1] == "  Switch    a?[2Jb"
+
+
+COMMAND_LINES = [model for model in one_of_each_family() if model.connection.endswith("network_cli")]
+
+
+@pytest.mark.parametrize(("real", "declared"), list(permutations(COMMAND_LINES, 2)), ids=repr)
+def test_a_switch_of_another_family_has_one_error_and_its_banner_is_not_captured(real, declared, tmp_path):
+    (banner, *_) = real.traps["banner that looks like configuration"]
+    switch = real.switch(config=banner.config.replace("\n", "\ninterface Vlan5\n description hunter2\n", 1))
+    examination = check(switch, declared.variables, capture_dir=str(tmp_path))
+    (problem,) = examination.problems
+    assert problem.is_error and "ansible_network_os" in problem.hint and list(examination.facts) == ["Capture"]
+    assert "hunter2" in switch.running_config() and "hunter2" not in (tmp_path / "tor-1.json").read_text()

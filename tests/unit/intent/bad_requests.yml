@@ -18,6 +18,8 @@
   says: an access port has allowed_vlans. Remove them, or use mode trunk.
 - extra: {switchport: {mode: access, native_vlan: none}}
   says: an access port with native_vlan none carries nothing. Give it a VLAN, or use mode trunk.
+- extra: {switchport: {mode: trunk, native_vlan: 0, allowed_vlans: [100]}}
+  says: "native_vlan: 0 is not a VLAN ID. Use a whole number from 1 to 4094. For no untagged VLAN, write none."
 - extra: {switchport: {mode: trunk, native_vlan: none}}
   says: a trunk has no allowed_vlans
 - extra: {switchport: {mode: access, mtu: jumbo}}

@@ -27,3 +27,9 @@ def test_on_a_vxlan_leaf_a_vlan_without_a_vni_is_a_warning(model):
     rack.ironic.server("local", model.port(2), access(200))
     assert "VLAN 200 has no VNI" in only(warnings(rack.settle()))
     assert rack.port(2).untagged == 200
+
+
+def test_an_uplink_that_is_no_trunk_is_a_warning(model):
+    rack = Rack(model, model.vlans(50) + model.access_port(model.uplink, 50), uplinks=model.uplink)
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert f"{model.uplink} is no trunk, so VLAN 100 does not leave" in only(warnings(rack.settle()))

@@ -1,10 +1,10 @@
 """Who loses the gateway of an address that they hold, and the rules that judge it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import ip_address, ip_interface
 
-from ...model.evidence import NodeEvidence
+from ...model.evidence import NodeEvidence, Protection
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
 from ..config import Gateway, SwitchConfig, networks_of
@@ -55,8 +55,11 @@ def gateway_narrowing(before: SwitchConfig, after: SwitchConfig, grounds: Ground
         routed = {ip_interface(router).version for router in old.routers}
         is_isolated = routed & new.admits.keys() - old.admits.keys()
         if new_mtu < old_mtu or is_isolated:
-            what = "its routes to other networks" if is_isolated else f"routed packets of over {new_mtu} bytes"
-            sides = ("open", "isolated") if is_isolated else (f"MTU {old_mtu}", f"MTU {new_mtu}")
+            kinds = {
+                "its routes to other networks": is_isolated,
+                f"routed packets of over {new_mtu} bytes": new_mtu < old_mtu,
+            }
+            what, sides = " and ".join(filter(kinds.get, kinds)), (_limits(old, old_mtu), _limits(new, new_mtu))
             first_held = {node.uuid: (node, address) for node, address in _addresses_behind(old, grounds)}
             lost = (LostGateway(*each, before, after) for each in first_held.values())
             yield from _to_holders(lost, old.name, what, sides, grounds)
@@ -105,6 +108,10 @@ def _to_users(
         user = grounds.evidence.node_of(marker)
         name, uuid = (user.name, user.uuid) if user else (marker.label, None)
         yield Loss(name, before.gateways[vlan].name, what, *sides, verdict, uuid)
+
+
+def _limits(gateway: Gateway, mtu: int) -> str:
+    return f"{'isolated' if gateway.admits else 'open'}, MTU {mtu}"
 
 
 def _admits(gateway: Gateway, address: str) -> bool:
@@ -159,7 +166,12 @@ def _holder_shown_torn_down(lost: LostGateway, grounds: Grounds) -> Verdict | No
 def _holder_is_protected(lost: LostGateway, grounds: Grounds) -> Verdict | None:
     """A node with an error keeps its gateway, and so does one that this run cannot move along with it."""
     protection = grounds.protection(lost.node)
-    return protected(lost.node.name, protection) if protection else None
+    if not protection:
+        return None
+    verdict = protected(lost.node.name, protection)
+    if protection is Protection.HAS_ERROR and lost.node.switches and grounds.host not in lost.node.switches:
+        return replace(verdict, hint=f"{verdict.hint} A run that includes {min(lost.node.switches)} shows it.")
+    return verdict
 
 
 def _left_without_any(lost: LostGateway, _grounds: Grounds) -> Verdict | None:

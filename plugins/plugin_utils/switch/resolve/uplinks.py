@@ -21,6 +21,13 @@ def extend_uplinks(facts: SwitchFacts, draft: Draft) -> None:
         draft.problems.append(warning(Code.UPLINK_NOT_FOUND, None, message, hint, switch=facts.host))
     # Networks prune the default VLAN from their trunks on purpose.
     needed = draft.needed_vlans - {facts.dialect.default_vlan}
+    # Beside a routed uplink, a trunk or one that passes everything, the others are spares.
+    if uplinks and all(each.switching and each.switching.mode is Mode.ACCESS for each in uplinks):
+        carried = (each.switching.vlans for each in uplinks if each.switching)
+        if stranded := needed.difference(draft.gateways, *carried):
+            predicate = f"is no trunk, so VLAN {format_vlans(stranded)} does not leave the switch"
+            hint = "Have the network team make it one."
+            draft.problems.append(facts.warning(Code.UPLINK_LACKS_VLAN, None, uplinks[0].name, predicate, hint))
     for uplink in uplinks:
         if uplink.switching and uplink.switching.mode is Mode.TRUNK and (missing := needed - uplink.switching.vlans):
             try:

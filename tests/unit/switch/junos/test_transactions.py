@@ -54,3 +54,11 @@ def test_an_uncommitted_edit_is_an_error_only_if_it_would_undo_our_settings(mode
     theirs.send(SET.format("delete interfaces xe-0/0/1"))
     for result in (rack.apply(), rack.verify()):
         assert "pending edit of the shared candidate would undo" in only(errors(result))
+
+
+@pytest.mark.family("junos")
+def test_a_login_that_may_not_lock_is_not_told_to_wait_for_someone(model):
+    rack = Rack(model)
+    rack.switch.unauthorized.add("lock")
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert [problem.code for problem in rack.apply().problems] == ["switch-failed"]

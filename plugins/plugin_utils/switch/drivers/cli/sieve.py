@@ -36,19 +36,18 @@ class ConfigSieve:
 
     def __call__(self, text: str) -> str:
         sections = self.parse(text)
+        # A banner is left if it was cut off, or is another family's. Its text would be read as configuration.
+        if any(heading.startswith("banner ") for heading in sections):
+            sections = self.parse(re.split("(?m)^banner ", text)[0])
         if not any(map(self._is_read, sections)):
             return masked(text)
         return "\n".join([*self.comment(text), *self._kept(sections)])
 
     def _kept(self, sections: Sections) -> Iterator[str]:
-        is_whole = self.last in sections
         for heading, body in sections.items():
             if self._is_read(heading):
                 yield heading
                 yield from (self.grammar.indent * (1 + line.startswith(" ")) + self._line(line) for line in body)
-            elif heading.startswith("banner ") and not is_whole:
-                # It was cut off in a banner, whose text would be read as configuration.
-                return
             elif heading.startswith(("%", "Error", "ERROR")):
                 yield masked(heading)
 

@@ -165,6 +165,8 @@ class JunosDriver:
                 raise SwitchError(
                     "someone has uncommitted changes on it, which are theirs to commit or discard"
                 ) from None
+            if "locked" not in rejected.reason:
+                raise
             raise Busy("someone else holds its configuration lock") from None
         self._locked = True
         # Any commit of ours would confirm theirs.
