@@ -24,7 +24,7 @@ demo: setup
 
 # What needs neither Ironic nor ansible-playbook, less the slow sweeps.
 quick: setup
-	$(BIN)/pytest -m "not slow" tests/unit tests/lab $(wildcard tests/release)
+	$(BIN)/pytest -m "not slow" tests/unit tests/contract tests/lab tests/release
 
 # Three workers for every two cores, since many tests wait for Ironic or for a timeout.
 test: setup

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.harness.fleet import SETTINGS
+from tests.harness.rack import Rack
 from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES, MODELS, PYTEST_PLUGINS
 from tests.lab.project import Project
 from tests.lab.switch import WITH_PROCESSES
 from tests.lab.warm import warm_starts
-from tests.support.fleet import SETTINGS
 
 pytest_plugins = PYTEST_PLUGINS
 
@@ -79,6 +80,11 @@ def _suits_its_model(item):
 def model(request):
     """Each model's Profile in turn."""
     return request.param
+
+
+@pytest.fixture
+def rack(model):
+    return Rack(model, model.spanning_tree() + model.lldp())
 
 
 @pytest.fixture(autouse=True)

@@ -38,13 +38,13 @@ from typing import Any
 
 from ..plugin_utils.base.codec import to_plain
 from ..plugin_utils.controller.filters import collection_variables, plain_filter
+from ..plugin_utils.drivers.families import traits_for
 from ..plugin_utils.intent.directory import Directory
 from ..plugin_utils.intent.document import switch_document
 from ..plugin_utils.intent.from_fleet import from_fleet
 from ..plugin_utils.intent.settings import read_settings
 from ..plugin_utils.ironic.fleet import build_fleet, fingerprint
 from ..plugin_utils.ironic.records import records_from
-from ..plugin_utils.switch.drivers.families import traits_for
 
 
 @plain_filter

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.bench.measure import medians, timed
+from tests.harness.fleet import SETTINGS, SWITCH_ID, access, lacp, trunk
 from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES
 from tests.lab.project import Project
-from tests.support.fleet import SETTINGS, SWITCH_ID, access, lacp, trunk
 
 TENANTS, TAGGED = (100, 101, 102, 103), (200, 201, 202)
 

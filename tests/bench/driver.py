@@ -4,11 +4,11 @@ import time
 from itertools import count
 
 from tests.bench.measure import faster, medians
+from tests.harness.fleet import PROVISIONING, SETTINGS, SWITCH_ID, access
 from tests.lab.models import DEFAULT_MODEL
 from tests.lab.networking import CONDUCTOR_VLANS, running_site
 from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
-from tests.support.fleet import PROVISIONING, SETTINGS, SWITCH_ID, access
 
 
 def compare(directory, runs):

@@ -7,10 +7,10 @@ from tests.bench.growth_lab import Lab
 from tests.bench.growth_measure import Case
 from tests.bench.growth_playbooks import rendering
 from tests.bench.growth_plays import Plays
+from tests.harness.fleet import access, trunk
+from tests.harness.rack import errors
+from tests.harness.stacks import shift_cables, stack_with_servers, usable_vlans
 from tests.lab.models import DEFAULT_MODEL, one_of_each_family
-from tests.support.fleet import access, trunk
-from tests.support.rack import errors
-from tests.support.stacks import shift_cables, stack_with_servers, usable_vlans
 
 STACKING_MODELS = [model for model in one_of_each_family() if model.can("stacks")]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tests.bench.growth_measure import not_counted
 from tests.bench.render import routed_variables, switch_id
+from tests.harness.fleet import SETTINGS, Records
+from tests.harness.rack import DirectTransport
 from tests.lab.models import DEFAULT_MODEL
 from tests.promise.ironic import KINDS, Cloud, node_uuid_of
-from tests.support.fleet import SETTINGS, Records
-from tests.support.rack import DirectTransport
 
 NODES_PER_LEAF = 24
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from tests.bench.growth_lab import NODES_PER_LEAF, Lab
 from tests.bench.growth_measure import SCALE, Case, in_new_process
 from tests.bench.growth_plays import Plays, expecting
+from tests.harness.fleet import SETTINGS, access
 from tests.lab.models import DEFAULT_MODEL
 from tests.lab.project import Project
-from tests.support.fleet import SETTINGS, access
 
 LEAVES = 4  # where switches are simulated
 CHEAP_LEAVES = 10  # where none is

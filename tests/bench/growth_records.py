@@ -7,8 +7,8 @@ from tests.bench.growth_lab import NODES_PER_LEAF, Lab
 from tests.bench.growth_measure import SCALE, Case
 from tests.bench.growth_playbooks import undoing_a_change
 from tests.bench.growth_plays import Plays, expecting
+from tests.harness.fleet import access
 from tests.lab.project import Project
-from tests.support.fleet import access
 
 CHANGES = 100_000
 JOURNAL_LEAVES = 4

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from tests.bench.measure import medians, slower, timed
+from tests.harness.fleet import SETTINGS, lacp, trunk
 from tests.lab.ironic import running_ironic
 from tests.lab.models import DEFAULT_MODEL
 from tests.lab.project import Project
-from tests.support.fleet import SETTINGS, lacp, trunk
 
 ONLY_READ = {
     "hosts": "switches",

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from tests.bench.measure import Row, medians, slower, timed
+from tests.harness.fleet import SETTINGS, Records
 from tests.lab.models import DEFAULT_MODEL
 from tests.lab.project import Project
-from tests.support.fleet import SETTINGS, Records
 
 NETWORKS = ("ctlplane", "internal_api", "storage")
 MOST_BYTES = 10**9

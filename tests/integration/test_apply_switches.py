@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, access, trunk
 from tests.lab.ironic import free_port
 from tests.lab.models import MODELS
 from tests.lab.warm import COLD
-from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access, trunk
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 

@@ -18,10 +18,10 @@ import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES
+from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
 from tests.lab.models import MODELS
 from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
-from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/awx"
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]

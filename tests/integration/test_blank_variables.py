@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
 from tests.lab.models import MODELS
-from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
 
 IOS = MODELS["ios-xe"]
 # An action that says what ours see on each switch.

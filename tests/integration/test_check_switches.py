@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.harness.fleet import SETTINGS, SWITCH_ID, Records, access
 from tests.lab.models import DEFAULT_MODEL, models_that_can, one_of_each_family
 from tests.lab.project import Project
-from tests.support.fleet import SETTINGS, SWITCH_ID, Records, access
 
 pytestmark = pytest.mark.slow
 LAB = [sys.executable, "-m", "tests.lab"]

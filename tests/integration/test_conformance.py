@@ -6,10 +6,10 @@ import pytest
 
 from extensions.molecule.own_switches.lab import starting_config
 from extensions.molecule.own_switches.steps import HERE, PLATFORMS, TASK_FOLDERS
+from tests.harness.fleet import SWITCH_ID, lacp, trunk
+from tests.harness.rack import Rack
 from tests.lab.conformance import Port
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID, lacp, trunk
-from tests.support.rack import Rack
 
 
 @pytest.mark.parametrize("driver", [name for name, model in PLATFORMS.items() if not model.network_os])

@@ -3,8 +3,8 @@
 import json
 import re
 
+from tests.harness.fleet import SWITCH_ID, access
 from tests.lab.models import DEFAULT_MODEL as MODEL
-from tests.support.fleet import SWITCH_ID, access
 
 
 def test_a_mistake_is_found_and_taken_back(site, ironic):

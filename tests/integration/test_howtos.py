@@ -9,9 +9,9 @@ import shutil
 import pytest
 import yaml
 
+from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, PROVISIONING, SWITCH_ID, access, lacp, trunk
+from tests.harness.pages import DOCS, Terminal, assert_shows, blocks_of
 from tests.lab.models import MODELS
-from tests.support.fleet import IDLE, OTHER_SWITCH_ID, PROVISIONING, SWITCH_ID, access, lacp, trunk
-from tests.support.pages import DOCS, Terminal, assert_shows, blocks_of
 
 
 class HowTo:

@@ -2,10 +2,10 @@
 
 import time
 
+from tests.harness.fleet import SWITCH_ID, access
+from tests.harness.killing import IDLE_SECONDS, kill_apply_switches
 from tests.lab.ironic import wait_until
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID, access
-from tests.support.killing import IDLE_SECONDS, kill_apply_switches
 
 
 def test_a_session_outlasts_a_slow_ironic_but_not_its_killed_run(site, ironic):

@@ -7,9 +7,9 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems impo
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.access import Access
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.api import Api
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.edits import Edit, make_edits
+from tests.harness.fleet import SWITCH_ID, access, lacp, trunk
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
-from tests.support.fleet import SWITCH_ID, access, lacp, trunk
 
 
 def test_from_a_hand_made_switch_to_a_managed_one(site, ironic):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.harness.fleet import SWITCH_ID
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID
 
 MODEL = MODELS["ios-xe"]
 # It stands for Ansible's 30 seconds.

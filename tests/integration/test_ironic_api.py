@@ -15,8 +15,8 @@ import yaml
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid, Refusal
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.source import read_source
+from tests.harness.fleet import SWITCH_ID, access, lacp
 from tests.lab.ironic import running_ironic
-from tests.support.fleet import SWITCH_ID, access, lacp
 
 pytestmark = pytest.mark.xdist_group("ironic-api")
 VERSION = "X-OpenStack-Ironic-API-Version"

@@ -8,11 +8,7 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from tests.lab.agent import SERVICE_STEP
-from tests.lab.models import MODELS
-from tests.lab.networking import running_site
-from tests.lab.project import Project
-from tests.support.fleet import (
+from tests.harness.fleet import (
     CLEANING,
     IDLE,
     OTHER_SWITCH_ID,
@@ -25,6 +21,10 @@ from tests.support.fleet import (
     lacp,
     trunk,
 )
+from tests.lab.agent import SERVICE_STEP
+from tests.lab.models import MODELS
+from tests.lab.networking import running_site
+from tests.lab.project import Project
 
 pytestmark = pytest.mark.xdist_group("ironic-networking")
 

@@ -19,7 +19,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.transitions
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writer import Write, carry_out, require_written
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.filling import Filling
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.link_update import update_links
-from tests.support.fleet import SWITCH_ID, access
+from tests.harness.fleet import SWITCH_ID, access
 
 # From Ironic's state machine: each target, and the states that have it. A stable state has none.
 STATES = {

@@ -1,7 +1,7 @@
 """A Junos commit that takes longer than Ansible's command timeout, over real NETCONF."""
 
+from tests.harness.fleet import SWITCH_ID
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID
 
 JUNOS = MODELS["junos-els"]
 TIMEOUT = 5

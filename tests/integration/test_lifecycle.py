@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.lab.models import DEFAULT_MODEL, one_of_each_family
-from tests.support.fleet import (
+from tests.harness.fleet import (
     CLEANING,
     IDLE,
     INSPECTION,
@@ -14,7 +13,8 @@ from tests.support.fleet import (
     lacp,
     trunk,
 )
-from tests.support.vendor_modules import gathered, gathering_play
+from tests.harness.vendor_modules import gathered, gathering_play
+from tests.lab.models import DEFAULT_MODEL, one_of_each_family
 
 APPLY = {"ansible.builtin.import_playbook": "rackwire.fabric.apply_switches"}
 STEPS = [

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from tests.harness.fleet import SWITCH_ID, Records
 from tests.lab.ironic import free_port
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID, Records
 
 FABRIC = {
     "rackwire_ironic_files": "{{ inventory_dir }}/fleet.json",

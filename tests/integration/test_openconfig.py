@@ -1,10 +1,10 @@
 """The real ansible-playbook and netcommon's NETCONF connection, against Debian's real netconfd."""
 
+from tests.harness.fleet import IDLE, access, lacp, trunk
 from tests.lab.openconfig.client import CANDIDATE, RUNNING
 from tests.lab.openconfig.likenesses import LIKE
 from tests.lab.openconfig.netconfd import Netconfd
 from tests.lab.ssh import serving
-from tests.support.fleet import IDLE, access, lacp, trunk
 
 
 def test_nodes_are_deployed_saved_and_undeployed(site, ironic):

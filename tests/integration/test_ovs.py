@@ -2,8 +2,8 @@
 
 import json
 
+from tests.harness.fleet import SWITCH_ID, Records, lacp, trunk
 from tests.lab.models import MODELS
-from tests.support.fleet import SWITCH_ID, Records, lacp, trunk
 
 OVS = MODELS["ovs"]
 REMARK = """it's "$(touch made)"; `touch made` \\ {{ 1 + 1 }} é"""

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pytest
 
+from tests.harness.fleet import CLEANING, IDLE, PROVISIONING, RESCUING, SERVICING, SETTINGS, lacp, trunk
 from tests.lab.agent import SERVICE_STEP
 from tests.lab.models import models_that_can
 from tests.lab.networking import running_site
 from tests.lab.project import Project
-from tests.support.fleet import CLEANING, IDLE, PROVISIONING, RESCUING, SERVICING, SETTINGS, lacp, trunk
 
 pytestmark = pytest.mark.xdist_group("pairs")
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.harness.fleet import SWITCH_ID, access
 from tests.lab.keystone import ironic_behind_keystone
 from tests.lab.models import DEFAULT_MODEL
-from tests.support.fleet import SWITCH_ID, access
 
 pytestmark = pytest.mark.xdist_group("partial-view")
 WARNING = "may not see every node"

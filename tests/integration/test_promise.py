@@ -1,6 +1,6 @@
 """The parts of the promise that rest on a real Ironic, a real ansible-playbook or a real SIGKILL.
 
-tests/promise/known has the same subjects in process, with more variants and on every model.
+tests/contract/promise has the same subjects in process, with more variants and on every model.
 """
 
 import json
@@ -8,11 +8,11 @@ import json
 import pytest
 import requests
 
+from tests.harness.fleet import IDLE, SWITCH_ID, access
+from tests.harness.killing import kill_apply_switches
 from tests.lab.ironic import free_port
 from tests.lab.keystone import ironic_behind_keystone
 from tests.lab.models import DEFAULT_MODEL, one_of_each_family
-from tests.support.fleet import IDLE, SWITCH_ID, access
-from tests.support.killing import kill_apply_switches
 
 ANY_NUMBER = 100  # as rackwire_max_resets
 port = DEFAULT_MODEL.port

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.harness.fleet import SWITCH_ID, access, lacp, trunk
 from tests.lab.models import one_for_each, one_of_each_family
 from tests.lab.switch import Fault
-from tests.support.fleet import SWITCH_ID, access, lacp, trunk
 
 
 @pytest.mark.parametrize("model", one_of_each_family(), ids=str)

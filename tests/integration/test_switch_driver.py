@@ -4,10 +4,10 @@ import json
 import socket
 import subprocess
 
+from tests.harness.fleet import SWITCH_ID
 from tests.lab.ironic import BIN, write_config
 from tests.lab.models import MODELS
 from tests.lab.networking import PATIENCE, driver_environment
-from tests.support.fleet import SWITCH_ID
 
 IOS = MODELS["ios-xe"]
 CALLER = """

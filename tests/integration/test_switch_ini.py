@@ -1,6 +1,6 @@
+from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID
 from tests.lab import ssh
 from tests.lab.models import MODELS
-from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID
 
 IOS, JUNOS = MODELS["ios-15"], MODELS["junos-legacy"]
 PASSWORD = "100%{{ 6 * 7 }}"

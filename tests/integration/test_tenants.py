@@ -1,7 +1,7 @@
 """Tenants and quarantines, with a real Ironic's times and the real playbooks, on each kind of connection."""
 
+from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, access
 from tests.lab.models import DEFAULT_MODEL, one_of_each_family
-from tests.support.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, access
 
 port = DEFAULT_MODEL.port
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from tests.harness.fleet import Records
+from tests.harness.traps import Case, all_cases
 from tests.lab.models import one_of_each_family
 from tests.lab.ssh import serving
 from tests.lab.traps import BOND, ODD_TEXTS, Spelling
-from tests.support.fleet import Records
-from tests.support.traps import Case, all_cases
 
 IN_THE_CONFIGURATION = ("very large reply", "banner that looks like configuration")
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.pages import DOCS, Terminal, assert_shows, blocks_of
 from tests.lab.ironic import free_port, wait_until
 from tests.lab.tutorial import CABLES, Server
-from tests.support.pages import DOCS, Terminal, assert_shows, blocks_of
 
 ROOT = DOCS.parent
 LAB_PORTS = ("6385", "2201", "2202")

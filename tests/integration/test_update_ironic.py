@@ -5,8 +5,8 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import sending, writer
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import update as updating
-from tests.support.fleet import access
-from tests.support.routed import Routed, network, profile, switch_id
+from tests.harness.fleet import access
+from tests.harness.routed import Routed, network, profile, switch_id
 
 
 @pytest.fixture

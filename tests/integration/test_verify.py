@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
+from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, access
+from tests.harness.rack import only
 from tests.lab.ironic import daemon, wait_until
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
-from tests.support.fleet import OTHER_SWITCH_ID, SWITCH_ID, access
-from tests.support.rack import only
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 

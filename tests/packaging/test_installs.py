@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
 from tests.packaging.workshop import CURRENT, NEWEST, OLDEST, InstalledProject
-from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 WAYS = {"tarball": OLDEST, "galaxy-git": CURRENT, "wheel": NEWEST, "pip-git": CURRENT}

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access
 from tests.lab.models import MODELS
 from tests.packaging.workshop import CURRENT, InstalledProject
-from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 

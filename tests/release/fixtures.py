@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.fleet import Records
-from tests.support.routed import Routed
+from tests.harness.fleet import Records
+from tests.harness.routed import Routed
 
 HERE = Path(__file__).parent
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
+from tests.harness.rack import Rack, errors
+from tests.harness.site import Site
 from tests.lab.models import MODELS
-from tests.promise.known.site import Site
 from tests.release.fixtures import as_records, load, named, set_state, without_prefix
-from tests.support.rack import Rack, errors
 
 _MARKER = re.compile(r"\[rackwire:([^\]]*)\]")
 

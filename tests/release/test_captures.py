@@ -4,10 +4,10 @@ import shlex
 
 import pytest
 
+from tests.harness.checking import check_rack, rack_in_use, replayed
 from tests.lab.models import FAMILIES
 from tests.lab.replay import Replay, replays
 from tests.release.fixtures import each, load
-from tests.support.checking import check_rack, rack_in_use, replayed
 
 
 @pytest.mark.parametrize("folder", each("captures"))

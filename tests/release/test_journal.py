@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
+from tests.harness.fleet import IDLE
 from tests.release.fixtures import each
 from tests.release.surface import losses
 from tests.release.switches import ReleasedSite
-from tests.support.fleet import IDLE
 
 WEB_01, WEB_02, WEB_03, OLD_01, DB_01 = range(1, 6)  # their ports
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.harness.fleet import IDLE
 from tests.release.fixtures import each
 from tests.release.switches import ReleasedSite
-from tests.support.fleet import IDLE
 
 # Each bond's port on the two switches, and its ID. The network team's own port-channels have the IDs 6 and 8.
 BONDS = {

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.harness.fleet import SWITCH_ID
 from tests.release import runs, surface
 from tests.release.fixtures import each, load
-from tests.support.fleet import SWITCH_ID
 
 
 @pytest.fixture(params=each("surface"))

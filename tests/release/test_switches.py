@@ -6,11 +6,11 @@ something from a running server consents with `max_resets`, and no other does.
 
 import pytest
 
+from tests.harness.fleet import CLEANING, IDLE, access
+from tests.harness.rack import errors, only, warnings
 from tests.lab.switch import Packet
 from tests.release.fixtures import each, load, named, set_state
 from tests.release.switches import ReleasedRack, beyond_descriptions, forgotten_words
-from tests.support.fleet import CLEANING, IDLE, access
-from tests.support.rack import errors, only, warnings
 
 
 def with_role(role):

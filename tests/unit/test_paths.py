@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.harness.fleet import access
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import Site
-from tests.support.fleet import access
 
 VARIABLES = ["journal_dir", "lock_dir", "ironic_files", "ironic_ca_cert", "ironic_conf", "networks_file"]
 

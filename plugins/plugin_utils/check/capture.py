@@ -12,10 +12,10 @@ from typing import Any
 from ..base.codes import Code
 from ..base.problems import Refusal
 from ..base.variables import PREFIX
+from ..drivers.sieves import masked, shape
 from ..report.files import safe_name
 from ..switch.checkup import Checkup
 from ..switch.driver import Family
-from ..switch.sieves import masked, shape
 from .recording import Exchange, Recording
 
 FORMAT, VERSION = "rackwire-capture", 1

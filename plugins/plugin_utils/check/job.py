@@ -6,9 +6,9 @@ from dataclasses import replace
 from ..base.paths import parse_path
 from ..base.problems import Problem, collecting
 from ..base.variables import PREFIX, Variables
+from ..drivers.families import FAMILY_VARIABLES
 from ..intent.settings import IDENTITY_VARIABLES, read_contact_settings
 from ..switch.driver import Family
-from ..switch.drivers.families import FAMILY_VARIABLES
 from .capture import capture_of, write_capture
 from .examine import Examination, examine
 from .recording import Recording

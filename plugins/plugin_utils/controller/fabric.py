@@ -10,6 +10,7 @@ from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, quoted
 from ..base.values import as_list, as_text, parse_names
 from ..base.variables import NAMES, Variables
+from ..drivers.families import FAMILY_VARIABLES, traits_for
 from ..intent.directory import Directory
 from ..intent.from_fleet import FabricIntent, from_fleet
 from ..intent.settings import (
@@ -31,7 +32,6 @@ from ..report.coverage import coverage_of
 from ..report.dnsmasq import dnsmasq_conf
 from ..report.earlier import Earlier
 from ..report.rendering import DHCP_FILE, Rendering, render
-from ..switch.drivers.families import FAMILY_VARIABLES, traits_for
 from .action import Action
 from .internals import hosts_matching
 

@@ -10,10 +10,10 @@ from ansible.utils.display import Display
 
 from ..base.problems import BadValue, Invalid, Problem, Refusal
 from ..base.variables import NAMES
+from ..drivers.families import FAMILY_VARIABLES
 from ..intent.directory import Directory
 from ..intent.settings import IDENTITY_VARIABLES
 from ..networks.design import DESIGN_VARIABLES, Design, read_design
-from ..switch.drivers.families import FAMILY_VARIABLES
 from .action import missing_library, plain
 from .fabric import identity_from
 

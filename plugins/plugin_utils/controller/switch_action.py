@@ -15,6 +15,7 @@ from ..base.codes import Code
 from ..base.paths import lock_folder
 from ..base.problems import BadValue, Refusal
 from ..base.variables import Variables
+from ..drivers.families import FAMILY_VARIABLES, family_for
 from ..importing.foresight import import_obstacles
 from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
@@ -23,7 +24,6 @@ from ..journal.served import last_states
 from ..model.claims import SwitchIntent
 from ..switch.converge import Examiner, LiveIronic, converge, not_begun
 from ..switch.driver import Driver, Family
-from ..switch.drivers.families import FAMILY_VARIABLES, family_for
 from ..switch.errors import SwitchError
 from ..switch.result import SwitchResult
 from ..verify.panel import with_panel

@@ -11,11 +11,11 @@ from ..base.paths import parse_path
 from ..base.problems import Invalid, Problem, Refusal, about, collecting, quoted
 from ..base.values import as_bool, as_int, as_list, required
 from ..base.variables import PREFIX, Variables
+from ..drivers.families import FAMILIES
 from ..model.mac import id_ranges, parse_switch_ids
 from ..model.portsets import parse_ports
 from ..model.vlans import parse_vlans
 from ..switch.driver import Family
-from ..switch.drivers.families import FAMILIES
 from ..switch.transport import TransportKind
 from .ironic_conf import networking_options
 from .sections import Section, read_sections, section

@@ -17,10 +17,8 @@ CHOICE = re.compile(r'MODELS\["[\w-]+"\]')
 
 SHARED = (
     "tests/conftest.py",
-    "tests/support/**/*.py",
-    "tests/unit/switch/**/*.py",
-    "tests/unit/verify/**/*.py",
-    "tests/unit/check/test_check_*.py",
+    "tests/harness/**/*.py",
+    "tests/contract/**/*.py",
     "tests/promise/**/*.py",
     "tests/bench/**/*.py",
     "tests/integration/test_conformance.py",

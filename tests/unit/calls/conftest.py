@@ -3,8 +3,8 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.calls.batch import Batch
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.source import Source
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge import converge
-from tests.support.fleet import SWITCH_ID
-from tests.support.rack import DirectTransport, MemoryApi, Rack
+from tests.harness.fleet import SWITCH_ID
+from tests.harness.rack import DirectTransport, MemoryApi, Rack
 
 
 class Api(MemoryApi):

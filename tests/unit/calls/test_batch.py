@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.fleet import (
+from tests.harness.fleet import (
     CLEANING,
     IDLE,
     INSPECTION,

@@ -2,7 +2,7 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.calls import receipts as module
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.calls.call import parse_call
-from tests.support.fleet import access
+from tests.harness.fleet import access
 
 
 @pytest.fixture

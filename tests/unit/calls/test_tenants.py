@@ -4,7 +4,7 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
-from tests.support.fleet import IDLE, SWITCH_ID, access
+from tests.harness.fleet import IDLE, SWITCH_ID, access
 
 
 @pytest.fixture

@@ -6,12 +6,8 @@ import re
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.sieves import shape
-from tests.lab.models import MODELS
-from tests.lab.openconfig.likenesses import LIKE
-from tests.lab.openconfig.netconfd import Netconfd
-from tests.lab.replay import Replay
-from tests.support.checking import (
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.sieves import shape
+from tests.harness.checking import (
     captured,
     check,
     check_rack,
@@ -23,8 +19,12 @@ from tests.support.checking import (
     replayed,
     whole_answers,
 )
-from tests.support.fleet import access, lacp
-from tests.support.rack import DirectTransport, Rack
+from tests.harness.fleet import access, lacp
+from tests.harness.rack import DirectTransport, Rack
+from tests.lab.models import MODELS
+from tests.lab.openconfig.likenesses import LIKE
+from tests.lab.openconfig.netconfd import Netconfd
+from tests.lab.replay import Replay
 
 SECRET = "hunter2"
 SWITCH_WIDE = """\

@@ -9,9 +9,9 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.portnames im
     PortNaming,
     first_namesakes,
 )
+from tests.harness.fleet import access
+from tests.harness.rack import Rack
 from tests.lab.models import DEFAULT_MODEL
-from tests.support.fleet import access
-from tests.support.rack import Rack
 
 NAMINGS = [ANY_FAMILY, PortNaming(), PortNaming(kinds=("ethernet", "eu")), PortNaming(respelling=("Eth", "Ethernet"))]
 SPELLINGS = st.builds(

@@ -11,10 +11,10 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.networks import ro
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.documents import plans
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report import rendering
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.files import synchronise
+from tests.harness.fleet import access
+from tests.harness.routed import Routed, network
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import Site
-from tests.support.fleet import access
-from tests.support.routed import Routed, network
 
 
 def fabric_of(leaves, nodes_per_leaf, **keys):

@@ -7,10 +7,10 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent import from_operations
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.shares import share_out
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.identity import Identity
+from tests.harness.fleet import access
+from tests.harness.rack import Rack
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import Site
-from tests.support.fleet import access
-from tests.support.rack import Rack
 
 
 @pytest.fixture

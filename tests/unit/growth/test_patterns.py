@@ -5,11 +5,11 @@ import re
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node import providers
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.ios import output, status, vlans
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.nxos import status as nxos_status
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ini import sections
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import exports
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.ios import output, status, vlans
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.nxos import status as nxos_status
-from tests.support.backtracking import StepCounter
+from tests.harness.backtracking import StepCounter
 
 # Each pattern, with a text as its start, a character that is repeated, and its end.
 LONG_RUNS = {

@@ -8,11 +8,11 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codec import 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.evidence import NodeEvidence
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.networks import design
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.resolve import resolve
+from tests.harness.fleet import OTHER_SWITCH_ID, access, lacp, trunk
+from tests.harness.rack import Rack, errors
+from tests.harness.site import Site, subnet
+from tests.harness.stacks import shift_cables, stack_with_servers, usable_vlans
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import Site, subnet
-from tests.support.fleet import OTHER_SWITCH_ID, access, lacp, trunk
-from tests.support.rack import Rack, errors
-from tests.support.stacks import shift_cables, stack_with_servers, usable_vlans
 
 CODEC = from_plain.__module__
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.probes import probes_for
-from tests.support.routed import Routed, network
+from tests.harness.routed import Routed, network
 
 
 @pytest.mark.parametrize(("leaves", "others"), [(1, 0), (3, 2), (12, 3)])

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 import yaml
 
+from tests.harness.bonds import PAIRS
+from tests.harness.fleet import OTHER_SWITCH_ID, PROVISIONING, Records, access, lacp, trunk
+from tests.harness.importing import WritableApi, import_switches
+from tests.harness.rack import Rack, errors, only, warnings
 from tests.lab.switch import Neighbour
-from tests.support.bonds import PAIRS
-from tests.support.fleet import OTHER_SWITCH_ID, PROVISIONING, Records, access, lacp, trunk
-from tests.support.importing import WritableApi, import_switches
-from tests.support.rack import Rack, errors, only, warnings
 
 
 def hand_made(model, config="", **variables):

@@ -6,10 +6,10 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet impor
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.fleet import Link
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.cabling import CableMap
+from tests.harness.fleet import SWITCH_ID, access
+from tests.harness.importing import import_switches
+from tests.harness.rack import Rack, only
 from tests.lab.switch import Neighbour
-from tests.support.fleet import SWITCH_ID, access
-from tests.support.importing import import_switches
-from tests.support.rack import Rack, only
 
 STRANGER, GUEST, BOND = "02:00:00:00:00:91", "02:00:00:00:00:92", "02:00:00:00:00:b0"
 

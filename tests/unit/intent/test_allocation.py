@@ -4,7 +4,7 @@ import pytest
 from ansible.errors import AnsibleFilterError
 
 from ansible_collections.rackwire.fabric.plugins.filter.allocate_addresses import allocate_addresses
-from tests.support.routed import Routed, network, profile, subnet, subnet6
+from tests.harness.routed import Routed, network, profile, subnet, subnet6
 
 A, B = "compute:a", "network:b"
 

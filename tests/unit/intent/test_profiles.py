@@ -4,9 +4,9 @@ from ansible_collections.rackwire.fabric.plugins.filter.switch_intent import swi
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import allow_listed
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.source import read_source
-from tests.support.fleet import access, lacp, trunk
-from tests.support.rack import Rack
-from tests.support.routed import Routed, network, profile, subnet, switch_id
+from tests.harness.fleet import access, lacp, trunk
+from tests.harness.rack import Rack
+from tests.harness.routed import Routed, network, profile, subnet, switch_id
 
 
 def carried(fabric, host="tor-1", **options):

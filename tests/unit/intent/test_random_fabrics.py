@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support.routed import Routed, profile, subnet, subnet6, switch_id
+from tests.harness.routed import Routed, profile, subnet, subnet6, switch_id
 
 LEAVES = (1, 2, 3, 4)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.filter.segment_routes import segment_routes
-from tests.support.routed import Routed, network, profile, subnet, subnet6
+from tests.harness.routed import Routed, network, profile, subnet, subnet6
 
 
 def routes(*subnets, **keys):

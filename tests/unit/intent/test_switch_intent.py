@@ -7,7 +7,7 @@ import yaml
 from ansible.errors import AnsibleFilterError
 
 from ansible_collections.rackwire.fabric.plugins.filter.switch_intent import switch_intent
-from tests.support.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
+from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
 
 PHASES = {
     ("idle", 9): "available, deleting, inspect failed, clean failed, rescue failed",

@@ -7,7 +7,7 @@ from ansible_collections.rackwire.fabric.plugins.filter.switch_intent import swi
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.exports import read_exports
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
-from tests.support.fleet import SWITCH_ID, Records, access, lacp
+from tests.harness.fleet import SWITCH_ID, Records, access, lacp
 
 API = [f"api-{kind}-detail.json" for kind in ("nodes", "ports", "portgroups")]
 

@@ -2,8 +2,8 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet, fingerprint
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
-from tests.support.fleet import access, lacp, trunk
-from tests.support.routed import Routed, profile
+from tests.harness.fleet import access, lacp, trunk
+from tests.harness.routed import Routed, profile
 
 
 @pytest.fixture

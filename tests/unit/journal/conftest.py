@@ -1,7 +1,7 @@
 import pytest
 
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import Site
 
 # A change that is worth taking back is a loss, and so is its undo.
 CONSENT = {"max_resets": 4}

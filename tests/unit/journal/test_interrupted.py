@@ -7,10 +7,10 @@ from itertools import count
 
 import pytest
 
+from tests.harness.fleet import access, lacp, trunk
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
 from tests.promise.connections import Connection, Killed, Trouble
-from tests.promise.known.site import Site
-from tests.support.fleet import access, lacp, trunk
 
 
 class Killer(Connection):

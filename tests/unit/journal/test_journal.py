@@ -9,8 +9,8 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.entries import parse_entry
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.files import Journal
+from tests.harness.fleet import access, lacp, trunk
 from tests.lab.switch import Fault
-from tests.support.fleet import access, lacp, trunk
 
 TODAY = datetime.now(UTC).date().isoformat()
 # As version 1 wrote it. Later releases must read it.

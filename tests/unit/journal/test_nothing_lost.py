@@ -9,10 +9,10 @@ from unittest.mock import patch
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import underway
+from tests.harness.fleet import access
+from tests.harness.site import ANY_NUMBER, Site
+from tests.harness.users import ALICE, BOB, acting_as, common_ground, folder
 from tests.lab.models import DEFAULT_MODEL
-from tests.promise.known.site import ANY_NUMBER, Site
-from tests.support.fleet import access
-from tests.support.users import ALICE, BOB, acting_as, common_ground, folder
 
 
 @pytest.fixture

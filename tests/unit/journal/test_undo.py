@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.marker import read_marker
+from tests.harness.fleet import IDLE, access, lacp, trunk
+from tests.harness.site import ANY_NUMBER, Site
 from tests.lab.traps import ODD_TEXTS
-from tests.promise.known.site import ANY_NUMBER, Site
-from tests.support.fleet import IDLE, access, lacp, trunk
 
 
 def undo(site, change="last", **options):

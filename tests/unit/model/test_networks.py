@@ -5,7 +5,7 @@ import yaml
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings import read_settings
-from tests.support.routed import Routed, network, profile, subnet, subnet6
+from tests.harness.routed import Routed, network, profile, subnet, subnet6
 
 TRIPLEO = [
     {

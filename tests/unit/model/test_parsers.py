@@ -7,6 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.cli.sections import parse_sections
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILIES
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.ios import output
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.ios.family import IOS
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.ios.lldp import read_neighbours
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos import statements
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos.bridge import Bridge
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos.family import JUNOS
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos.inheritance import Inheritance
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos.product import Product
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.junos.reader import read_interfaces
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model import (
     marker,
     portnames,
@@ -15,17 +26,6 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.model import (
     vlans,
 )
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.mac import parse_switch_id
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.cli.sections import parse_sections
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.families import FAMILIES
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.ios import output
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.ios.family import IOS
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.ios.lldp import read_neighbours
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos import statements
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.bridge import Bridge
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.family import JUNOS
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.inheritance import Inheritance
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.product import Product
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.drivers.junos.reader import read_interfaces
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import Unreadable
 
 UUID = "9f88308c-da0e-46ef-9f78-9f38794fe4e5"

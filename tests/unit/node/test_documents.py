@@ -18,8 +18,8 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings im
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.rollout.selection import select
+from tests.harness.routed import Routed, network, profile, subnet, subnet6
 from tests.lab.ironic import BIN
-from tests.support.routed import Routed, network, profile, subnet, subnet6
 
 CLOUD_INIT = Path(__file__).parents[3] / ".venv/cloud-init/usr"
 MACS = ["52:54:00:00:00:03", "52:54:00:00:00:04"]

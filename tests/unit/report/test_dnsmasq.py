@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.routed import Routed, network, profile, subnet, subnet6
+from tests.harness.routed import Routed, network, profile, subnet, subnet6
 
 RELAY = {"dhcp_relay": ["10.9.9.9", "fd00:9::9"]}
 

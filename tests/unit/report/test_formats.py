@@ -25,7 +25,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.metrics imp
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.run import Run
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import Diff, PanelPort, SwitchResult
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
-from tests.support.fleet import Records
+from tests.harness.fleet import Records
 
 AWKWARD = 'tor "1"} 5\nrackwire_errors 0 \\n é\\'
 MANUAL = (Path(__file__).parents[3] / "docs/verify.md").read_text()

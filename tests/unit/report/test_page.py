@@ -20,7 +20,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.page import
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.run import Run
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import Diff, PanelPort, SwitchResult
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
-from tests.support.fleet import Records
+from tests.harness.fleet import Records
 
 HOSTILE = """</script><script>document.title='run'</script><img src=x onerror="document.title='run'">{{ 7*7 }}"""
 

@@ -6,8 +6,8 @@ import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.files import synchronise
-from tests.support.fleet import access
-from tests.support.routed import Routed, network, profile
+from tests.harness.fleet import access
+from tests.harness.routed import Routed, network, profile
 
 RELAY = {"dhcp_relay": ["10.9.9.9"]}
 DHCP = "dhcp/dnsmasq.conf"

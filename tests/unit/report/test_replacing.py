@@ -5,7 +5,7 @@ import os
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.files import synchronise, write_atomically
-from tests.support.users import ALICE, BOB, TEAM, acting_as, common_ground, folder
+from tests.harness.users import ALICE, BOB, TEAM, acting_as, common_ground, folder
 
 
 @pytest.fixture(params=["report", "render"])

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.harness.fleet import access, lacp, trunk
+from tests.harness.site import ANY_NUMBER, Site, subnet
 from tests.lab.models import DEFAULT_MODEL as MODEL
-from tests.promise.known.site import ANY_NUMBER, Site, subnet
-from tests.support.fleet import access, lacp, trunk
 
 PORT = MODEL.port(1)
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.harness.fleet import IDLE, SWITCH_ID, Records, access, lacp, trunk
+from tests.harness.rack import Rack, errors, only, warnings
+from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL as MODEL
-from tests.promise.known.site import Site
-from tests.support.fleet import IDLE, SWITCH_ID, Records, access, lacp, trunk
-from tests.support.rack import Rack, errors, only, warnings
 
 NAME, PORT = "metal3~web-01", MODEL.port(1)
 QUARANTINE = {"operation": "disable_port", "switch_id": SWITCH_ID, "port_name": PORT}

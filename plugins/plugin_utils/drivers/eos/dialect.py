@@ -1,0 +1,104 @@
+"""What an EOS switch can be told."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...base.codes import Code
+from ...base.problems import Refusal
+from ...model.gateways import GatewayClaim
+from ...model.vlans import Vlans
+from ...switch.config import ExpressedGateway, Interface, SwitchConfig, WantedInterface
+from ...switch.driver import require_room
+from ..cli.baseline import with_lines
+from ..cli.dialect import CliDialect
+from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_switching
+from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, SHUTDOWN, SWITCHED
+from ..cli.stanza import PortTable, Stanza
+from .gateways import GRAMMAR, LARGEST_MTU, express_gateway
+from .platform import INDIVIDUAL_FALLBACK, Platform
+from .ports import CHANNEL, LONGEST_DESCRIPTION, MLAG, PORTFAST, TABLE, VLAN_ROWS, interface_of
+
+_HIGHEST_NUMBER = 2000  # of a port-channel and of an MLAG, on every release
+_MOST_MEMBERS = 16  # on the smallest models
+
+
+@dataclass(frozen=True)
+class EosDialect(CliDialect):
+    channel_prefix = CHANNEL
+    longest_description = LONGEST_DESCRIPTION
+    svi_grammar = GRAMMAR
+    # A switched port passes frames of this size, whatever its `mtu` says.
+    default_mtu = LARGEST_MTU
+    channel_numbers = range(1, _HIGHEST_NUMBER + 1)
+
+    platform: Platform
+    internal_vlans: Mapping[int, str]  # those that the switch has taken for itself, each with what for
+    takes_interface_mtu: bool
+
+    @property
+    def table(self) -> PortTable:
+        return TABLE
+
+    def shown_table(self, interface: Interface) -> PortTable:
+        return self.platform.defaults.as_shown(TABLE, interface.syntax, is_channel=interface.is_channel)
+
+    def interface_of(self, name: str, stanza: Stanza, config: SwitchConfig) -> Interface:
+        return interface_of(name, stanza, self.platform)
+
+    def ranges(self, names: list[str]) -> list[str]:
+        """Ports with lanes stay single, since a range over those means different things on different models."""
+        plain = ",".join(span for _, span in port_spans(name for name in names if "/" not in name))
+        return [*([f"Ethernet{plain}"] if plain else []), *(name for name in names if "/" in name)]
+
+    def new_vlan(self, vlan: int, existing: int) -> str:
+        if user := self.internal_vlans.get(vlan):
+            # The switch would give the ID up, and interrupt that port to do so.
+            message = f"VLAN {vlan} is missing, and the switch uses that ID internally, for {user}"
+            raise Refusal(Code.VLAN_UNAVAILABLE, message, "Use another VLAN, or move `vlan internal order`.")
+        return ""
+
+    def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
+        require_room(joining, _MOST_MEMBERS)
+        if (wanted.pair_id or 0) > _HIGHEST_NUMBER:
+            message = f"{wanted.pair_id} is too high for an MLAG's ID"
+            raise Refusal(Code.SWITCH_LIMIT, message, f"Store one up to {_HIGHEST_NUMBER}.")
+        current = config.interfaces.get(wanted.name) or interface_of(wanted.name, TABLE.blank, self.platform)
+        stanza: Stanza = current.syntax.having(DESCRIPTION, wanted.description).having(SHUTDOWN, not wanted.enabled)
+        stanza = self._with_vlans(stanza.having(MLAG, wanted.pair_id), current, wanted, parked_vlan(wanted, config))
+        if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
+            stanza = with_channel_group(stanza, wanted, CHANNEL)
+        if wanted.switching and (channel := config.interfaces.get(wanted.parent or "")):
+            stanza = _falling_back_to(stanza, channel.syntax)
+        return interface_of(wanted.name, with_lines(TABLE, stanza, current, wanted), self.platform)
+
+    def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
+        return express_gateway(claim, description, config, self.platform, takes_mtu=self.takes_interface_mtu)
+
+    def _with_vlans(self, stanza: Stanza, current: Interface, wanted: WantedInterface, parked: int) -> Stanza:
+        if wanted.parent:
+            return _without_vlans(stanza) if wanted.edge or wanted.parent != current.parent else stanza
+        if not wanted.switching or (wanted.switching == current.switching and not wanted.edge):
+            return stanza
+        self._require_ungrouped(wanted.switching.vlans - (current.switching.vlans if current.switching else set()))
+        if wanted.switching.extends(current.switching) and not wanted.edge:
+            return stanza.having(ALLOWED_VLANS, wanted.switching.vlans)
+        return with_switching(stanza, wanted.switching, parked).having(PORTFAST, "edge")
+
+    def _require_ungrouped(self, vlans: Vlans) -> None:
+        if grouped := vlans & self.platform.trunk_groups.keys():
+            raise self.platform.trunk_groups[min(grouped)].refusal(frozenset({min(grouped)}))
+
+
+def _without_vlans(member: Stanza) -> Stanza:
+    """A member's own VLANs wake when it leaves its port-channel, also if someone takes it out by hand."""
+    for row in VLAN_ROWS:
+        member = member.having(row, row.default)
+    return member.having(SWITCHED, True)
+
+
+def _falling_back_to(member: Stanza, channel: Stanza) -> Stanza:
+    """A member that forwards by its own lines when it hears no LACP must have those of its port-channel."""
+    if INDIVIDUAL_FALLBACK in channel.others:
+        for row in (*VLAN_ROWS, SWITCHED):
+            member = member.having(row, channel[row])
+    return member

@@ -1,0 +1,82 @@
+"""The port settings of EOS. A port-channel copies nothing to its members, whose own VLAN lines lie dormant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...model.vlans import DEFAULT_VLAN, Vlans
+from ...switch.config import Interface
+from ..cli.baseline import noting_lines
+from ..cli.ports import read_interface
+from ..cli.sections import number
+from ..cli.settings import (
+    ACCESS_VLAN,
+    ALLOWED_VLANS,
+    CHANNEL_GROUP,
+    DESCRIPTION,
+    MODE,
+    MTU,
+    NATIVE_VLAN,
+    SHUTDOWN,
+    SWITCHED,
+    pair_id_setting,
+)
+from ..cli.stanza import PortTable, Setting, Stanza
+from ..cli.traps import barred_by
+from .baseline import LINE_RULES
+from .platform import Platform
+
+CHANNEL = "Port-Channel"
+LONGEST_DESCRIPTION = 254
+_TAGGED_HEADER = 18
+
+MLAG = pair_id_setting("mlag")
+# Its value is edge, network, normal or auto. A bare `spanning-tree portfast` is edge, on a trunk too.
+PORTFAST: Setting[str | None] = Setting(
+    "portfast",
+    "spanning-tree portfast",
+    None,
+    "(edge|network|normal|auto)?",
+    read=lambda text: text or "edge",
+    spell=lambda kind: "" if kind == "edge" else str(kind),
+    shown_last=True,
+)
+VLAN_ROWS: tuple[Setting[Any], ...] = (ACCESS_VLAN, NATIVE_VLAN, ALLOWED_VLANS, MODE)
+_ROWS: tuple[Setting[Any], ...] = (DESCRIPTION, SHUTDOWN, MTU, *VLAN_ROWS, SWITCHED, CHANNEL_GROUP, MLAG, PORTFAST)
+TABLE = PortTable(
+    tuple(replace(row, copied_to_members=False, refused_on_members=False) for row in _ROWS),
+    "   ",
+    line_rules=LINE_RULES,
+    resets_by_default=True,
+)
+
+
+def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
+    return platform.defaults.parse(TABLE, lines, is_channel=name.startswith(CHANNEL))
+
+
+def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
+    interface = platform.defaults.noting_if_untouched(TABLE, noting_lines(TABLE, read_interface(name, stanza, CHANNEL)))
+    if name.startswith("Management"):
+        return replace(interface, switching=None, barred="the management port", is_management=True)
+    return replace(
+        interface,
+        switching=None if interface.parent else interface.switching,
+        fallback_vlans=_fallback_vlans(interface, platform),
+        pair_id=stanza[MLAG],
+        mtu=_switched_mtu(stanza) if stanza[SWITCHED] else interface.mtu,
+        barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
+        is_peer_link=name == platform.peer_link,
+    )
+
+
+def _fallback_vlans(port: Interface, platform: Platform) -> Vlans:
+    """Without the default VLAN, which a member has only for want of any line."""
+    falls_back = port.parent in platform.falling_back
+    return port.switching.vlans - {DEFAULT_VLAN} if falls_back and port.switching else frozenset()
+
+
+def _switched_mtu(stanza: Stanza) -> int | None:
+    """`mtu` bounds only what is routed. `l2 mtu`, which some models have and we never set, counts a tagged header."""
+    frame = number(stanza.others, "l2 mtu #")
+    return frame - _TAGGED_HEADER if frame else None

@@ -1,0 +1,65 @@
+"""The lines that a baseline may hold on Junos. Each is what follows `set interfaces NAME`."""
+
+import re
+from dataclasses import replace
+
+from ...model.baseline import ALWAYS, NUMBER, WORD, Command, LineRules, Place
+from ...switch.config import Interface
+from .secrecy import named
+from .statements import Statement, Statements, under
+from .syntax import FAMILY, link_settings, root_of
+
+_UNIT = " ".join(FAMILY)
+_LINK = "(gig)?ether-options"
+_AGGREGATE = "aggregated-ether-options"
+_MODELLED = re.compile(
+    rf"(description|disable|enable|mtu|native-vlan-id|unit|esi|{_LINK} 802\.3ad"
+    rf"|{_AGGREGATE} lacp (active|passive|system-id|admin-key))( |$)|({_AGGREGATE}( lacp)?)?$"
+)
+
+LINE_RULES = LineRules(
+    (
+        Command(f"{_UNIT} storm-control", WORD, Place.MOVED),
+        Command(f"{_UNIT} recovery-timeout", NUMBER, Place.MOVED),
+        Command(f"{_UNIT} filter (input|output)", WORD, Place.MOVED),
+        Command(f"{_LINK} (no-)?(auto-negotiation|flow-control)", place=Place.PORT),
+        Command(f"{_LINK} (fec|link-mode|speed)", WORD, Place.PORT),
+        Command("(speed|link-mode)", WORD, Place.PORT),
+        Command(f"{_AGGREGATE} lacp periodic", " (fast|slow)", Place.CHANNEL, needs_lacp=True),
+        Command(f"{_AGGREGATE} (no-)?flow-control", place=Place.CHANNEL),
+        Command(f"{_AGGREGATE} minimum-links", NUMBER, Place.CHANNEL),
+        Command(f"{_AGGREGATE} link-speed", WORD, Place.CHANNEL),
+        Command("hold-time", f" up{NUMBER} down{NUMBER}", Place.PORT),
+        Command("(no-)?traps", harmless=ALWAYS),
+    ),
+    advice=(
+        (
+            "bpdu|^(set )?protocols ",
+            "A baseline stays under `interfaces`. For BPDU protection, set `protocols rstp bpdu-block-on-edge`, "
+            "or that of mstp or vstp, once on the switch: it covers every port and port-channel that we make an edge.",
+        ),
+        ("^(set|interfaces) ", "Write only what follows `set interfaces NAME`."),
+    ),
+)
+
+
+def noting_lines(interface: Interface) -> Interface:
+    """Fill in what the planner and the gate need to know of the statements that we do not model."""
+
+    def lines_of(statements: Statements) -> tuple[str, ...]:
+        lines = map(" ".join, under(statements, "interfaces", interface.name))
+        return LINE_RULES.among(lines, is_channel=interface.is_channel)
+
+    own = lines_of(interface.syntax.own)
+    in_effect = (*own, *lines_of(interface.syntax.inherited))
+    risky = frozenset(filter(LINE_RULES.is_risky, in_effect))
+    moving = sorted(map(_spelt, link_settings(interface.name, interface.syntax.own)))
+    of_interface = (_spelt(each) for each in interface.syntax.own if each[0] == "interfaces")
+    unmodelled = (*sorted(line for line in of_interface if not _MODELLED.match(line)), *moving)
+    return replace(interface, other_lines=own, risky_lines=risky, unmodelled=unmodelled, handed_on=frozenset(moving))
+
+
+def _spelt(statement: Statement) -> str:
+    """Without the interface's name, as a baseline has it, so that it reads the same on a port and on its aggregate."""
+    root = root_of(statement) or ()
+    return " ".join((*(root[:-2] if statement[0] == "protocols" else ()), *named(statement)[len(root) :]))

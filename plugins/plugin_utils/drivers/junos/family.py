@@ -1,0 +1,25 @@
+"""The record of Junos."""
+
+from ...model.portnames import PortNaming
+from ...switch.driver import Capability, Family
+from ...switch.transport import TransportKind
+from .baseline import LINE_RULES
+from .checkup import JunosCheckup
+from .driver import JunosDriver
+
+JUNOS = Family(
+    name="Junos",
+    network_os=("junipernetworks.junos.junos", "juniper.device.junos", "junos"),
+    ini_drivers=("netmiko_juniper", "juniper_junos", "junos"),
+    ini_devices={"netconf_openconfig": ("junos",)},
+    transport=TransportKind.NETCONF,
+    # By default its LLDP sends a port's SNMP index.
+    naming=PortNaming(
+        ("fe-", "ge-", "mge-", "xe-", "xle-", "et-", "fte-", "ae"), aliases="[0-9]+", always_numbered=True
+    ),
+    longest_description=200,
+    capabilities=frozenset({Capability.GATEWAYS, Capability.PORT_MTU, Capability.TIMED_COMMIT, Capability.EVPN_PAIR}),
+    driver=JunosDriver,
+    checkup=JunosCheckup,
+    line_rules=LINE_RULES,
+)

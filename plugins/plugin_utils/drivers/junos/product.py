@@ -1,0 +1,44 @@
+"""What differs between Junos models, by the name that a switch gives itself."""
+
+import re
+from dataclasses import dataclass
+
+from ...switch.errors import Unreadable
+from ..netconf import Rpc, text_of
+
+# The models that never had ELS, and two that got it with 13.2.
+_LEGACY_MODELS = re.compile(r"ex(22|32|33|42|45|62|82)\d\d")
+_CONVERTED_MODELS = re.compile(r"qfx3[56]00")
+
+
+@dataclass(frozen=True)
+class Product:
+    els: bool  # Enhanced Layer 2 Software, as opposed to the legacy syntax
+    model: str = ""  # such as qfx5100-48s-6q
+
+    @property
+    def aggregates(self) -> int:
+        if self.els:
+            return 1000
+        return 32 if self.model.startswith("ex2200") else 111
+
+    @property
+    def most_members(self) -> int:
+        if not self.els:
+            return 8
+        return 16 if self.model.startswith("ex4300") else 64
+
+    @property
+    def filters_vxlan_egress(self) -> bool:
+        return not self.model.startswith(("qfx5100", "qfx5110", "qfx5120", "qfx5200"))
+
+
+def read_product(rpc: Rpc) -> Product:
+    # A member or a backup engine that is down adds an error to the others' answers.
+    software = rpc("<get-software-information/>", "Could not connect")
+    model = text_of(software, "product-model").lower()
+    if not model:
+        raise Unreadable("get-software-information", "".join(software.itertext()))
+    release = re.search(r"[0-9]{1,4}\.[0-9]", text_of(software, "junos-version") or text_of(software, "comment"))
+    is_old = release and float(release[0]) < 13.2
+    return Product(not (_LEGACY_MODELS.match(model) or (_CONVERTED_MODELS.match(model) and is_old)), model)

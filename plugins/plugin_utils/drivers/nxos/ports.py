@@ -1,0 +1,113 @@
+"""The port settings of NX-OS. A port-channel copies its VLANs and MTU to its members, but not its spanning tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...switch.config import Interface
+from ..cli.baseline import noting_lines
+from ..cli.ports import read_interface
+from ..cli.settings import (
+    ACCESS_VLAN,
+    ALLOWED_VLANS,
+    CHANNEL_GROUP,
+    DESCRIPTION,
+    MODE,
+    MTU,
+    NATIVE_VLAN,
+    SHUTDOWN,
+    SWITCHED,
+    Description,
+    Lines,
+    pair_id_setting,
+)
+from ..cli.stanza import Flag, Line, PortTable, Setting, Stanza, When
+from ..cli.traps import barred_by, under_native_tagging
+from .baseline import LINE_RULES
+from .platform import Platform
+
+CHANNEL = "port-channel"
+LONGEST_DESCRIPTION = 254
+
+
+@dataclass(frozen=True)
+class _Layer(Flag):
+    """Each layer has its own default state, so a port that is shut only by default would come up on changing it."""
+
+    def change(self, before: Stanza, after: Stanza) -> Iterator[Line]:
+        if before[SHUTDOWN] and after[self]:
+            yield Line(When.SHUT, SHUTDOWN.line(True))
+        yield from super().change(before, after)
+
+
+@dataclass(frozen=True)
+class _Description(Description):
+    """A semicolon between spaces would end the command. Only a description that was set some other way has one."""
+
+    def line(self, value: str) -> str:
+        return re.sub("(?<! ) +;", ";", super().line(value))
+
+
+ONE_COMMAND_DESCRIPTION = _Description(**vars(DESCRIPTION))
+VPC = pair_id_setting("vpc")
+PORT_TYPE: Setting[str | None] = Setting("port_type", "spanning-tree port type", None, "edge( trunk)?|network|normal")
+# A port joins only a port-channel that has the same of these.
+LINK_LINES = Lines(
+    "link", "", frozenset(), "(no )?(speed|duplex|negotiate|flowcontrol|storm-control|medium|priority-flow-control) "
+)
+# A port loses these on joining, so they go to its port-channel, and come back when it leaves.
+CHANNEL_LINES = Lines("channel", "", frozenset(), "spanning-tree (?!port type)|service-policy |(ip|ipv6|mac) port ")
+TABLE = PortTable(
+    (
+        ONE_COMMAND_DESCRIPTION,
+        _Layer(**vars(SWITCHED)),
+        MODE,
+        ACCESS_VLAN,
+        NATIVE_VLAN,
+        ALLOWED_VLANS,
+        PORT_TYPE,
+        CHANNEL_LINES,
+        MTU,
+        LINK_LINES,
+        CHANNEL_GROUP,
+        VPC,
+        replace(SHUTDOWN, copied_to_members=False, shown_last=True),
+    ),
+    indent="  ",
+    # No source settles whether it keeps its port-channel's settings, or goes back to its own.
+    restated_on_leaving=(MODE, ACCESS_VLAN, NATIVE_VLAN, ALLOWED_VLANS, MTU, PORT_TYPE),
+    line_rules=LINE_RULES,
+)
+
+PARKED_IN_STYLE = ", native vlan "
+
+
+def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
+    # A static member's line has no mode.
+    lines = [f"{line} mode on" if line.removeprefix("channel-group ").isdecimal() else line for line in lines]
+    return platform.defaults.parse(TABLE, lines, is_channel=name.startswith(CHANNEL))
+
+
+def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
+    interface = platform.defaults.noting_if_untouched(TABLE, noting_lines(TABLE, read_interface(name, stanza, CHANNEL)))
+    if name.startswith("mgmt"):
+        return replace(interface, switching=None, barred="the management port", is_management=True)
+    type_1 = (stanza[MODE], stanza[ACCESS_VLAN], stanza[NATIVE_VLAN], stanza[MTU], stanza[PORT_TYPE])
+    # The halves of a vPC must agree on this too, and they get it one after the other.
+    guards = {line for line in interface.other_lines if stanza[VPC] and line.startswith("spanning-tree guard ")}
+    return replace(
+        under_native_tagging(interface, platform.native_tagging),
+        risky_lines=interface.risky_lines | guards,
+        pair_id=stanza[VPC],
+        barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
+        is_peer_link="vpc peer-link" in stanza.others,
+        checked_by_pair=type_1 if stanza[VPC] else None,
+        style=_style(interface, stanza),
+    )
+
+
+def _style(interface: Interface, stanza: Stanza) -> str:
+    """The halves of a vPC must agree even on a native VLAN that they do not carry."""
+    style = f"{stanza[MODE]} {stanza[PORT_TYPE] or ''}".strip()
+    is_parked = interface.switching and interface.switching.is_all_tagged and stanza[NATIVE_VLAN] != NATIVE_VLAN.default
+    return f"{style}{PARKED_IN_STYLE}{stanza[NATIVE_VLAN]}" if is_parked else style

@@ -1,0 +1,40 @@
+"""The record of OpenConfig."""
+
+from dataclasses import replace
+from functools import partial
+
+from ...base.variables import Variables
+from ...model.portnames import PortNaming
+from ...switch.driver import Capability, Family
+from ...switch.transport import TransportKind
+from . import options
+from .checkup import OpenConfigCheckup
+from .dialect import LONGEST_DESCRIPTION
+from .driver import OpenConfigDriver
+
+
+def _with_options(family: Family, variables: Variables) -> Family:
+    chosen = options.read_options(variables)
+    return replace(
+        family,
+        naming=PortNaming(respelling=chosen.respelling),
+        capabilities=family.capabilities if chosen.sets_mtu else family.capabilities - {Capability.PORT_MTU},
+        driver=partial(OpenConfigDriver, options=chosen),
+    )
+
+
+OPENCONFIG = Family(
+    name="OpenConfig",
+    network_os=(),
+    driver_name="openconfig",
+    ini_drivers=("netconf-openconfig", "openconfig"),
+    ini_variables=options.ini_variables,
+    transport=TransportKind.NETCONF,
+    naming=PortNaming(),
+    longest_description=LONGEST_DESCRIPTION,
+    capabilities=frozenset({Capability.PORT_MTU, Capability.TIMED_COMMIT}),
+    driver=partial(OpenConfigDriver, options=options.Options()),
+    checkup=OpenConfigCheckup,
+    options=options.NAMES,
+    with_options=_with_options,
+)

@@ -1,0 +1,56 @@
+"""Divides a plan into transactions, each of which fits on a command line."""
+
+from dataclasses import replace
+
+from ...base.codes import Code
+from ...base.problems import Refusal
+from ...switch.plan import Plan
+from .bridge import Bridge
+from .database import spelt
+from .edits import conditions, edits
+
+# Linux takes 128 KiB in one argument, and the shell gets the whole command line as one.
+_LONGEST_TRANSACTION = 100_000
+
+
+def parts(plan: Plan, bridge: Bridge) -> list[Plan]:
+    """A bond changes together with its members, so the bridge is sound after each part.
+
+    Ports that are to be shut come first: the same plan may lift their quarantine from other ports.
+    """
+    filled: list[list[str]] = []
+    room = 0
+    for names in sorted(_groups(plan), key=lambda names: not any(_is_shutting(plan, name) for name in names)):
+        group = _only(plan, names)
+        size = len(spelt([*conditions(group, bridge), *edits(group, bridge)]))
+        if size > _LONGEST_TRANSACTION:
+            message = f"the change of {', '.join(names)} is too large for one command"
+            raise Refusal(Code.SWITCH_LIMIT, message, "Give those ports fewer VLANs first.")
+        if size > room:
+            filled.append([])
+            room = _LONGEST_TRANSACTION
+        filled[-1] += names
+        room -= size
+    return [_only(plan, names) for names in filled]
+
+
+def _groups(plan: Plan) -> list[list[str]]:
+    """The plan's interfaces, with those together that share a Port row before or after."""
+    linked = {name: {name} for name in plan.interfaces}
+    for name, change in plan.interfaces.items():
+        for bond in (side.parent for side in (change.before, change.after) if side and side.parent):
+            group = linked[name] | linked.get(bond, {bond})
+            linked.update(dict.fromkeys(group, group))
+    groups: dict[str, list[str]] = {}
+    for name in plan.interfaces:
+        groups.setdefault(min(linked[name]), []).append(name)
+    return list(groups.values())
+
+
+def _is_shutting(plan: Plan, name: str) -> bool:
+    after = plan.interfaces[name].after
+    return bool(after and not after.enabled)
+
+
+def _only(plan: Plan, names: list[str]) -> Plan:
+    return replace(plan, interfaces={name: plan.interfaces[name] for name in names})

@@ -1,0 +1,35 @@
+"""VLANs that something else owns, and VLANs on a VXLAN leaf."""
+
+import pytest
+
+from tests.harness.fleet import access
+from tests.harness.rack import Rack, errors, only, warnings
+
+
+@pytest.mark.needs("vlan_table")
+def test_without_manage_vlans_a_missing_vlan_stops_its_node_and_no_uplink_changes(model):
+    config = model.vlans(50, 100) + model.trunk_port(model.uplink, None, 50)
+    rack = Rack(model, config, uplinks=model.uplink, manage_vlans="false")
+    rack.ironic.server("served", model.port(1), access(100))
+    rack.ironic.server("stopped", model.port(2), access(200))
+    vlans, result = rack.switch.vlans(), rack.apply()
+    assert "stopped: " in only(errors(result)) and "VLAN 200 is missing, and rackwire_manage_vlans" in errors(result)[0]
+    assert f"{model.uplink} cannot be given VLAN 100: rackwire_manage_vlans is false" in only(warnings(result))
+    assert rack.port(1).untagged == 100 and rack.port(2).untagged != 200
+    assert rack.switch.vlans() == vlans and rack.switch.ports()[model.uplink].tagged == {50}
+
+
+@pytest.mark.needs("vxlan")
+def test_on_a_vxlan_leaf_a_vlan_without_a_vni_is_a_warning(model):
+    rack = Rack(model, model.vxlan_leaf(100))
+    rack.ironic.server("extended", model.port(1), access(100))
+    assert not rack.settle().problems
+    rack.ironic.server("local", model.port(2), access(200))
+    assert "VLAN 200 has no VNI" in only(warnings(rack.settle()))
+    assert rack.port(2).untagged == 200
+
+
+def test_an_uplink_that_is_no_trunk_is_a_warning(model):
+    rack = Rack(model, model.vlans(50) + model.access_port(model.uplink, 50), uplinks=model.uplink)
+    rack.ironic.server("web-01", model.port(1), access(100))
+    assert f"{model.uplink} is no trunk, so VLAN 100 does not leave" in only(warnings(rack.settle()))

@@ -1,4 +1,0 @@
-import pytest
-
-# So that a failed `settle` shows the values that differ.
-pytest.register_assert_rewrite("tests.support.rack")

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support.rack import Rack
-
-
-@pytest.fixture
-def rack(model):
-    return Rack(model, model.spanning_tree() + model.lldp())
