@@ -1,12 +1,15 @@
 """Every use of Ansible's private API, so that a new release of ansible-core can break only this file."""
 
-from collections.abc import Collection
+import os
+import re
+import sys
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleError
-from ansible.executor.task_executor import start_connection
+from ansible.executor.task_executor import TaskExecutor
+from ansible.plugins.loader import connection_loader
 from ansible.utils.vars import load_extra_vars
 
 
@@ -40,15 +43,60 @@ def hosts_matching(action: Any, pattern: str) -> list[str]:
     return [str(host.name) for host in inventory.get_hosts(pattern, ignore_limits=True, ignore_restrictions=True)]
 
 
-def restart_connection(action: Any) -> Path:
-    """Start the persistent connection's helper process anew within a task, and return its socket."""
-    return Path(start_connection(action._play_context, action._connection.get_options(), action._task._uuid))
+class _WithoutHelper:
+    def __get__(self, action: object, action_class: type) -> bool:
+        executor: Any = sys._getframe(1).f_locals.get("self")
+        if not (isinstance(executor, TaskExecutor) and getattr(executor._connection, "force_persistence", False)):
+            return True
+
+        def keep_the_connection(*_: object, **__: object) -> Any:
+            del vars(executor)["_get_connection"]
+            return executor._connection
+
+        vars(executor)["_get_connection"] = keep_the_connection
+        return False
+
+
+def without_helper() -> Any:
+    """A value for an action's `_requires_connection`: it gets its host's connection, but no helper process starts.
+
+    Ansible offers only both or neither: after False, it swaps the connection that it has set up for a local one. So this
+    says False, and skips that one swap. If Ansible asks from another place, it says True, which is only slower.
+    """
+    return _WithoutHelper()
+
+
+class CommandLine:
+    """A `network_cli` plugin of our own, made as Ansible's helper process makes its one, for a single login."""
+
+    def __init__(self, action: Any, timeout: int, options: Mapping[str, object]) -> None:
+        context = action._play_context.copy()
+        context.timeout = timeout
+        self.plugin: Any = connection_loader.get(context.connection, context, os.devnull)  # type: ignore[no-untyped-call]
+        self.plugin.set_options(direct={**action._connection.get_options(), **options})
+
+    def log_in(self) -> Any:
+        """Log in, become and set the terminal up. Returns the channel, which is pylibssh's or paramiko's."""
+        self.plugin._connect()
+        return self.plugin._ssh_shell
+
+    @property
+    def control_codes(self) -> list[re.Pattern[bytes]]:
+        """What the vendor's terminal plugin removes from replies."""
+        return list(self.plugin._terminal.ansi_re)
+
+    def close(self) -> None:
+        # Ansible keeps an SSH session by address and user until it is closed, and would hand it to the next login.
+        ssh, channel = self.plugin.ssh_type_conn, self.plugin._ssh_shell
+        for each in (channel, ssh):
+            with suppress(Exception):
+                each.close()
 
 
 def connect_here(connection: Any) -> Any:
     """Log a NETCONF connection in from this process, and return its ncclient manager.
 
-    It would not do so by itself once its helper process is running, since it then takes itself for connected.
+    It would not do so by itself while another task's helper process is running, since it takes itself for connected.
     """
     connection._connect()
     return connection.manager

@@ -29,6 +29,7 @@ from ..switch.result import SwitchResult
 from ..verify.panel import with_panel
 from .action import Action, Result
 from .fabric import inventory_directory
+from .internals import without_helper
 from .recording import Recorder
 from .surveys import read_surveys
 from .transports import TRANSPORTS
@@ -41,7 +42,7 @@ ASK_FIRST: dict[str, dict[str, Any]] = {"ask_first": {"type": "bool", "default":
 
 
 class SwitchAction(Action):
-    _requires_connection = True
+    _requires_connection = without_helper()
 
     @contextmanager
     def driver(self, settings: Settings) -> Iterator[Driver]:

@@ -1,7 +1,7 @@
 """NETCONF, over Ansible's `netconf` connection.
 
-The session is in the task's own process, and ends with the task. In the connection's helper process, where we cannot
-tune ncclient, each request would wait a tenth of a second before it is sent.
+The session is in the task's own process, and ends with the task. In Ansible's helper process, where we cannot tune
+ncclient, each request would wait a tenth of a second before it is sent.
 """
 
 import logging

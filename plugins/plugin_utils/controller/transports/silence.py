@@ -1,18 +1,52 @@
 """How long a switch may take to answer, and what is said when it does not."""
 
 import re
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ...switch.errors import LoginFailed, SessionLost
 
-COMMAND_TIMEOUT = "persistent_command_timeout"
 _SLOW_FACTOR = 10
 _UNKNOWN_KEY = re.compile("authenticity of host|Unknown host key")
 
 
 def seconds_to_wait(plugin: Any, *, is_slow: bool) -> int:
     """Only slow commands get longer, so that a switch which has gone silent is still noticed soon."""
-    return int(plugin.get_option(COMMAND_TIMEOUT)) * (_SLOW_FACTOR if is_slow else 1)
+    return int(plugin.get_option("persistent_command_timeout")) * (_SLOW_FACTOR if is_slow else 1)
+
+
+class _TimeIsUp(BaseException):
+    """Ansible's plugins would take an ordinary exception for a refused command, and go on to wait for the next."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Interrupt code that has no limit of its own with a TimeoutError. A task's `timeout` shares the one timer."""
+    task_seconds, _ = signal.getitimer(signal.ITIMER_REAL)
+    if 0 < task_seconds <= seconds:
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        raise _TimeIsUp
+
+    task_deadline = time.monotonic() + task_seconds
+    task_handler = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _TimeIsUp:
+        raise TimeoutError(f"it did not answer within {seconds:g} s") from None
+    finally:
+        signal.signal(signal.SIGALRM, task_handler)
+        if task_seconds:
+            signal.setitimer(signal.ITIMER_REAL, max(task_deadline - time.monotonic(), 0.001))
 
 
 def no_answer(failure: Exception, context: Any, *, had_session: bool) -> SessionLost:

@@ -1,104 +1,88 @@
-"""A command line, over `network_cli`."""
+"""A command line. Ansible's `network_cli` logs in, and we then talk on its channel.
 
-import re
-import threading
+The session is in the task's own process, and ends with the task. Ansible's helper process would take longer to start
+than most tasks take, and the plugin sleeps between its reads.
+"""
+
+import logging
 import time
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleError
-from ansible.module_utils.connection import Connection, ConnectionError
+from ansible.utils.display import Display
 
+from ...switch.errors import SessionLost
 from ...switch.transport import QUESTION
-from ..internals import restart_connection
-from .silence import COMMAND_TIMEOUT, no_answer, seconds_to_wait
+from ..internals import CommandLine
+from .channels import CHANNELS
+from .dialogue import PROMPT, Dialogue
+from .silence import no_answer, seconds_to_wait, time_limit
 
-_IDLE_TIMEOUT = "persistent_connect_timeout"
-_SHUTDOWN_SECONDS = 5
-# Alone on its line and at the very end, so that no description or banner passes for it.
-# The name may have a date and a time beside it. The parentheses are for a supervisor, a VRF, maintenance and the mode.
-_CLOCK = r"[0-9:/.\[\]-]{1,24}"
-_PROMPT = rf"(?:\A|[\r\n])(?:{_CLOCK} ){{0,2}}[\w\[][^\s#>()]*(?: {_CLOCK}){{0,2}}(?:\([^)\r\n]+\)){{0,4}}[>#] ?\Z"
+_LOGIN_OPTIONS = {
+    "terminal_stdout_re": [{"pattern": PROMPT}, {"pattern": QUESTION}],
+    # Otherwise it sleeps after every reply, in case the prompt was none.
+    "persistent_buffer_read_timeout": 0,
+    "persistent_log_messages": False,
+}
+_NO_LOG = logging.NullHandler()
+# For the switch to clear the old session away, with its lock, and for a brief outage to pass.
+_SECONDS_BETWEEN_SESSIONS = 1
 
 
 class AnsibleTerminal:
-    """The play's persistent connection, which lives in a helper process that we reach through a socket."""
-
     def __init__(self, action: Any) -> None:
         self.prompt = ""
         self._action = action
-        self._plugin = action._connection
-        self._socket = Path(self._plugin.socket_path)
-        self._session: Any = None
-        self._has_answered = False
-        self._is_patient = False
-        self._is_over = threading.Event()
+        self._command_line: CommandLine | None = None
+        self._dialogue: Dialogue | None = None
+        self._loss: SessionLost | None = None
 
     def send(self, request: str, *, is_slow: bool = False) -> str:
+        if self._loss:
+            # A new session would be in another mode and hold no lock, so only `reconnect` allows one.
+            raise self._loss
+        had_session = self._dialogue is not None
         try:
-            if self._session is None:
-                self._log_in()
-            self._set_patience(is_slow)
-            reply = self._exchange(request)
-        except (ConnectionError, AnsibleError) as failure:
-            raise no_answer(failure, self._action._play_context, had_session=self._has_answered) from None
-        self._has_answered = True
+            self._dialogue = self._dialogue or self._log_in()
+            reply = self._dialogue.exchange(request, seconds_to_wait(self._action._connection, is_slow=is_slow))
+        # The failures of the plugins, pylibssh, paramiko and the socket have no other base in common.
+        except Exception as failure:
+            # A late reply must never pass for the next line's.
+            self.release()
+            loss = no_answer(failure, self._action._play_context, had_session=had_session)
+            self._loss = loss if had_session else None
+            raise loss from None
+        self.prompt = self._dialogue.prompt
         return reply
 
     def reconnect(self) -> None:
-        """Do what `meta: reset_connection` and a second task would, without giving up our turn on the switch."""
-        self.prompt = ""
-        self._is_over.set()
-        self._session, self._has_answered, self._is_patient = None, False, False
-        with suppress(ConnectionError):
-            Connection(str(self._socket)).close()
-        deadline = time.monotonic() + _SHUTDOWN_SECONDS
-        while self._socket.exists() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        self._socket.unlink(missing_ok=True)
+        self.release()
+        self._loss = None
+        time.sleep(_SECONDS_BETWEEN_SESSIONS)
 
     def release(self) -> None:
-        self._is_over.set()
-        if self._session:
-            with suppress(ConnectionError):
-                self._set_patience(False)
+        """End the session, and with it any lock of its own."""
+        if self._command_line:
+            self._command_line.close()
+        self.prompt, self._command_line, self._dialogue = "", None, None
 
-    def _set_patience(self, is_patient: bool) -> None:
-        if is_patient != self._is_patient:
-            self._session.set_option(COMMAND_TIMEOUT, seconds_to_wait(self._plugin, is_slow=is_patient))
-            self._is_patient = is_patient
+    def _log_in(self) -> Dialogue:
+        # With no handler at all, Python would print paramiko's tracebacks to the terminal.
+        logging.getLogger().addHandler(_NO_LOG)
+        seconds = seconds_to_wait(self._action._connection, is_slow=False)
+        self._command_line = CommandLine(self._action, seconds, _LOGIN_OPTIONS)
+        plugin = self._command_line.plugin
+        try:
+            with time_limit(seconds):
+                channel = self._command_line.log_in()
+        finally:
+            self._show_messages(plugin)
+        prompt = plugin.get_prompt().decode(errors="surrogateescape").strip()
+        return Dialogue(CHANNELS[plugin.ssh_type](channel), prompt, self._command_line.control_codes)
 
-    def _log_in(self) -> None:
-        if not self._socket.exists():
-            self._socket = restart_connection(self._action)
-        session: Any = Connection(str(self._socket))
-        session.set_option("terminal_stdout_re", [{"pattern": _PROMPT}, {"pattern": QUESTION}])
-        # Otherwise it sleeps after every reply, in case the prompt was none.
-        session.set_option("persistent_buffer_read_timeout", 0)
-        session.get_prompt()
-        # The terminal plugin misses some refusals, and takes `not found` in a description for one: the driver judges.
-        session.set_option("terminal_stderr_re", [{"pattern": "(?!)"}])
-        self._session, self._is_over = session, threading.Event()
-        threading.Thread(target=self._keep_helper_awake, args=(session, self._is_over), daemon=True).start()
-
-    def _keep_helper_awake(self, session: Any, is_over: threading.Event) -> None:
-        """The helper exits when idle, as while we wait for Ironic, and our session and its lock end with it.
-
-        A longer idle timeout would prevent that too, but then a killed run's lock would keep the next run out.
-        """
-        with suppress(ConnectionError):
-            while not is_over.wait(max(self._plugin.get_option(_IDLE_TIMEOUT), 1) / 4):
-                session.get_option(_IDLE_TIMEOUT)
-
-    def _exchange(self, request: str) -> str:
-        self.prompt = ""
-        *lines, last = self._session.send_command(command=request, strip_prompt=False).split("\n")
-        if re.search(QUESTION, last):
-            lines.append(last)
-        elif re.search(_PROMPT, last):
-            self.prompt = last
-        else:
-            raise ConnectionError("the reply stopped short")
-        # The plugin drops the echo only if it is exact, which it is not for a long line or a control character.
-        return "\n".join(lines[1:] if lines and lines[0].split()[:1] == request.split()[:1] else lines)
+    def _show_messages(self, plugin: Any) -> None:
+        """The plugin keeps its warnings and its verbose output for someone else to show."""
+        for level, message in plugin.pop_messages():
+            if level == "warning":
+                Display().warning(message)
+            elif set(level) == {"v"}:
+                Display().verbose(message, host=self._action._play_context.remote_addr, caplevel=len(level) - 1)
