@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -64,6 +64,23 @@ def without_helper() -> Any:
     says False, and skips that one swap. If Ansible asks from another place, it says True, which is only slower.
     """
     return _WithoutHelper()
+
+
+class _BeforeEachFork:
+    def __init__(self, prepare: Callable[[Mapping[str, object]], None]) -> None:
+        self._prepare = prepare
+
+    def __get__(self, action: object, action_class: type) -> bool:
+        self._prepare(sys._getframe(1).f_locals.get("task_vars") or {})
+        return False
+
+
+def before_each_fork(prepare: Callable[[Mapping[str, object]], None]) -> Any:
+    """A value for an action's `BYPASS_HOST_LOOP`, which is False, but first prepares with the host's raw variables.
+
+    Ansible's main process reads that just before it forks for a host, and runs no other code of an action's.
+    """
+    return _BeforeEachFork(prepare)
 
 
 class CommandLine:

@@ -29,7 +29,8 @@ from ..switch.result import SwitchResult
 from ..verify.panel import with_panel
 from .action import Action, Result
 from .fabric import inventory_directory
-from .internals import without_helper
+from .internals import before_each_fork, without_helper
+from .preloading import preload_connection
 from .recording import Recorder
 from .surveys import read_surveys
 from .transports import TRANSPORTS
@@ -43,6 +44,7 @@ ASK_FIRST: dict[str, dict[str, Any]] = {"ask_first": {"type": "bool", "default":
 
 class SwitchAction(Action):
     _requires_connection = without_helper()
+    BYPASS_HOST_LOOP = before_each_fork(preload_connection)
 
     @contextmanager
     def driver(self, settings: Settings) -> Iterator[Driver]:
