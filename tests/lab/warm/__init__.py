@@ -1,8 +1,8 @@
 """Starts the tests' hundreds of Ansible processes with the libraries already imported, which is half of their time.
 
-`ansible-playbook` and the connection helper are started as always. `on_path/sitecustomize.py` then has `server` run the
-same script in a fork of itself, with the caller's arguments, folder, environment and streams. Ansible and the
-collections are still imported by each run, so that each reads its own configuration.
+`ansible-playbook`, and the connection helper of the vendors' modules, are started as always. `on_path/sitecustomize.py`
+then has `server` run the same script in a fork of itself, with the caller's arguments, folder, environment and streams.
+Ansible and the collections are still imported by each run, so that each reads its own configuration.
 
 Two things differ from a cold start: the script is no child of its caller, and all runs share one seed for hashes. A
 test that depends on either adds COLD to its environment. Setting that variable for pytest makes every start cold.

@@ -19,7 +19,8 @@ import yaml
 
 LIBRARIES = (
     *("jinja2.nativetypes", "cryptography.hazmat.primitives.kdf.pbkdf2", "multiprocessing.queues"),
-    *("openstack.config", "paramiko", "ncclient.manager", "lxml.etree", "pylibsshext.session"),
+    *("keystoneauth1.identity", "keystoneauth1.loading", "dogpile.cache", "platformdirs", "netaddr", "jmespath"),
+    *("paramiko", "ncclient.manager", "lxml.etree", "pylibsshext.session"),
 )
 _FOLDER = Path.cwd()
 
@@ -84,7 +85,11 @@ def main():
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
-    # In every process, Ansible would compile each collection's source again, and parse its own long table of redirects.
+    # Otherwise a second checkout that shares this Python would test the first one's collection.
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    # The product keeps its own bytecode, as it does for a user.
+    sys.dont_write_bytecode = False
+    # In every process, Ansible would compile the other collections again, and parse its own long table of redirects.
     builtins.compile = kept_for("._collection_finder", compile)
     yaml.load = kept_for("._collection_meta", yaml.load)
     gc.set_threshold(100_000)
