@@ -39,7 +39,7 @@ soak: setup
 packaging: setup
 	$(BIN)/pytest tests/packaging
 
-# PARTS picks some of: change no_change driver render growth
+# PARTS picks some of: change no_change driver untuned harder render growth
 bench: setup
 	$(INSTALL) --python .venv/ironic --requirement requirements/bench/generic-switch.txt
 	$(BIN)/python -W ignore -m tests.bench $(PARTS)

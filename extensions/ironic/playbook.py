@@ -21,6 +21,7 @@ PLAYBOOK = "rackwire.fabric.answer_calls"
 _LONGEST_RUN = 900
 _ENDS = ("runner_on_ok", "runner_on_failed", "runner_on_unreachable")
 _DEFAULTS = {
+    # How long a NETCONF login waits for a silent switch.
     "ANSIBLE_PERSISTENT_CONNECT_TIMEOUT": "10",
     # Otherwise a broken source is a warning, and its policy is silently missing.
     "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",

@@ -12,8 +12,8 @@ from ...plugins.plugin_utils.base.problems import Refusal
 from ...plugins.plugin_utils.calls.call import Answer
 
 Arguments = Mapping[str, object]
-# Nodes that are started together call within moments of each other, and a run takes seconds.
-_GATHERING_SECONDS = 0.2
+# Nodes that are started together call within moments of each other, so a run waits briefly for a lull in the calls.
+_LULL_SECONDS, _MOST_WAITS = 0.04, 5
 _SILENCE_SECONDS = 30
 
 
@@ -45,7 +45,7 @@ class SwitchQueue:
 
     def _work(self) -> None:
         while True:
-            time.sleep(_GATHERING_SECONDS)
+            self._gather()
             with self._lock:
                 batch = [(call, answer) for call, answer in self._waiting if answer.set_running_or_notify_cancel()]
                 self._waiting = []
@@ -60,6 +60,13 @@ class SwitchQueue:
             else:
                 for (_, answer), result in zip(batch, answers, strict=True):
                     answer.set_result(result)
+
+    def _gather(self) -> None:
+        for _ in range(_MOST_WAITS):
+            calls = len(self._waiting)
+            time.sleep(_LULL_SECONDS)
+            if len(self._waiting) == calls:
+                return
 
     def _answer(self, calls: list[Arguments]) -> list[Answer]:
         # The conductor goes on to a node's other ports after a failed reset, and each would wait as long.

@@ -9,6 +9,7 @@ from ..plugin_utils.calls.batch import Batch
 from ..plugin_utils.calls.lookup import impatient
 from ..plugin_utils.controller.action import Result, plain
 from ..plugin_utils.controller.fabric import gather
+from ..plugin_utils.controller.preloading import preload_ironic_client
 from ..plugin_utils.controller.surveys import read_surveys
 from ..plugin_utils.controller.switch_action import ASK_FIRST, SwitchAction
 from ..plugin_utils.intent.settings import Settings
@@ -20,6 +21,8 @@ from ..plugin_utils.switch.result import SwitchResult
 _SILENT_SECONDS = 9
 # The conductor waits 120 s. For the switches that are not read, the gate goes by what Ironic asks of them.
 _MOST_OTHERS = 4
+
+preload_ironic_client()
 
 
 class ActionModule(SwitchAction):

@@ -1,6 +1,8 @@
 """24 access and 24 trunk ports, 8 of the trunks in 4 port-channels, on a blank switch.
 
-A family is measured if this package has a module of its name. That module has `comparisons`, which gives its rows.
+A family is measured if this package has a module of its name. That module has its MODEL and LABEL, `interfaces`
+for the resource modules, and the target TIMES_FASTER. It may have a BLANK configuration, and the targets
+MOST_COMMANDS and TIMES_FASTER_THAN_UNTUNED.
 """
 
 from dataclasses import dataclass
@@ -8,13 +10,15 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from tests.bench.measure import medians, timed
+from tests.bench.measure import Row, faster, medians, timed
 from tests.harness.fleet import SETTINGS, SWITCH_ID, access, lacp, trunk
 from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES
 from tests.lab.project import Project
 
 TENANTS, TAGGED = (100, 101, 102, 103), (200, 201, 202)
+# Otherwise network_cli sleeps for 0.1 s after each command. NETCONF has no such setting.
+TUNED = {"ansible_buffer_read_timeout": 0}
 
 
 def four_tenants(model):
@@ -24,11 +28,6 @@ def four_tenants(model):
     singles += [([port], trunk(TENANTS[n % 4], *TAGGED)) for n, port in enumerate(ports[24:40])]
     bonds = [(ports[40 + 2 * n : 42 + 2 * n], lacp(trunk(TENANTS[n], *TAGGED))) for n in range(4)]
     return [(f"node-{n:02}", *node) for n, node in enumerate(singles + bonds)]
-
-
-def a_vlan_for_each_port(model):
-    """48 access ports, no two of which can share a command."""
-    return [(f"node-{n:02}", [model.port(number)], access(100 + n)) for n, number in enumerate(model.port_numbers[:48])]
 
 
 def enrol(ironic, nodes):
@@ -101,16 +100,24 @@ class Side:
         return seconds
 
 
-def against_their_defaults(directory, ironic, runs, model, interfaces, config=""):
-    """Our seconds and those of the resource modules, for the four tenants."""
-    nodes = four_tenants(model)
+def measured_families():
+    return [import_module(f"tests.bench.{family}") for family in FAMILIES if find_spec(f"tests.bench.{family}")]
+
+
+def sides(directory, ironic, family, nodes, variables, latency=0.0):
+    """Ours, and the resource modules with these variables."""
     enrol(ironic, nodes)
-    playbooks = ("apply_switches", resource_modules(model, nodes, interfaces))
-    return medians(runs, *(Side(directory, ironic, model, nodes, playbook, config) for playbook in playbooks))
+    playbooks = ("apply_switches", resource_modules(family.MODEL, nodes, family.interfaces, **variables))
+    blank = getattr(family, "BLANK", "")
+    return [Side(directory, ironic, family.MODEL, nodes, playbook, blank, latency) for playbook in playbooks]
 
 
 def compare(directory, runs):
     with running_ironic(directory / "ironic") as ironic:
-        for family in FAMILIES:
-            if find_spec(f"tests.bench.{family}"):
-                yield from import_module(f"tests.bench.{family}").comparisons(directory, ironic, runs)
+        for family in measured_families():
+            ours, theirs = sides(directory, ironic, family, four_tenants(family.MODEL), TUNED)
+            work = f"The change, {family.LABEL}, against the tuned resource modules"
+            yield faster(work, *medians(runs, ours, theirs), family.TIMES_FASTER)
+            if most := getattr(family, "MOST_COMMANDS", None):
+                counts = str(ours.commands), str(theirs.commands)
+                yield Row("The same, in commands sent", *counts, "", f"under {most}", ours.commands < most)

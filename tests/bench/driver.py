@@ -6,9 +6,24 @@ from itertools import count
 from tests.bench.measure import faster, medians
 from tests.harness.fleet import PROVISIONING, SETTINGS, SWITCH_ID, access
 from tests.lab.models import DEFAULT_MODEL
-from tests.lab.networking import CONDUCTOR_VLANS, running_site
+from tests.lab.networking import CONDUCTOR_VLANS, PATIENCE, running_site
 from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
+
+# The lab's own wait looks every 0.4 s, which is too coarse for a time of a few seconds.
+_POLL_SECONDS = 0.05
+
+
+def _deploy(ironic, name):
+    """Ask for a deployment, and give the node once the conductor has let go of it."""
+    ironic.call("PUT", f"nodes/{name}/states/provision", {"target": "active"})
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+        node = ironic.call("GET", f"nodes/{name}?fields=provision_state,reservation,last_error")
+        if not node["reservation"] and node["provision_state"] != "deploying":
+            return node
+    raise TimeoutError(f"{name} is still deploying")
 
 
 def compare(directory, runs):
@@ -38,7 +53,7 @@ def compare(directory, runs):
                 for port in ports:
                     site.ironic.add_port(node, SWITCH_ID, port, access(100))
                 started = time.perf_counter()
-                ended = site.request(node["name"], "active")
+                ended = _deploy(site.ironic, node["name"])
                 seconds = time.perf_counter() - started
                 assert ended["provision_state"] == "wait call-back", ended["last_error"]
                 assert all(switch.ports()[port].vlans == {vlan} for port in ports)
@@ -47,4 +62,4 @@ def compare(directory, runs):
             return run
 
         times = medians(runs, side(ours, PROVISIONING), side(theirs, CONDUCTOR_VLANS["provisioning"]))
-        yield faster("One node's change of phase, against Ironic's generic-switch driver", *times, 1)
+        yield faster("One node's change of phase, against Ironic's generic-switch driver", *times, 6)

@@ -1,10 +1,11 @@
 """The change on EOS, against the vendor's resource modules."""
 
-from tests.bench.change import against_their_defaults
-from tests.bench.measure import faster
 from tests.lab.models import MODELS
 
 MODEL = MODELS["eos"]
+LABEL = "EOS"
+TIMES_FASTER = 3.5
+TIMES_FASTER_THAN_UNTUNED = 7
 
 
 def interfaces(channel, ports, mode, vlans):
@@ -13,8 +14,3 @@ def interfaces(channel, ports, mode, vlans):
     switched = [{"name": channel or ports[0], "mode": mode, **vlans}]
     members = [{"member": port, "mode": "active"} for port in ports]
     return switched, [{"name": channel, "members": members}] if channel else []
-
-
-def comparisons(directory, ironic, runs):
-    times = against_their_defaults(directory, ironic, runs, MODEL, interfaces)
-    yield faster("The change, EOS, against the resource modules", *times, 7)

@@ -26,12 +26,12 @@ def compare(directory, runs):
             assert not run.changed
             return seconds
 
-        for count, label in ((1, "1 switch"), (50, "50 switches")):
+        for count, label, target in ((1, "1 switch", 1), (50, "50 switches", 0.5)):
             while len(project.switches) < count:
                 _add_rack(ironic, project)
             timed(project, "apply_switches")
             times = medians(runs, ours, lambda: timed(project, [ONLY_READ])[0])
-            yield slower(f"No change, {label}, against only reading", *times, 1.25)
+            yield slower(f"No change, {label}, against only reading", *times, target)
 
 
 def _add_rack(ironic, project):

@@ -9,8 +9,8 @@ from tests.lab.ironic import daemon
 from tests.lab.project import BIN
 from tests.lab.warm import COLD
 
-# The connection's daemon has a process group of its own, and keeps its session until it has been idle this long.
-IDLE_SECONDS = 8
+# Ansible's helper process would end a session that has been idle this long.
+IDLE_SECONDS = 2
 
 
 def kill_with_its_workers(playbook):

@@ -1,4 +1,4 @@
-"""How long Ansible's connection helper keeps a command line's session, and with it the switch's lock."""
+"""How long a command line's session lasts, and with it the switch's lock."""
 
 import time
 
@@ -17,9 +17,12 @@ def test_a_session_outlasts_a_slow_ironic_but_not_its_killed_run(site, ironic):
     def keep_it_waiting():
         wait_until(lambda: switch.logins, "the run to log in")
         with ironic.frozen():
-            time.sleep(IDLE_SECONDS + 4)
+            time.sleep(IDLE_SECONDS + 2)
             assert switch.lock.holder and switch.ports()[model.port(1)].vlans == {1}
 
-    kill_apply_switches(site, switch, lambda: switch.ports()[model.port(1)].vlans == {100}, keep_it_waiting)
-    assert switch.logins == 1 and switch.lock.holder
+    def is_changed_under_lock():
+        return switch.lock.holder and switch.ports()[model.port(1)].vlans == {100}
+
+    kill_apply_switches(site, switch, is_changed_under_lock, keep_it_waiting)
+    assert switch.logins == 1
     wait_until(lambda: not switch.lock.holder, "the killed run's lock to end")

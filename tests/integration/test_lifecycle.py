@@ -52,11 +52,9 @@ def test_a_node_with_a_bond_and_a_plain_port_goes_through_its_phases(site, ironi
         assert run.code == 0 and run.count("changed") == len(models), run.output
         assert f"{', '.join(map(str, models))}: nothing to change" in run.output.rpartition("Summary]")[2]
         for model, switch in switches.items():
-            # A run's plays share a command line, and have a NETCONF session each. OpenSSH keeps its own between runs.
+            # Each play has a session of its own, but OpenSSH keeps one between runs.
             # Among several switches, one that changes has another, in which it is surveyed.
-            logins = (
-                2 + (len(models) > 1) + model.can("resource_modules") if model.connection.endswith("netconf") else 1
-            )
+            logins = 2 + (len(models) > 1) + model.can("resource_modules")
             assert switch.saves == step and (switch.logins == step * logins or model.connection == "ssh"), model
             assert_ports(model, switch, vlan, run)
 

@@ -34,14 +34,14 @@ class _Login(asyncssh.SSHServer):
 
 
 @contextmanager
-def serving(switch, port=0, host="127.0.0.1"):
-    """Serve the switch from a background thread, and yield the TCP port.
+def serving(switch, port=0, host="127.0.0.1", **options):
+    """Serve the switch from a background thread, and yield the TCP port. `options` are asyncssh's, such as keys.
 
     A login to a switch that runs programs is a login to this machine. So such a switch listens only on loopback, and
     takes no password, but only a key that is made now: see KEY_FILES.
     """
     if not switch.runs_programs:
-        with _listening(switch, port, host) as port:
+        with _listening(switch, port, host, **options) as port:
             yield port
         return
     if not ip_address(host).is_loopback:
@@ -50,7 +50,7 @@ def serving(switch, port=0, host="127.0.0.1"):
     authorized = asyncssh.import_authorized_keys(key.export_public_key().decode())
     with (
         TemporaryDirectory(prefix="rackwire-key-") as folder,
-        _listening(switch, port, host, authorized_client_keys=authorized) as port,
+        _listening(switch, port, host, authorized_client_keys=authorized, **options) as port,
     ):
         KEY_FILES[port] = path = Path(folder, "key")
         path.touch(mode=0o600)
@@ -64,13 +64,13 @@ def serving(switch, port=0, host="127.0.0.1"):
 @contextmanager
 def _listening(switch, port, host, **options):
     connections = []
+    options.setdefault("server_host_keys", [asyncssh.generate_private_key("ecdsa-sha2-nistp256")])
 
     async def listen():
         return await asyncssh.listen(
             host,
             port,
             server_factory=lambda: _Login(switch, connections),
-            server_host_keys=[asyncssh.generate_private_key("ecdsa-sha2-nistp256")],
             process_factory=switch.serve,
             encoding=None,
             line_editor=False,

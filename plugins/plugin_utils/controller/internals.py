@@ -60,8 +60,8 @@ class _WithoutHelper:
 def without_helper() -> Any:
     """A value for an action's `_requires_connection`: it gets its host's connection, but no helper process starts.
 
-    Ansible offers only both or neither: after False, it swaps the connection that it has set up for a local one. So this
-    says False, and skips that one swap. If Ansible asks from another place, it says True, which is only slower.
+    Ansible offers only both or neither: after False, it swaps the connection that it has set up for a local one. So
+    this says False, and skips that one swap. If Ansible asks from another place, it says True, which is only slower.
     """
     return _WithoutHelper()
 

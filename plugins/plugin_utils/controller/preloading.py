@@ -1,9 +1,11 @@
 """Work that is done once in Ansible's main process, instead of in each process that it forks for a task and a host."""
 
 import gc
-from collections.abc import Mapping
-from contextlib import suppress
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 from ansible.plugins.loader import cliconf_loader, connection_loader, netconf_loader, terminal_loader
@@ -16,13 +18,30 @@ _VENDOR_LOADERS: dict[str, tuple[Any, ...]] = {
 
 
 def preload_ironic_client() -> None:
-    """Import the OpenStack libraries, on which every switch that is about to change would else spend half a second."""
+    """Import the OpenStack libraries, on which every switch that is about to change would else spend 0.2 s."""
     # What has been imported lives as long as the process. To search it for garbage would slow each fork, and the exit.
     gc.freeze()
-    # If they are missing, the task that needs them says so.
-    with suppress(ImportError):
+    # After a failure, the task that needs them imports them in the usual way, and says what is missing.
+    with suppress(Exception), _openstack_without_its_services():
         from ..ironic import session  # noqa: F401
     gc.freeze()
+
+
+@contextmanager
+def _openstack_without_its_services() -> Iterator[None]:
+    """Meanwhile, `openstack.config` can be imported without the 500 modules that its package would bring.
+
+    Afterwards Python knows nothing of that copy, so another plugin that imports `openstack` gets all of it.
+    """
+    if "openstack" in sys.modules or not (spec := find_spec("openstack")):
+        yield
+        return
+    sys.modules["openstack"] = module_from_spec(spec)
+    try:
+        yield
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] == "openstack"]:
+            del sys.modules[name]
 
 
 def preload_connection(variables: Mapping[str, object]) -> None:

@@ -17,7 +17,8 @@ class EosSwitch(CliSwitch):
     A `release` before 4.32 shows a running commit timer in the older way. Without `has_l2_mtu` it lacks that command,
     as many platforms do, and without `has_interface_mtu` it takes `mtu` only under `interface defaults`. A modular
     switch names its `supervisor` in the prompt, and `prompt_with_time` adds the time. Without `privileged`, a login
-    starts at `>`. `extra_ports` are full names, such as the other lanes of a breakout cable.
+    starts at `>`, and `enable` asks for any `enable_password`. `extra_ports` are full names, such as the other lanes of
+    a breakout cable.
     """
 
     hardware = "DCS-7050SX3-48YC8"
@@ -34,6 +35,7 @@ class EosSwitch(CliSwitch):
         supervisor=None,
         prompt_with_time=None,
         privileged=True,
+        enable_password=None,
         extra_ports=(),
     ):
         super().__init__(model, hostname)
@@ -44,6 +46,7 @@ class EosSwitch(CliSwitch):
         self.supervisor = supervisor
         self.prompt_with_time = prompt_with_time  # for strftime, with braces for the name
         self.privileged = privileged
+        self.enable_password = enable_password
         self.port_names = (*PORTS, *extra_ports, MANAGEMENT_PORT)
         self.config = factory_config(hostname, self.port_names)
         self.sessions = ConfigSessions(self)

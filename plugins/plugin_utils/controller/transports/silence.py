@@ -5,11 +5,13 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 from ...switch.errors import LoginFailed, SessionLost
 
 _SLOW_FACTOR = 10
+_SECONDS_BETWEEN_ALARMS = 0.1
 _UNKNOWN_KEY = re.compile("authenticity of host|Unknown host key")
 
 
@@ -30,20 +32,21 @@ def time_limit(seconds: float) -> Iterator[None]:
         yield
         return
 
-    def interrupt(*_: object) -> None:
-        raise _TimeIsUp
+    def interrupt(_signal: int, frame: FrameType | None) -> None:
+        # libssh logs from C, where an exception would be printed and dropped. The next alarm will do.
+        if not frame or frame.f_globals.get("__name__") != "logging":
+            raise _TimeIsUp
 
     task_deadline = time.monotonic() + task_seconds
     task_handler = signal.signal(signal.SIGALRM, interrupt)
     try:
-        try:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_REAL, seconds, _SECONDS_BETWEEN_ALARMS)
+        yield
+        signal.setitimer(signal.ITIMER_REAL, 0)
     except _TimeIsUp:
         raise TimeoutError(f"it did not answer within {seconds:g} s") from None
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, task_handler)
         if task_seconds:
             signal.setitimer(signal.ITIMER_REAL, max(task_deadline - time.monotonic(), 0.001))

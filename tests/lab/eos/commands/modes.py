@@ -2,7 +2,7 @@
 
 Sources: arista.eos (what its plugins send; issue 375: `end` is an error outside configuration mode); the 7160's records
 (the end of the warning under a commit timer); notes on cEOS 4.35 (the answer to `write memory`).
-Unverified: the start of that warning.
+Unverified: the start of that warning; that `enable` gives up after one wrong password.
 """
 
 from typing import NamedTuple
@@ -26,7 +26,15 @@ unsupported("config", "arp errdisable sflow")
 
 @command("exec", "enable")
 def enable(session):
-    if session.mode == "user":
+    def check(password):
+        if password == session.switch.enable_password:
+            session.enter("exec")
+        else:
+            session.say("% Bad secret")
+
+    if session.mode == "user" and session.switch.enable_password:
+        session.ask("Password: ", check)
+    elif session.mode == "user":
         session.enter("exec")
 
 
