@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import socket
 import sys
 
@@ -80,7 +81,9 @@ class Cases:
         assert run.code == 0 and "Traceback" not in run.output, run.output
         assert "local domain socket" not in run.output, "a helper process was started"
         met = {path.stem: path.read_text().splitlines() for path in self.project.directory.glob("*.met")}
-        assert SECRET not in run.output + json.dumps(met) + (self.project.directory / "ansible.log").read_text()
+        log = (self.project.directory / "ansible.log").read_text()
+        assert SECRET not in run.output + json.dumps(met) + log
+        assert set(re.findall(r" p=\d+ u=\S+ n=(\S+)", log)) == {"ansible"}, "a library wrote to the log from a fork"
         return met
 
 

@@ -4,7 +4,6 @@ The session is in the task's own process, and ends with the task. In Ansible's h
 ncclient, each request would wait a tenth of a second before it is sent.
 """
 
-import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -15,6 +14,7 @@ from typing import Any, TypeVar
 from ansible.module_utils.basic import missing_required_lib
 
 from ..internals import connect_here, has_vendor_plugin
+from .logs import stop_logging
 from .silence import no_answer, seconds_to_wait
 
 _POLL_SECONDS = 0.005
@@ -64,7 +64,9 @@ class AnsibleNetconf:
 
     def _log_in(self) -> Any:
         self._require_libraries()
-        _tune_libraries()
+        stop_logging()
+        # ncclient sends a request only when its wait for input has run out.
+        import_module("ncclient.transport.session").TICK = _POLL_SECONDS  # type: ignore[attr-defined]
         # Some steps of paramiko's login have no time limit of their own.
         with ThreadPool(1) as pool:
             login = pool.apply_async(connect_here, [self._plugin])
@@ -90,13 +92,3 @@ class AnsibleNetconf:
             if "rpc-error" in str(failure):
                 return str(failure)
             raise
-
-
-def _tune_libraries() -> None:
-    """Both changes last only as long as the task's process."""
-    # ncclient sends a request only when its wait for input has run out.
-    import_module("ncclient.transport.session").TICK = _POLL_SECONDS  # type: ignore[attr-defined]
-    # Their logs would put tracebacks on the terminal, and the switch's whole configuration in Ansible's log.
-    for library in ("ncclient", "paramiko"):
-        logger = logging.getLogger(library)
-        logger.handlers, logger.propagate = [logging.NullHandler()], False

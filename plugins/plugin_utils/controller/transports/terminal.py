@@ -4,7 +4,6 @@ The session is in the task's own process, and ends with the task. Ansible's help
 than most tasks take, and the plugin sleeps between its reads.
 """
 
-import logging
 import time
 from typing import Any
 
@@ -15,6 +14,7 @@ from ...switch.transport import QUESTION
 from ..internals import CommandLine
 from .channels import CHANNELS
 from .dialogue import PROMPT, Dialogue
+from .logs import stop_logging
 from .silence import no_answer, seconds_to_wait, time_limit
 
 _LOGIN_OPTIONS = {
@@ -23,7 +23,6 @@ _LOGIN_OPTIONS = {
     "persistent_buffer_read_timeout": 0,
     "persistent_log_messages": False,
 }
-_NO_LOG = logging.NullHandler()
 # For the switch to clear the old session away, with its lock, and for a brief outage to pass.
 _SECONDS_BETWEEN_SESSIONS = 1
 
@@ -66,8 +65,7 @@ class AnsibleTerminal:
         self.prompt, self._command_line, self._dialogue = "", None, None
 
     def _log_in(self) -> Dialogue:
-        # With no handler at all, Python would print paramiko's tracebacks to the terminal.
-        logging.getLogger().addHandler(_NO_LOG)
+        stop_logging()
         seconds = seconds_to_wait(self._action._connection, is_slow=False)
         self._command_line = CommandLine(self._action, seconds, _LOGIN_OPTIONS)
         plugin = self._command_line.plugin
