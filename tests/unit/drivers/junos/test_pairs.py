@@ -72,9 +72,9 @@ def test_an_esi_lag_by_hand():
 
 
 def test_a_bond_that_stays_one_on_a_disabled_network_needs_no_vni():
-    node, racks = two_racks((ELS, ELS), (EVPN, EVPN), switch_pairs=PAIRS, idle_network="disabled")
+    node, racks = two_racks((ELS, ELS), (EVPN, EVPN), switch_pairs=PAIRS, cleaning_network="disabled")
     racks[0].ironic["portgroups"][0]["standalone_ports_supported"] = False
-    for state in ("active", "available"):
+    for state in ("active", "cleaning"):
         node["provision_state"] = state
         for rack in racks:
             rack.settle()
