@@ -73,7 +73,7 @@ class Baseline(NamedTuple):
 
 
 class Profile(ABC):
-    family: str  # the name of its folder, here and under tests/unit/switch
+    family: str  # the name of its folder, here and under tests/unit/drivers
     vendor_words: str  # a regular expression for its names and keywords, which shared tests may not use
     switch_class: type
     network_os: str | None = None

@@ -11,6 +11,11 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 _T = TypeVar("_T")
+_CLASS = "class"
+
+
+class OneOfSeveral:
+    """The base of dataclasses that stand in for each other. Each is passed on with the name of its class."""
 
 
 def encode(value: object) -> str:
@@ -49,7 +54,8 @@ class BuiltOnDemand(Mapping[str, _T]):
 
 def _plain(value: Any) -> object:
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        plain = {field.name: getattr(value, field.name) for field in fields(value)}
+        return {_CLASS: type(value).__name__, **plain} if isinstance(value, OneOfSeveral) else plain
     if isinstance(value, frozenset):
         return sorted(value)
     if isinstance(value, Mapping):
@@ -70,13 +76,25 @@ def _builder(kind: Any) -> Callable[[Any], Any]:
         build = partial(_build_mapping, arguments[0], _builder(arguments[1]))
     elif origin is Literal and all(isinstance(argument, str) for argument in arguments):
         build = str
+    elif isinstance(kind, type) and issubclass(kind, OneOfSeveral):
+        build = partial(
+            _build_one_of, {each.__name__: _dataclass_builder(each) for each in (kind, *kind.__subclasses__())}
+        )
     elif isinstance(kind, type) and is_dataclass(kind):
-        build = partial(_build_dataclass, kind, {name: _builder(hint) for name, hint in get_type_hints(kind).items()})
+        build = _dataclass_builder(kind)
     elif _is_scalar(kind):
         build = kind
     else:
         raise TypeError(f"a {kind} cannot be passed between tasks")
     return lambda data: None if data is None else build(data)
+
+
+def _dataclass_builder(kind: type) -> Callable[[Any], Any]:
+    return partial(_build_dataclass, kind, {name: _builder(hint) for name, hint in get_type_hints(kind).items()})
+
+
+def _build_one_of(builders: Mapping[str, Callable[[Any], Any]], data: Any) -> Any:
+    return builders[data[_CLASS]](data)
 
 
 def _is_scalar(kind: object) -> bool:

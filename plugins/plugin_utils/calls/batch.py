@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import cast
 
 from ..base.codec import encode
 from ..base.codes import Code
@@ -14,7 +15,7 @@ from ..intent.from_fleet import evidence_for_operations, from_fleet
 from ..intent.settings import Scope, Settings
 from ..ironic.recheck import IronicRecheck
 from ..ironic.source import Source
-from ..model.claims import SwitchIntent
+from ..model.claims import NodesIntent, SwitchIntent
 from ..model.evidence import Evidence
 from ..model.fleet import Fleet, Link, Node, Record
 from ..model.phase import NETWORK_KEYS, Phase
@@ -141,7 +142,7 @@ class Batch:
         # No fingerprint: the conductor holds these nodes, so there is no need to read them again.
         fabric = from_fleet(tuple(fleet), self.directory, settings.scope, [settings], lambda _: "")
         ironic_now = IronicRecheck(self.source, encode(self._with_every_port(fabric.evidence, lookup)))
-        intent = fabric.switches[settings.host]
+        intent = cast(NodesIntent, fabric.switches[settings.host])
         return Merge(intent, moves, settings, lambda share, guarded: self.converge(share, guarded, ironic_now)).run()
 
     def _with_every_port(self, evidence: Evidence, lookup: Lookup) -> Evidence:

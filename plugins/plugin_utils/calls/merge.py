@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from ..base.problems import Problem
 from ..intent.settings import Settings
-from ..model.claims import Action, Request, SwitchIntent
+from ..model.claims import Action, NodeRequest, NodesIntent
 from ..switch.result import SwitchResult
 from ..switch.transaction import Outcome
 from .moves import Move
 
-Converge = Callable[[SwitchIntent, Settings], SwitchResult]
+Converge = Callable[[NodesIntent, Settings], SwitchResult]
 # The switch answers and is as it was, so one node's share of the change may be to blame.
 _WORTH_SPLITTING = (Outcome.REFUSED, Outcome.RESTORED)
 
 
 class Merge:
-    def __init__(self, intent: SwitchIntent, moves: Mapping[str, Move], settings: Settings, converge: Converge) -> None:
+    def __init__(self, intent: NodesIntent, moves: Mapping[str, Move], settings: Settings, converge: Converge) -> None:
         self._intent = replace(intent, requests=tuple(_narrowed(each, moves.get(each.key)) for each in intent.requests))
         self._moves = moves
         self._settings = settings
@@ -33,20 +33,20 @@ class Merge:
             problems[uuid] += found
         return problems
 
-    def _attempt(self, requests: Sequence[Request]) -> dict[str, list[Problem]]:
+    def _attempt(self, requests: Sequence[NodeRequest]) -> dict[str, list[Problem]]:
         others = [request.left_alone() for request in self._intent.requests if request not in requests]
-        intent = SwitchIntent((*requests, *others), doubted_ids=self._intent.doubted_ids)
+        intent = NodesIntent((*requests, *others), doubted_ids=self._intent.doubted_ids)
         result = self._converge(intent, self._guarded(requests))
         if result.outcome in _WORTH_SPLITTING and len(requests) > 1:
             middle = len(requests) // 2
             return self._attempt(requests[:middle]) | self._attempt(requests[middle:])
         return {request.key: _own(result.problems, request.node or "") for request in requests}
 
-    def _guarded(self, requests: Sequence[Request]) -> Settings:
+    def _guarded(self, requests: Sequence[NodeRequest]) -> Settings:
         """The settings for this attempt. A call is its node's consent, but a rackwire_max_resets bounds each edit."""
         safety = self._settings.safety
 
-        def consents(request: Request) -> bool:
+        def consents(request: NodeRequest) -> bool:
             size = sum(claim.action is not Action.LEAVE for claim in request.ports)
             return not self._moves[request.key].edited or safety.max_resets is None or size <= safety.max_resets
 
@@ -58,7 +58,7 @@ class Merge:
         return replace(self._settings, safety=replace(safety, allow_loss=allowed))
 
 
-def _narrowed(request: Request, move: Move | None) -> Request:
+def _narrowed(request: NodeRequest, move: Move | None) -> NodeRequest:
     """Narrow an edit to its port and portgroup, so that a fault on another port cannot keep it from being mended."""
     if not move or not move.edited:
         return request

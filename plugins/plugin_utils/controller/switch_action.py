@@ -21,7 +21,7 @@ from ..intent.settings import Settings
 from ..ironic.recheck import IronicRecheck
 from ..ironic.source import Source
 from ..journal.served import last_states
-from ..model.claims import SwitchIntent
+from ..model.claims import SwitchIntent, UndoIntent
 from ..switch.converge import Examiner, LiveIronic, converge, not_begun
 from ..switch.driver import Driver, Family
 from ..switch.errors import SwitchError
@@ -78,7 +78,9 @@ class SwitchAction(Action):
         asks_first: bool = False,
     ) -> SwitchResult:
         """To `verify` or `rehearse` changes nothing. A run that `asks_first` may raise MustReadOthers."""
-        recorder = Recorder(self, settings.fabric, intent.undoes, ironic_call)
+        recorder = Recorder(
+            self, settings.fabric, intent.undoes if isinstance(intent, UndoIntent) else None, ironic_call
+        )
         settings = replace(settings, safety=replace(settings.safety, change_id=recorder.change_id))
         check = bool(self._task.check_mode or verify or rehearse)
         examine = verify or rehearse or self.panel_examiner()

@@ -15,9 +15,9 @@ def baseline_lines(cables: Iterable[Cable]) -> Iterator[str]:
     ports: dict[str, dict[str, _Lines]] = defaultdict(dict)
     channels: dict[str, dict[str, _Lines]] = defaultdict(dict)
     for cable in cables:
-        ports[cable.host][cable.name] = cable.seen.other_lines
+        ports[cable.host][cable.name] = cable.seen.lines
         if cable.channel_name:
-            channels[cable.host][cable.channel_name] = cable.carrier.other_lines
+            channels[cable.host][cable.channel_name] = cable.carrier.lines
     groups = defaultdict(list)
     for host in sorted(ports):
         groups[tuple(frozenset(_shared(list(each[host].values()))) for each in (ports, channels))].append(host)

@@ -32,7 +32,7 @@ class SeenInterface:
     is_unused: bool = False  # nothing suggests that a server which we do not manage lives there
     is_down: bool = False
     style: str | None = None
-    other_lines: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _seen(facts: SwitchFacts, interface: Interface, *, is_down: bool) -> SeenInt
         is_unused=is_spare or _is_managed(facts, interface),
         is_down=is_down,
         style=interface.style,
-        other_lines=interface.other_lines,
+        lines=interface.lines,
     )
 
 

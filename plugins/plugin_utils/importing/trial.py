@@ -1,18 +1,17 @@
 """Proves an import on one switch, by planning the next apply_switches as if Ironic had the settings already."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..base.codes import Code
 from ..base.problems import Problem, warning
-from ..model.claims import Request
+from ..model.claims import NodesIntent, Request
 from ..model.vlans import format_vlans
 from ..switch.plan import plan
 from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts
 from ..switch.resolve.resolve import Resolution, resolve
 from ..switch.result import diffs_of
-from ..switch.states import DESCRIPTION_ONLY
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,13 @@ def _refusals(proposal: Proposal, request: Request) -> Iterator[Problem]:
 
 
 def _resolved_alone(proposal: Proposal, request: Request) -> Resolution:
-    requests = tuple(each if each is request else each.left_alone() for each in proposal.intent.requests)
-    return resolve(replace(proposal.intent, requests=requests, sweep=False, gateways=None), proposal.facts)
+    requests = tuple(each if each is request else each.left_alone() for each in proposal.intent.nodes)
+    return resolve(NodesIntent(requests, surveys=proposal.intent.surveys), proposal.facts)
 
 
 def _changes(facts: SwitchFacts, resolution: Resolution) -> Iterator[Problem]:
     """All that would change apart from descriptions."""
-    change, host = plan(facts.config, resolution.config, with_lines=facts.has_baseline), facts.host
+    change, host = plan(facts.config, resolution.config, facts.compared), facts.host
     for diff in sorted(diffs_of(change, resolution, facts.dialect), key=lambda diff: not diff.is_interface):
         if not diff.is_interface and change.vlans:
             message = f"apply_switches would create VLAN {format_vlans(change.vlans)} on {host}"
@@ -60,7 +59,7 @@ def _changes(facts: SwitchFacts, resolution: Resolution) -> Iterator[Problem]:
             message = f"apply_switches would change the global configuration of {host}"
             hint = "To see how, set the node's settings by hand, and run apply_switches --check --diff."
             yield warning(Code.NOT_IMPORTED, None, message, hint, switch=host)
-        elif diff.what != DESCRIPTION_ONLY:
+        elif not diff.is_description_only:
             message = f"apply_switches would change {host} {diff.subject} ({diff.what})"
             hint = "Make that change on the switch, or set the node's settings by hand and let apply_switches make it."
             if resolution.reasons[diff.subject].is_uplink:

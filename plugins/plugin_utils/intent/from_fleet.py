@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, warning
-from ..model.claims import SwitchIntent
+from ..model.claims import NodesIntent, SwitchIntent
 from ..model.evidence import Evidence
 from ..model.fleet import Fleet, Node
 from ..networks.addresses import Address
@@ -27,7 +27,9 @@ class FabricIntent:
 
     def surveyed(self, directory: Directory) -> list[str]:
         """The switches to read before any is changed. One that is alone in the inventory has nobody to agree with."""
-        with_work = [host for host, intent in self.switches.items() if intent.requests or not intent.undoes]
+        with_work = [
+            host for host, intent in self.switches.items() if intent.requests or isinstance(intent, NodesIntent)
+        ]
         return with_work if len(directory.switches) > 1 else []
 
 
@@ -87,7 +89,7 @@ def _switch_intent(
     settings: Settings,
     directory: Directory,
     holders: Mapping[Address, str],
-) -> SwitchIntent:
+) -> NodesIntent:
     requests = []
     problems = []
     doubted_ids: dict[str, Problem] = {}
@@ -97,7 +99,7 @@ def _switch_intent(
         problems += checked.problems + builder.problems
         doubted_ids |= {each: doubt for (host, each), doubt in checked.doubted_ids.items() if host == settings.host}
     sweep = settings.scope.nodes is None
-    intent = SwitchIntent(tuple(requests), sweep=sweep, problems=tuple(problems), doubted_ids=doubted_ids)
+    intent = NodesIntent(tuple(requests), sweep=sweep, problems=tuple(problems), doubted_ids=doubted_ids)
     if not (intent.sweep and settings.identity.manages_gateways):
         return intent
     gateways, faults = gateway_claims(settings, directory.switches.values(), holders)

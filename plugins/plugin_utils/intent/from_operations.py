@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..base.codes import Code
 from ..base.problems import BadValue, Invalid, Problem, Refusal, about, collecting, error, quoted
 from ..base.values import as_choice, as_list, as_mapping, as_text, is_blank, parse_names, required
-from ..model.claims import Action, ChannelClaim, PortClaim, Request, SwitchIntent
+from ..model.claims import Action, ChannelClaim, OperationRequest, OperationsIntent, PortClaim
 from ..model.marker import Kind, parse_label
 from ..model.phase import Phase
 from ..model.portnames import parse_port_name, split_name
@@ -30,7 +30,7 @@ _NO_CABLES: Mapping[str, NodeCables] = {}
 
 @dataclass(frozen=True)
 class Operation:
-    request: Request
+    request: OperationRequest
     switches: frozenset[str]  # by inventory name or chassis ID; empty asks every switch for the node's ports
 
 
@@ -71,13 +71,13 @@ def _one_for_each_node(items: list[object]) -> Iterator[object]:
 
 def from_operations(
     operations: list[Operation], settings: Settings, directory: Directory, cables: Mapping[str, NodeCables] = _NO_CABLES
-) -> SwitchIntent:
+) -> OperationsIntent:
     """Pick this switch's operations.
 
     `directory` has this switch and, if known, the other one of its pair. `cables` are those of nodes to quarantine.
     """
     own = settings.identity.names
-    requests: list[Request] = []
+    requests: list[OperationRequest] = []
     problems = []
     for operation in operations:
         request = operation.request
@@ -91,7 +91,7 @@ def from_operations(
             request = request.left_alone()
         requests += widened(request, cables, settings.identity)
         problems += unseen_warnings(request, cables)
-    return SwitchIntent(tuple(requests), by_operations=True, problems=tuple(problems))
+    return OperationsIntent(tuple(requests), problems=tuple(problems))
 
 
 def unmatched(
@@ -117,7 +117,9 @@ def unmatched(
             )
 
 
-def _across_pair(request: Request, others: frozenset[str], settings: Settings, directory: Directory) -> Request:
+def _across_pair(
+    request: OperationRequest, others: frozenset[str], settings: Settings, directory: Directory
+) -> OperationRequest:
     for pair in settings.pairs:
         peers = pair.names - settings.identity.names
         if len(peers) == 1 and others <= directory.aliases(*peers):
@@ -134,7 +136,7 @@ def parse_operation(key: str, item: object, settings: Settings) -> Operation:
     build, keys = _OPERATIONS[name]
     with about(name, Code.INVALID_OPERATION):
         arguments = {k: v for k, v in as_mapping(item, ("operation", *keys)).items() if not is_blank(v)}
-        request = build(Request(key, None, name), arguments, settings)
+        request = build(OperationRequest(key, None, name), arguments, settings)
         if request.node:
             return Operation(request, frozenset())
         named = "switch_ids" if "switch_ids" in keys else "switch_id"
@@ -153,7 +155,7 @@ def _label(arguments: _Arguments) -> str | None:
     return parse_label(arguments["description"]) if "description" in arguments else None
 
 
-def _update_port(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+def _update_port(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
     channel = _port_name(arguments, "portchannel_name") if "portchannel_name" in arguments else None
     # A member carries what its port-channel does, so it need not say so again.
     bare = channel and not arguments.keys() & set(SWITCHPORT_KEYS)
@@ -162,7 +164,7 @@ def _update_port(request: Request, arguments: _Arguments, settings: Settings) ->
     return replace(request, ports=(replace(claim, channel=channel),))
 
 
-def _reset_port(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+def _reset_port(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
     # These name what the port leaves, as in Ironic's own call. It leaves every VLAN, so they are only checked.
     if not means_no_native_vlan(arguments.get("native_vlan")):
         parse_vlans(arguments.get("native_vlan"))
@@ -173,7 +175,7 @@ def _reset_port(request: Request, arguments: _Arguments, settings: Settings) -> 
     return replace(request, ports=(PortClaim(_port_name(arguments), Action.CONFIGURE, target, kind, label),))
 
 
-def _create_portchannel(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+def _create_portchannel(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
     if {"default_vlan", "native_vlan"} <= arguments.keys():
         raise BadValue("default_vlan and native_vlan are both given", "They are one setting: keep one.")
     channel = ChannelClaim(
@@ -186,13 +188,13 @@ def _create_portchannel(request: Request, arguments: _Arguments, settings: Setti
     return replace(request, channels=(channel,))
 
 
-def _delete_portchannel(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+def _delete_portchannel(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
     name = _port_name({"portchannel_name": arguments.get("port_name"), **arguments}, "portchannel_name")
     return replace(request, channels=(ChannelClaim(name, Kind.MANUAL),))
 
 
-def _on_port_or_node(action: Action) -> Callable[[Request, _Arguments, Settings], Request]:
-    def build(request: Request, arguments: _Arguments, settings: Settings) -> Request:
+def _on_port_or_node(action: Action) -> Callable[[OperationRequest, _Arguments, Settings], OperationRequest]:
+    def build(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
         if "node" not in arguments:
             return replace(request, ports=(PortClaim(_port_name(arguments), action),))
         if arguments.keys() & {"switch_id", "port_name"}:
@@ -204,7 +206,7 @@ def _on_port_or_node(action: Action) -> Callable[[Request, _Arguments, Settings]
 
 _PORT = ("switch_id", "port_name")
 _CHANNEL = ("switch_ids", "portchannel_name")
-_OPERATIONS: dict[str, tuple[Callable[[Request, _Arguments, Settings], Request], tuple[str, ...]]] = {
+_OPERATIONS: dict[str, tuple[Callable[[OperationRequest, _Arguments, Settings], OperationRequest], tuple[str, ...]]] = {
     "update_port": (_update_port, (*_PORT, "description", *SWITCHPORT_KEYS, "portchannel_name")),
     "reset_port": (_reset_port, (*_PORT, "native_vlan", "allowed_vlans", "default_vlan")),
     "create_portchannel": (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error, quoted, warning
-from ..model.claims import Action, PortClaim, Request
+from ..model.claims import Action, OperationRequest, PortClaim
 from ..model.deployment import Usage
 from ..model.fleet import Link
 from ..model.identity import Identity
@@ -34,23 +34,23 @@ class NodeCables:
     is_unasked: bool = False  # there is an Ironic, and it failed
 
 
-def nodes_to_look_up(requests: Iterable[Request]) -> list[str]:
+def nodes_to_look_up(requests: Iterable[OperationRequest]) -> list[str]:
     """The nodes that operations name. Ironic knows their ports by UUID, while a marker's label may be out of date."""
     return list(dict.fromkeys(request.node for request in requests if request.node))
 
 
-def quarantines(requests: Iterable[Request]) -> dict[str, bool]:
+def quarantines(requests: Iterable[OperationRequest]) -> dict[str, bool]:
     """For each node that is quarantined or brought back, whether it ends up quarantined."""
     named = ((request.node or "", request.ports[0].action) for request in requests if request.is_by_node_name)
     return {node: action is Action.HOLD for node, action in named if action is not Action.DISOWN}
 
 
-def may_reach_others(request: Request) -> bool:
+def may_reach_others(request: OperationRequest) -> bool:
     """Whether an operation may give a port a VLAN or take one away, which the gate needs evidence to judge."""
     return bool(request.channels) or any(claim.action in (Action.CONFIGURE, Action.ENABLE) for claim in request.ports)
 
 
-def widened(request: Request, known: Mapping[str, NodeCables], switch: Identity) -> Iterator[Request]:
+def widened(request: OperationRequest, known: Mapping[str, NodeCables], switch: Identity) -> Iterator[OperationRequest]:
     """The request and, for a quarantine, one for each cable to this switch. Each is granted or refused alone."""
     node = known.get(request.node or "")
     if not node:
@@ -66,14 +66,14 @@ def widened(request: Request, known: Mapping[str, NodeCables], switch: Identity)
         yield replace(request, key=f"{request.key}, port {cable.mac}", ports=(claim,))
 
 
-def unseen_warnings(request: Request, known: Mapping[str, NodeCables]) -> Iterator[Problem]:
+def unseen_warnings(request: OperationRequest, known: Mapping[str, NodeCables]) -> Iterator[Problem]:
     if (node := _node_of(request, known)) and node.failure:
         message = f"only ports that are marked for it can be shut, and it may have others: {node.failure}"
         hint = "Check its cables, and disable any other port by its name."
         yield warning(Code.QUARANTINE_INCOMPLETE, request.node, message, hint)
 
 
-def cables_elsewhere(request: Request, known: Mapping[str, NodeCables], switch: Identity) -> Iterator[Problem]:
+def cables_elsewhere(request: OperationRequest, known: Mapping[str, NodeCables], switch: Identity) -> Iterator[Problem]:
     """An error for each cable that is not this switch's. It is reported only if every switch in the run has it."""
     node = _node_of(request, known)
     for cable in node.cables if node else ():
@@ -85,14 +85,14 @@ def cables_elsewhere(request: Request, known: Mapping[str, NodeCables], switch: 
             )
 
 
-def has_cables(request: Request, known: Mapping[str, NodeCables]) -> bool:
+def has_cables(request: OperationRequest, known: Mapping[str, NodeCables]) -> bool:
     node = known.get(request.node or "")
     return bool(node and (node.cables if _is_hold(request) else node.is_quarantined))
 
 
-def _is_hold(request: Request) -> bool:
+def _is_hold(request: OperationRequest) -> bool:
     return request.is_by_node_name and request.ports[0].action is Action.HOLD
 
 
-def _node_of(request: Request, known: Mapping[str, NodeCables]) -> NodeCables | None:
+def _node_of(request: OperationRequest, known: Mapping[str, NodeCables]) -> NodeCables | None:
     return known.get(request.node or "") if _is_hold(request) else None

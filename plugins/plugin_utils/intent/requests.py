@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, about, error, quoted, warning
-from ..model.claims import Action, ChannelClaim, PortClaim, Request
+from ..model.claims import Action, ChannelClaim, NodeRequest, PortClaim
 from ..model.fleet import Link, Port, Portgroup
 from ..model.marker import Kind, label_for
 from ..model.pairs import SharedBond, derived_id
@@ -32,10 +32,10 @@ class RequestBuilder:
         self._here = [(port, link) for port, link in checked.cabled() if checked.hosts.get(port.uuid) == settings.host]
         self.problems: list[Problem] = []
 
-    def build(self, fingerprint: str) -> Request:
+    def build(self, fingerprint: str) -> NodeRequest:
         phase = self._checked.phase
         here = {port.uuid: link.port_id for port, link in self._here}
-        request = Request(
+        request = NodeRequest(
             key=self._node.uuid,
             node=self._node.name,
             purpose=phase or "left alone",
@@ -62,7 +62,7 @@ class RequestBuilder:
             self.problems.append(refusal.problem(self._node.name))
             return request
 
-    def _granted(self, request: Request, phase: Phase) -> Request:
+    def _granted(self, request: NodeRequest, phase: Phase) -> NodeRequest:
         ports = [self._claim(claim, port, phase) for claim, (port, _) in zip(request.ports, self._here, strict=True)]
         channels = []
         spans_pair = False

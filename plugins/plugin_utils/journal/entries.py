@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..base.codec import encode, from_plain
 from ..base.problems import BadValue, quoted
 from ..model.marker import CHANGE_ID
+from ..model.phase import Phase
 from ..model.states import State
 from ..model.vlans import parse_vlans
 from ..switch.result import SwitchResult
@@ -23,6 +24,7 @@ INTERRUPTED = "interrupted"
 UNFINISHED_OUTCOMES = (Outcome.UNCONFIRMED, Outcome.PARTIAL, INTERRUPTED)
 # After any other, the switch is as it was.
 LASTING_OUTCOMES = (Outcome.APPLIED, *UNFINISHED_OUTCOMES)
+_PHASES = {phase.value: phase for phase in Phase}
 _NO_RECORD = f"it is no record of version {VERSION}"
 _MEND = "Give the record whole, as it was written."
 
@@ -46,6 +48,11 @@ class InterfaceChange:
     reason: str
     before: State | None
     after: State | None
+
+    @property
+    def phase(self) -> Phase | None:
+        """The phase of its node, which the format has as the reason of a change that followed Ironic."""
+        return _PHASES.get(self.reason)
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,8 @@ def _check_meaning(entry: Entry) -> None:
         for side, state in (("before", change.before), ("after", change.after)):
             if state and (fault := _fault_in_vlans(state.untagged, state.tagged)):
                 raise Damage(f"has a bad VLAN: {fault}", "interfaces", number, side)
+            if state and state.segment and not re.fullmatch(r"\S+ \S+ [0-9]{1,5}", state.segment):
+                raise Damage("is not a segment ID, a system ID and a key", "interfaces", number, side, "segment")
 
 
 def _is_time(text: str) -> bool:

@@ -88,7 +88,7 @@ def find_change(choice: str, fabric: str, hosts: Collection[str], journal: Journ
         if later.id != choice and later.time >= entries[0].time:
             for each in later.interfaces:
                 latest[later.switch, each.name] = later
-                if each.node and each.reason in (Phase.IDLE, Phase.CLEANING, Phase.PROVISIONING):
+                if each.node and each.phase in (Phase.IDLE, Phase.CLEANING, Phase.PROVISIONING):
                     undeployed.add(each.node)
     return Change(choice, entries, frozenset(undeployed), latest)
 

@@ -8,19 +8,18 @@ from ..base.problems import Problem, Refusal, error, warning
 from ..base.variables import Variables
 from ..intent.from_fleet import FabricIntent
 from ..intent.settings import Settings
-from ..model.claims import Request, SwitchIntent
+from ..model.claims import SwitchIntent, UndoIntent, UndoRequest
 from ..model.deployment import Standing, Usage
 from ..model.evidence import Evidence, NodeEvidence
 from ..model.marker import Marker, read_marker
 from ..model.phase import Phase
-from ..model.states import Restoration, differences, settings_of
+from ..model.states import Restoration, differences, without_tenants
+from ..switch.plan import is_growing_uplink
 from .entries import UNFINISHED_OUTCOMES, Entry, InterfaceChange
 from .files import Journal
 from .history import unread_warnings
 from .lookup import Change, find_change, parse_choice, parse_records, which_was_last
 from .occupants import why_it_is_anothers
-
-_UPLINK_REASONS = ("uplink", "peer link")
 
 
 def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent) -> FabricIntent:
@@ -59,14 +58,15 @@ def _intents(change: Change, fabric: FabricIntent) -> FabricIntent:
 
 
 def _can_go_back(change: InterfaceChange) -> bool:
-    return change.reason not in _UPLINK_REASONS and settings_of(change.before) != settings_of(change.after)
+    before, after = (state.settings if state else None for state in (change.before, change.after))
+    return not is_growing_uplink(before, after) and without_tenants(change.before) != without_tenants(change.after)
 
 
-def _is_undone(request: Request) -> bool:
+def _is_undone(request: UndoRequest) -> bool:
     return all(each.is_undone for each in request.restorations)
 
 
-def _without_undone(host: str, intent: SwitchIntent) -> SwitchIntent:
+def _without_undone(host: str, intent: UndoIntent) -> UndoIntent:
     """To finish an undo that was limited, or partly refused, is no mistake: what is back already is passed over."""
     hint = "This run undoes the rest."
     passed = (
@@ -77,7 +77,7 @@ def _without_undone(host: str, intent: SwitchIntent) -> SwitchIntent:
     return replace(intent, requests=requests, problems=(*intent.problems, *passed))
 
 
-def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evidence: Evidence) -> SwitchIntent:
+def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evidence: Evidence) -> UndoIntent:
     changes: dict[str, InterfaceChange] = {}
     for each in (each for entry in entries for each in entry.interfaces):
         changes[each.name] = replace(each, before=changes.get(each.name, each).before)
@@ -111,8 +111,10 @@ def _intent(entries: Sequence[Entry], change: Change, asked: SwitchIntent, evide
             restorations = tuple(_restorations(group, change, host))
             problems += _side_effects(restorations, name, host)
             own_macs = frozenset(mac for node in nodes for mac in macs.get(node.uuid, ()))
-            requests.append(Request(group[0].name, name, f"undo {change.id}", macs=own_macs, restorations=restorations))
-    return SwitchIntent(tuple(requests), by_operations=True, undoes=change.id, problems=tuple(problems))
+            requests.append(
+                UndoRequest(group[0].name, name, f"undo {change.id}", macs=own_macs, restorations=restorations)
+            )
+    return UndoIntent(tuple(requests), undoes=change.id, problems=tuple(problems))
 
 
 def _restorations(group: Sequence[InterfaceChange], change: Change, host: str) -> Iterator[Restoration]:
@@ -195,4 +197,4 @@ def _is_a_redeploy(before: Marker, after: Marker) -> bool:
 
 
 def _is_release(change: InterfaceChange, node: NodeEvidence) -> bool:
-    return change.node == node.name and change.reason in (Phase.IDLE, Phase.CLEANING)
+    return change.node == node.name and change.phase in (Phase.IDLE, Phase.CLEANING)

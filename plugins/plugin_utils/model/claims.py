@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
+from ..base.codec import OneOfSeveral
 from ..base.problems import Problem
 from .deployment import Usage
 from .gateways import GatewayClaim
@@ -52,69 +54,129 @@ class ChannelClaim:
 
 
 @dataclass(frozen=True)
-class Request:
-    """Claims that are granted together or not at all: a node's, or one operation's."""
+class Request(OneOfSeveral):
+    """Claims that are granted together or not at all."""
 
-    key: str  # the node's UUID, or the operation's place in its list
+    key: str  # the node's UUID, the operation's place in its list, or an interface's name
     node: str | None
     purpose: str  # the phase or the operation, as the diff shows it
     ports: tuple[PortClaim, ...] = ()
     channels: tuple[ChannelClaim, ...] = ()
-    phase: Phase | None = None
-    own_networks: tuple[Switchport, ...] = ()  # the node's own phase networks
-    macs: frozenset[str] = frozenset()
-    # Where Ironic has the node: all of its ports by UUID, each with its port ID if it is on this switch.
-    ironic_ports: Mapping[str, str | None] | None = None
-    usage: Usage | None = None  # likewise
-    is_quarantined: bool = False  # by its record in Ironic
-    is_staged: bool = False  # rackwire_phase puts it in another phase than its state does
-    fingerprint: str | None = None  # of the node as it was read from Ironic
-    state_since: str | None = None  # when the node's provision state last changed, as Ironic writes that
     spans_pair: bool = False
-    shared_bonds: tuple[SharedBond, ...] = ()  # also while they are not bundled, since a stored ID stays reserved
-    is_optional: bool = False  # nobody is waiting for it, so a refusal is only a warning
-    restorations: tuple[Restoration, ...] = ()  # for an undo, which has no other claims
+    # The rest is what Ironic shows of the node, if it was asked.
+    phase: Phase | None = None  # the one that it is to be put in
+    macs: frozenset[str] = frozenset()
+    ironic_ports: Mapping[str, str | None] | None = None  # by UUID, each with its port ID if it is on this switch
+    usage: Usage | None = None
+    own_networks: tuple[Switchport, ...] = ()  # its own phase networks
 
     @property
     def is_left_alone(self) -> bool:
-        return not (self.channels or self.restorations) and all(claim.action is Action.LEAVE for claim in self.ports)
+        return not self.channels and all(claim.action is Action.LEAVE for claim in self.ports)
 
-    @property
-    def is_by_node_name(self) -> bool:
-        """Whether it is an operation on whichever ports are marked for its node."""
-        return any(claim.port_id is None for claim in self.ports)
-
-    def left_alone(self) -> "Request":
+    def left_alone(self) -> Self:
         """A request that keeps the same ports as they are, so that they are not taken for abandoned."""
         return replace(self, ports=tuple(replace(claim, action=Action.LEAVE) for claim in self.ports), channels=())
 
 
 @dataclass(frozen=True)
-class SwitchIntent:
+class NodeRequest(Request):
+    """What Ironic asks for one node."""
+
+    is_quarantined: bool = False  # by its record in Ironic
+    is_staged: bool = False  # rackwire_phase puts it in another phase than its state does
+    fingerprint: str | None = None  # of the node as it was read from Ironic
+    state_since: str | None = None  # when the node's provision state last changed, as Ironic writes that
+    shared_bonds: tuple[SharedBond, ...] = ()  # also while they are not bundled, since a stored ID stays reserved
+
+
+@dataclass(frozen=True)
+class ReleaseRequest(Request):
+    """A port that the planner itself finds to be no node's, and puts on the idle network."""
+
+    is_optional: bool = False  # nobody is waiting for it, so a refusal is only a warning
+
+
+@dataclass(frozen=True)
+class OperationRequest(Request):
+    """One of `rackwire_operations`."""
+
+    @property
+    def is_by_node_name(self) -> bool:
+        """Whether it is for whichever ports are marked for its node."""
+        return any(claim.port_id is None for claim in self.ports)
+
+
+@dataclass(frozen=True)
+class UndoRequest(Request):
+    """Interfaces that go back together. The planner works out their claims."""
+
+    restorations: tuple[Restoration, ...] = ()
+
+    @property
+    def is_left_alone(self) -> bool:
+        return not self.restorations
+
+
+@dataclass(frozen=True)
+class SwitchIntent(OneOfSeveral):
+    """All the requests of one run for one switch, which are of one kind."""
+
     requests: tuple[Request, ...] = ()
-    sweep: bool = False  # whether ports that no request names may be released
-    by_operations: bool = False  # single operations build on each other, while two nodes that name one port conflict
-    undoes: str | None = None  # the ID of the change that its restorations take back
-    gateways: tuple[GatewayClaim, ...] | None = None  # None leaves them all as they are
     problems: tuple[Problem, ...] = ()
-    outdated: frozenset[str] = frozenset()  # UUIDs of nodes that have changed in Ironic since it was read
     surveys: Surveys = field(default_factory=Surveys)
-    # Where each port has a chassis ID of its own, only the switch can tell which IDs are its own.
-    doubted_ids: Mapping[str, Problem] = field(default_factory=dict)  # each with the warning for if it is not
-    may_have_unplaced_ports: bool = False  # some of Ironic's ports have an ID by which no switch was found
+
+    @property
+    def nodes(self) -> list[NodeRequest]:
+        return [request for request in self.requests if isinstance(request, NodeRequest)]
+
+    @property
+    def is_for_whole_switch(self) -> bool:
+        """Whether ports that no request names are seen to as well."""
+        return False
 
     def stored_ids(self) -> tuple[IdUse, ...]:
         return tuple(
             IdUse(bond.stored_id, bond.portgroup, f"in Ironic, for {request.node}")
-            for request in self.requests
+            for request in self.nodes
             for bond in request.shared_bonds
             if bond.stored_id
         )
 
     def peer_hosts(self) -> set[str]:
         """The switches with which it is to share a port-channel."""
-        bundled = (request for request in self.requests if request.channels)
+        bundled = (request for request in self.nodes if request.channels)
         return {bond.peer for request in bundled for bond in request.shared_bonds if bond.peer}
+
+
+@dataclass(frozen=True)
+class NodesIntent(SwitchIntent):
+    """What Ironic asks for. Two nodes that name one port conflict."""
+
+    requests: tuple[NodeRequest, ...] = ()
+    sweep: bool = False  # it is about every node, so ports that no request names may be released
+    gateways: tuple[GatewayClaim, ...] | None = None  # None leaves them all as they are
+    outdated: frozenset[str] = frozenset()  # UUIDs of nodes that have changed in Ironic since it was read
+    # Where each port has a chassis ID of its own, only the switch can tell which IDs are its own.
+    doubted_ids: Mapping[str, Problem] = field(default_factory=dict)  # each with the warning for if it is not
+    may_have_unplaced_ports: bool = False  # some of Ironic's ports have an ID by which no switch was found
+
+    @property
+    def is_for_whole_switch(self) -> bool:
+        return self.sweep
+
+
+@dataclass(frozen=True)
+class OperationsIntent(SwitchIntent):
+    """Single operations, each of which builds on those before it."""
+
+    requests: tuple[OperationRequest, ...] = ()
+
+
+@dataclass(frozen=True)
+class UndoIntent(SwitchIntent):
+    requests: tuple[UndoRequest, ...] = ()
+    undoes: str = ""  # the ID of the change
 
 
 class Whereabouts(StrEnum):

@@ -1,12 +1,12 @@
-"""What an interface does, in no vendor's words. The journal stores it, as docs/formats.md defines."""
+"""An interface's settings in the form that the journal and the report store, as docs/formats.md defines it."""
 
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from .attributes import ATTRIBUTES, OWN, PortSettings
 from .marker import UndoneChange, is_as_typed, read_marker
 from .switchport import Aggregation, Mode
-from .vlans import Vlans, format_vlans, parse_vlans
+from .vlans import Vlans
 
 _COMPARED_REMARK = 16
 
@@ -28,9 +28,19 @@ class State:
     segment: str | None = None  # an ESI-LAG's segment ID, system ID and key
     routers: tuple[str, ...] | None = None  # None unless it is a gateway
 
+    @classmethod
+    def of(cls, settings: PortSettings, members: tuple[str, ...] | None = None) -> "State":
+        rows = OWN if settings.parent else ATTRIBUTES
+        return cls(members=members, **{key: value for row in rows for key, value in row.stored(settings).items()})
+
+    @property
+    def settings(self) -> PortSettings:
+        """A member's lack those of its port-channel."""
+        return PortSettings(**{row.name: row.restored(self) for row in ATTRIBUTES})
+
     @property
     def vlans(self) -> Vlans:
-        return parse_vlans(self.tagged) | {self.untagged} if self.untagged else parse_vlans(self.tagged)
+        return self.settings.vlans
 
 
 @dataclass(frozen=True)
@@ -48,8 +58,8 @@ class Restoration:
 
     def may_start_from(self, now: State | None) -> bool:
         """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
-        now, unfinished = settings_of(now), [settings_of(state) for state in self.unfinished]
-        left_as = settings_of(self.left_as)
+        now, unfinished = without_tenants(now), [without_tenants(state) for state in self.unfinished]
+        left_as = without_tenants(self.left_as)
         if now and left_as and is_as_typed(now.description, left_as.description):
             now = replace(now, description=left_as.description)
         if now == left_as or now in unfinished:
@@ -58,7 +68,7 @@ class Restoration:
         return now is not None and all(any(end[name] == value for end in ends) for name, value in vars(now).items())
 
 
-def settings_of(state: State | None) -> State | None:
+def without_tenants(state: State | None) -> State | None:
     """The state without its marker's record of tenants, which runs keep up to date and no undo takes back."""
     if not (state and (marker := read_marker(state.description))):
         return state
@@ -71,50 +81,13 @@ def differences(before: State | None, after: State | None) -> str:
     """What changes apart from the description, as in `VLAN 100 → 120`, or nothing."""
     if not after:
         return "removed"
+    new = after.settings
     if not before:
-        return ", ".join(["created", *_settings(after)])
-    return ", ".join(_changes(before, after))
-
-
-def _settings(state: State) -> Iterator[str]:
-    if state.mode:
-        yield _carried(state)
-    if state.mtu:
-        yield f"MTU {state.mtu}"
-    yield from filter(None, (state.aggregation, state.pair_id and f"ID {state.pair_id}", *(state.routers or ())))
-
-
-def _changes(before: State, after: State) -> Iterator[str]:
-    if before.channel != after.channel:
-        yield from (f"leaves {before.channel}",) if before.channel else ()
-        yield from (f"joins {after.channel}",) if after.channel else ()
-    if after.mode:
-        yield from _vlan_changes(before, after)
-    for name, old, new in (
-        ("MTU", before.mtu, after.mtu),
-        ("aggregation", before.aggregation, after.aggregation),
-        ("ID", before.pair_id or before.segment, after.pair_id or after.segment),
-        ("addresses", " ".join(before.routers or ()), " ".join(after.routers or ())),
-    ):
-        if old != new and not after.channel:
-            yield f"{name} {old or 'default'} → {new or 'default'}"
-    if before.enabled != after.enabled:
-        yield "comes up" if after.enabled else "is shut"
-
-
-def _vlan_changes(before: State, after: State) -> Iterator[str]:
-    if before.mode is not after.mode:
-        yield f"{_carried(before)} → {_carried(after)}" if before.mode else _carried(after)
-        return
-    if before.untagged != after.untagged:
-        word = "VLAN" if after.mode is Mode.ACCESS else "untagged"
-        yield f"{word} {before.untagged or 'none'} → {after.untagged or 'none'}"
-    old, new = parse_vlans(before.tagged), parse_vlans(after.tagged)
-    if words := [f"{sign}{format_vlans(vlans)}" for sign, vlans in (("+", new - old), ("-", old - new)) if vlans]:
-        yield f"tagged {' '.join(words)}"
-
-
-def _carried(state: State) -> str:
-    if state.mode is Mode.ACCESS:
-        return f"VLAN {state.untagged}"
-    return f"untagged {state.untagged or 'none'} with tagged {state.tagged or 'none'}"
+        words = (row.words_for_new(new) for row in ATTRIBUTES)
+        return ", ".join(["created", *filter(None, words), *(after.routers or ())])
+    old = before.settings
+    changes = [words for row in (OWN if new.parent else ATTRIBUTES) for words in row.words_for_change(old, new)]
+    old_routers, new_routers = (" ".join(each.routers or ()) or "default" for each in (before, after))
+    if old_routers != new_routers:
+        changes.append(f"addresses {old_routers} → {new_routers}")
+    return ", ".join(changes)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..base.codec import to_plain
 from ..base.problems import Problem
-from ..model.states import State, differences
+from ..model.states import differences
 from ..switch.result import Diff, PanelPort, SwitchResult
 from ..switch.transaction import Outcome
 from .addresses import Usage
@@ -74,27 +75,8 @@ def _change(change: Diff) -> dict[str, object]:
         "node": change.node,
         "reason": change.purpose,
         "summary": differences(change.old, change.new) if change.is_interface else "",
-        "before": _state(change.old),
-        "after": _state(change.new),
-    }
-
-
-def _state(state: State | None) -> dict[str, object] | None:
-    if state is None:
-        return None
-    return {
-        "description": state.description,
-        "enabled": state.enabled,
-        "mode": state.mode,
-        "untagged": state.untagged,
-        "tagged": state.tagged,
-        "mtu": state.mtu,
-        "channel": state.channel,
-        "members": state.members,
-        "aggregation": state.aggregation,
-        "pair_id": state.pair_id,
-        "segment": state.segment,
-        "routers": state.routers,
+        "before": to_plain(change.old),
+        "after": to_plain(change.new),
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 from ..base.codes import Code
@@ -12,7 +12,6 @@ from ..model.phase import Phase
 from ..model.states import State
 from ..switch.consent import flag_for
 from ..switch.result import Diff, PairHalf, SwitchResult
-from ..switch.states import DESCRIPTION_ONLY
 from ..switch.transaction import Outcome
 from .alike import FEWEST_ALIKE, problem_lines
 
@@ -87,20 +86,19 @@ def _lines(switch: SwitchResult) -> Iterator[str]:
         yield f"{switch.host}: changed {what}{recorded}"
     if switch.succeeded:
         yield from _change_lines(switch.host, interfaces)
-    held_back = (replace(each, purpose=_HELD_BACK) for each in switch.held_back if each.is_interface)
-    yield from _change_lines(switch.host, list(held_back))
+    yield from _change_lines(switch.host, [each for each in switch.held_back if each.is_interface], note=_HELD_BACK)
 
 
-def _change_lines(host: str, changes: Sequence[Diff]) -> Iterator[str]:
-    """A line for each interface, or one for many that change alike."""
+def _change_lines(host: str, changes: Sequence[Diff], note: str = "") -> Iterator[str]:
+    """A line for each interface, or one for many that change alike. A `note` takes the place of the purpose."""
     alike = defaultdict(list)
     for change in changes:
-        is_plain = change.purpose == Phase.TENANT or (change.what == DESCRIPTION_ONLY and change.purpose != _HELD_BACK)
-        alike[change.what if is_plain else f"{change.what} ({change.purpose})"].append(change)
+        is_plain = not note and (change.purpose == Phase.TENANT or change.is_description_only)
+        alike[change.what if is_plain else f"{change.what} ({note or change.purpose})"].append(change)
     for what, group in alike.items():
         if len(group) < FEWEST_ALIKE:
             yield from (f"  {' '.join(filter(None, (host, each.subject, each.node)))}: {what}" for each in group)
-        elif what == DESCRIPTION_ONLY:
+        elif group[0].is_description_only and not note:
             yield f"  {host} {_counted(group)}: descriptions only"
         else:
             names = list(dict.fromkeys(each.node or each.subject for each in group))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ..intent.quarantine import NodeCables
-from ..model.claims import Action, Request, SwitchIntent
+from ..model.claims import Action, OperationRequest, Request, SwitchIntent
 from ..model.marker import Marker
 from ..switch.resolve.holds import belongs_to
 
@@ -23,5 +23,6 @@ def has_marker_of(intent: SwitchIntent, markers: Iterable[Marker | None]) -> boo
 
 
 def _is_for_other_switches(request: Request) -> bool:
-    is_quarantine = request.is_by_node_name and request.ports[0].action in (Action.HOLD, Action.ENABLE)
+    is_by_node_name = isinstance(request, OperationRequest) and request.is_by_node_name
+    is_quarantine = is_by_node_name and request.ports[0].action in (Action.HOLD, Action.ENABLE)
     return is_quarantine and request.ironic_ports is not None and not any(request.ironic_ports.values())

@@ -50,7 +50,7 @@ def search_for(fleet: Fleet, intent: FabricIntent, scope: Scope, journal: Journa
     named = [node for node in fleet if scope.includes(node)]
     nodes = {node.uuid: _wanted(node, intent.evidence, scope) for node in named}
     own = {host for node in nodes.values() for host in node.switches}
-    own.update(host for host, each in intent.switches.items() if each.sweep)
+    own.update(host for host, each in intent.switches.items() if each.is_for_whole_switch)
     words = [word for node in named for word in (node.name, *(port.uuid for port in node.ports))]
     if words and intent.switches.keys() - own:
         markers, search = last_markers(journal, fabric, words), Search(nodes, (), ())

@@ -23,7 +23,7 @@ def baseline_warnings(facts: SwitchFacts, resolution: Resolution, plan: Plan) ->
     for name, change in plan.interfaces.items():
         if change.before and not change.after and (lost := _lost_lines(facts, change.before, plan)):
             hint = "Put them on the next port-channel by hand."
-            if any(line in change.before.other_lines for line in lost):
+            if any(line in change.before.lines for line in lost):
                 hint = "To have them on the next port-channel, add those that it takes to rackwire_portchannel_lines."
             yield facts.warning(Code.LINES_LOST, resolution.reasons[name].node, name, _is_removed_with(lost), hint)
     for gateway in (change.before for change in plan.gateways.values() if change.before and not change.after):

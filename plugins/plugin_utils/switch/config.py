@@ -1,14 +1,15 @@
 """A switch's configuration in no vendor's words. Each driver keeps its own record beside, in `syntax`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from ipaddress import IPv4Interface, IPv4Network, IPv6Interface, IPv6Network, ip_interface
 from typing import Any
 
 from ..base.problems import Refusal
+from ..model.attributes import ATTRIBUTES, READ_BACK, Attribute, PortSettings, differing
 from ..model.port_states import PortState
-from ..model.switchport import Aggregation, Mode, Switchport
+from ..model.switching import Switching
 from ..model.vlans import Vlans
 from .errors import Unreadable
 from .traps import VlanTraps
@@ -18,103 +19,56 @@ HIDDEN = "..."  # in the place of the part of a line that may be a secret
 _PLACEHOLDERS = frozenset({"null", "(null)", "not advertised", "not received", "n/a", "-", "--", '""'})
 
 
-@dataclass(frozen=True)
-class Switching:
-    """The VLANs of a port or port-channel."""
-
-    mode: Mode
-    untagged: int | None
-    vlans: Vlans  # all that it carries, the untagged one too
-
-    @classmethod
-    def of(cls, switchport: Switchport, default_vlan: int) -> "Switching":
-        carried = replace(switchport, enabled=True).vlans(default_vlan)
-        return cls(switchport.mode, switchport.untagged(default_vlan), carried)
-
-    @property
-    def is_all_tagged(self) -> bool:
-        return self.mode is Mode.TRUNK and self.untagged is None
-
-    def extends(self, other: "Switching | None") -> bool:
-        """Whether it is the other trunk, with more tagged VLANs."""
-        same_trunk = other and self.mode is other.mode is Mode.TRUNK and self.untagged == other.untagged
-        return bool(other and same_trunk and self.vlans > other.vlans)
+# The parts of a driver's record that no rule has classed, each with words for it that hold no secret.
+Unclassed = Mapping[Hashable, str]
 
 
 @dataclass(frozen=True)
-class Multihoming:
-    """What makes two switches one end of an all-active aggregate."""
+class WantedInterface(PortSettings):
+    """The settings that the planner asks for. A dialect says what the switch would make of them.
 
-    segment_id: str
-    system_id: str | None
-    key: int | None
-
-
-@dataclass(frozen=True)
-class WantedInterface:
-    """The settings that the planner asks for. A dialect says what the switch would make of them."""
+    Of its `lines`, the interface gets those that it can have. It keeps its others.
+    """
 
     name: str
     is_channel: bool = False
-    description: str = ""
-    enabled: bool = True
-    switching: Switching | None = None
-    parent: str | None = None  # the port-channel to be a member of
-    aggregation: Aggregation | None = None
-    multihoming: Multihoming | None = None
-    pair_id: int | None = None  # makes it one half of an MLAG or a vPC
-    mtu: int | None = None  # None is the switch's default
     edge: bool = False  # forward at once, and negotiate no trunk; False leaves that as it is
     has_shut_members: bool = False  # a port-channel on a disabled network, whose VLANs need lead nowhere
     detach: bool = False  # it may be taken out of any template that is in the way, keeping what that gave it
     other_half: str | None = None  # for a new half of a pair, the `style` of the one that it is to join
-    lines: tuple[str, ...] = ()  # of the baseline; it gets those that it can have, and keeps its other lines
 
 
-@dataclass(frozen=True)
-class Interface:
+@dataclass(frozen=True, eq=False)
+class Interface(PortSettings):
     """A port or port-channel as the switch shows it, or will once it has been changed. Only drivers fill these in."""
 
     name: str
     is_channel: bool = False
-    description: str = ""
-    enabled: bool = True
-    switching: Switching | None = None
-    parent: str | None = None  # the port-channel that it is a member of
-    aggregation: Aggregation | None = None  # where the vendor keeps it: on members, or on the port-channel
-    multihoming: Multihoming | None = None
-    pair_id: int | None = None  # of the MLAG or vPC that it is one half of
     syntax: Any = None  # the driver's own record, with the details that we do not model
-    # The rest may come from a default or a template, so a read-back does not compare it.
-    mtu: int | None = field(default=None, compare=False)
-    barred: str | None = field(default=None, compare=False)  # why it is no server port, as in "a routed port"
-    bound_by: str | None = field(default=None, compare=False)  # the template that keeps its VLANs from being changed
-    is_management: bool = field(default=False, compare=False)
-    is_peer_link: bool = field(default=False, compare=False)
-    is_untouched: bool = field(default=False, compare=False)  # at the switch's defaults, even if those shut it
+    # The rest is only ever observed.
+    barred: str | None = None  # why it is no server port, as in "a routed port"
+    bound_by: str | None = None  # the template that keeps its VLANs from being changed
+    is_management: bool = False
+    is_peer_link: bool = False
+    is_untouched: bool = False  # at the switch's defaults, even if those shut it
     # Settings in which the halves of a shared port-channel must agree, or else the pair takes one of them down.
-    checked_by_pair: object = field(default=None, compare=False)
-    style: str | None = field(default=None, compare=False)  # those of them that we do not model, in the driver's words
-    other_lines: tuple[str, ...] = field(default=(), compare=False)  # that we do not model, as a baseline spells them
-    risky_lines: frozenset[str] = field(default=frozenset(), compare=False)  # whose arrival may drop its traffic
-    unmodelled: tuple[str, ...] = field(default=(), compare=False)  # all such lines, without what may be a secret
-    handed_on: frozenset[str] = field(default=frozenset(), compare=False)  # those that a new port-channel takes from it
-    fallback_vlans: Vlans = field(default=frozenset(), compare=False)  # a member's own, for a server without LACP
+    checked_by_pair: object = None
+    style: str | None = None  # those of them that we do not model, in the driver's words
+    risky_lines: frozenset[str] = frozenset()  # whose arrival may drop its traffic
+    unmodelled: tuple[str, ...] = ()  # all of its lines that we do not model, without what may be a secret
+    handed_on: frozenset[str] = frozenset()  # those that a new port-channel takes from it
+    fallback_vlans: Vlans = frozenset()  # a member's own, for a server without LACP
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Interface) and self.name == other.name and self.agrees_with(other, READ_BACK)
+
+    def agrees_with(self, other: "Interface", attributes: Iterable[Attribute]) -> bool:
+        """Whether the two are the same in these attributes, and in the driver's own record."""
+        return self is other or (not differing(self, other, attributes) and self.syntax == other.syntax)
 
     def as_wanted(self) -> WantedInterface:
         """The settings that would leave it as it is, for the planner to change some of."""
-        return WantedInterface(
-            self.name,
-            self.is_channel,
-            self.description,
-            self.enabled,
-            self.switching,
-            self.parent,
-            self.aggregation,
-            self.multihoming,
-            self.pair_id,
-            self.mtu,
-        )
+        return replace(WantedInterface(self.name, self.is_channel, **self.values(ATTRIBUTES)), lines=())
 
 
 @dataclass(frozen=True)
@@ -174,6 +128,7 @@ class PairSetup:
 
 @dataclass(frozen=True)
 class SwitchConfig:
+    # Each of these is a kind of object, and has its module in `kinds`.
     interfaces: Mapping[str, Interface] = field(default_factory=dict)
     vlans: Mapping[int, str] = field(default_factory=dict)  # ID: name
     gateways: Mapping[int, Gateway] = field(default_factory=dict)  # by VLAN
@@ -183,6 +138,7 @@ class SwitchConfig:
     vlans_with_vni: Vlans | None = None  # None if it is no VXLAN leaf
     pair_setup: PairSetup | None = None  # None in a family that has no peer link
     vlan_traps: VlanTraps = field(default_factory=dict)
+    harmless_options: frozenset[str] = frozenset()  # those that take nothing from anyone by being set
     routed_mtu: int = 1500  # of a gateway that has no MTU of its own
 
     def members(self, channel: str) -> list[Interface]:

@@ -9,7 +9,7 @@ from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error, warning
 from ..intent.directory import Directory
 from ..intent.settings import Settings
-from ..model.claims import SwitchIntent, Whereabouts
+from ..model.claims import NodesIntent, SwitchIntent, Whereabouts
 from ..model.evidence import Evidence
 from ..model.fleet import Link
 from ..model.states import State
@@ -159,7 +159,7 @@ class _Run:
         result = describe(proposal, Outcome.PLANNED if self.check else Outcome.APPLIED)
         if not proposal.plan:
             result = self._with_bare_save(proposal, result)
-        if intent.sweep:
+        if intent.is_for_whole_switch:
             as_planned = replace(proposal.facts, config=proposal.plan.after)
             sharing = sharing_warnings(as_planned, intent.surveys)
             result = result.with_problems(*erased_markers(proposal, self.last_states), *sharing)
@@ -169,7 +169,7 @@ class _Run:
                 # All else that was found is about another switch.
                 return _untouched(result.host, intent, Outcome.REFUSED, doubt)
             result = result.with_problems(doubt)
-        if intent.doubted_ids or intent.may_have_unplaced_ports:
+        if isinstance(intent, NodesIntent) and (intent.doubted_ids or intent.may_have_unplaced_ports):
             ids = self.driver.chassis_ids()
             result = result.with_problems(*port_id_problems(proposal.facts, intent, ids, self._evidence))
         if has_work:
@@ -227,7 +227,7 @@ class _Run:
 
     def _with_whereabouts(self, intent: SwitchIntent, facts: SwitchFacts) -> SwitchFacts:
         """Ask Ironic what became of the ports that our markers name, and that the intent does not."""
-        if not self.ironic_now or intent.by_operations:
+        if not (self.ironic_now and isinstance(intent, NodesIntent)):
             return facts
         whereabouts = {uuid: self.ironic_now.whereabouts(uuid) for uuid in sorted(strays(facts, intent))}
         claimed = []
@@ -276,7 +276,7 @@ class _Run:
     def _without_moved_nodes(self, proposal: Proposal) -> SwitchIntent:
         """Leave alone the nodes that have changed in Ironic: a run that knew better may just have configured them."""
         intent, host = proposal.intent, self.settings.host
-        if self.check or not self.ironic_now:
+        if self.check or not (self.ironic_now and isinstance(intent, NodesIntent)):
             return intent
         changing = {
             each.resolution.reasons[name].node for each in (proposal, proposal.wanted) for name in each.plan.interfaces

@@ -1,7 +1,7 @@
 """What a switch family's folder provides: a record, a driver that talks, and a dialect that only computes."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Any, Protocol
 
@@ -14,7 +14,7 @@ from ..model.gateways import GatewayClaim
 from ..model.identity import Traits
 from ..model.portnames import PortNaming
 from .checkup import Checkup
-from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig, WantedInterface
+from .config import ExpressedGateway, Gateway, Interface, Neighbour, Status, SwitchConfig, Unclassed, WantedInterface
 from .errors import Unreadable
 from .plan import Plan
 from .transport import TransportKind
@@ -113,6 +113,12 @@ class Dialect(Protocol):
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         """The gateway as it would read back. Raises Refusal if the switch cannot do it."""
 
+    def unclassed(self, interface: Interface | Gateway) -> Unclassed:
+        """The parts of its record whose change the gate must take for a loss.
+
+        Those are all but the listed ones: what spells an attribute or a gateway's limits, and what is known harmless.
+        """
+
     def show(self, interface: Interface | Gateway) -> str:
         """Its configuration in the vendor's own syntax, for the diff. It leaves out any line that may hold a secret."""
 
@@ -195,6 +201,13 @@ class Driver(Protocol):
     def unlock(self) -> None: ...
 
     def reconnect(self) -> None: ...
+
+
+def fields_but(record: Any, *classed: str) -> dict[Hashable, str]:
+    """For `Dialect.unclassed`: a record's fields other than these, so that one which is added later is guarded."""
+    return {
+        (each.name, repr(getattr(record, each.name))): each.name for each in fields(record) if each.name not in classed
+    }
 
 
 def require_room(joining: Sequence[Interface], most: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ..base.codes import Code
 from ..base.problems import Problem, error, warning
 from ..intent.directory import Directory
-from ..model.claims import SwitchIntent
+from ..model.claims import NodesIntent
 from ..model.evidence import Evidence
 from ..model.mac import id_ranges
 from .resolve.facts import SwitchFacts
@@ -70,7 +70,7 @@ def _contradiction(facts: SwitchFacts, chassis_ids: frozenset[str], evidence: Ev
 
 
 def port_id_problems(
-    facts: SwitchFacts, intent: SwitchIntent, chassis_ids: frozenset[str], evidence: Callable[[], Evidence]
+    facts: SwitchFacts, intent: NodesIntent, chassis_ids: frozenset[str], evidence: Callable[[], Evidence]
 ) -> Iterator[Problem]:
     """Settle what only the switch knows, where each of its ports sends its own MAC as the chassis ID."""
     yield from (doubt for switch_id, doubt in intent.doubted_ids.items() if switch_id not in chassis_ids)

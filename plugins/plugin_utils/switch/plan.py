@@ -1,40 +1,75 @@
 """The one comparison. A diff, a push, a read-back and a rollback are all plans."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic
 
-from ..model.marker import is_as_typed, is_marked, read_marker
-from ..model.portnames import natural_order
+from ..model.attributes import LINES, READ_BACK, Attribute, PortSettings
+from ..model.marker import is_marked, read_marker
 from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
-
-_Key = TypeVar("_Key")
-_Thing = TypeVar("_Thing")
+from .kinds import GATEWAYS, KINDS, OPTIONS, PORTS, VLANS
+from .kinds.kind import Key, ObjectKind, Thing
 
 
 @dataclass(frozen=True)
-class Change(Generic[_Thing]):
-    before: _Thing | None
-    after: _Thing | None
+class Change(Generic[Thing]):
+    before: Thing | None
+    after: Thing | None
+
+
+Changes = Mapping[Any, Change[Any]]
 
 
 @dataclass(frozen=True)
 class Plan:
     before: SwitchConfig
     after: SwitchConfig
-    interfaces: Mapping[str, Change[Interface]]
-    vlans: Mapping[int, Change[str]]
-    gateways: Mapping[int, Change[Gateway]]
-    options: Mapping[str, Change[str]]
-    with_lines: bool = False  # there is a baseline, so interfaces also differ by their `other_lines`
+    changes: Mapping[ObjectKind[Any, Any], Changes]
+    attributes: Sequence[Attribute]  # those in which ports are compared
 
     def __bool__(self) -> bool:
-        return bool(self.subjects())
+        return any(self.changes.values())
+
+    def of(self, kind: ObjectKind[Key, Thing]) -> Mapping[Key, Change[Thing]]:
+        return self.changes[kind]
+
+    @property
+    def interfaces(self) -> Mapping[str, Change[Interface]]:
+        return self.of(PORTS)
+
+    @property
+    def vlans(self) -> Mapping[int, Change[str]]:
+        return self.of(VLANS)
+
+    @property
+    def gateways(self) -> Mapping[int, Change[Gateway]]:
+        return self.of(GATEWAYS)
+
+    @property
+    def options(self) -> Mapping[str, Change[str]]:
+        return self.of(OPTIONS)
+
+    @property
+    def with_lines(self) -> bool:
+        return LINES in self.attributes
 
     def subjects(self) -> list[str]:
-        gateways = (f"the gateway of VLAN {vlan}" for vlan in self.gateways)
-        return [*(f"VLAN {vlan}" for vlan in self.vlans), *self.options, *self.interfaces, *gateways]
+        return [kind.subject(key) for kind in KINDS for key in self.of(kind)]
+
+    def in_safe_order(self) -> Iterator[tuple[ObjectKind[Any, Any], Changes]]:
+        """The changes, in steps of one kind each. Nothing comes before what it needs, and that does not go too soon."""
+        removals = []
+        for kind in KINDS:
+            late = {key: each for key, each in self.of(kind).items() if kind.goes_last and each.after is None}
+            removals.append((kind, late))
+            if others := {key: each for key, each in self.of(kind).items() if key not in late}:
+                yield kind, others
+        yield from ((kind, changes) for kind, changes in reversed(removals) if changes)
+
+    def only(self, kind: ObjectKind[Key, Thing], keys: Iterable[Key]) -> "Plan":
+        """With just these changes of this kind, and all those of the others."""
+        return replace(self, changes={**self.changes, kind: {key: self.of(kind)[key] for key in keys}})
 
     def remainder(self, current: SwitchConfig) -> "Plan":
         """What is still to do, which is nothing after a push that worked."""
@@ -42,7 +77,7 @@ class Plan:
 
     def lapsed(self, current: SwitchConfig) -> "Plan":
         """What has been undone of a push that was read back. Another run may since have added VLANs to an uplink."""
-        uplinks = (name for name, change in self.interfaces.items() if _is_growing_uplink(change))
+        uplinks = (name for name, change in self.interfaces.items() if is_growing_uplink(change.before, change.after))
         kept = [name for name in uplinks if _vlans(self.after, name) <= _vlans(current, name)]
         return self.remainder(current).without(kept)
 
@@ -58,13 +93,12 @@ class Plan:
         others = (name for name, each in current.interfaces.items() if ours.isdisjoint((name, each.parent)))
         needed = frozenset[int]().union(*(self._gained(name, current) for name in others))
         for name in undo.interfaces.keys() & ours:
-            if _is_growing_uplink(self.interfaces[name]) and needed & self._gained(name, current):
+            change = self.interfaces[name]
+            if is_growing_uplink(change.before, change.after) and needed & self._gained(name, current):
                 theirs.add(name)
         needed = needed.union(*(self._gained(name, current) for name in theirs))
-        vlans = {
-            vlan: change for vlan, change in undo.vlans.items() if not (change.before is not None and vlan in needed)
-        }
-        return replace(undo.without(theirs), vlans=vlans)
+        vlans = (vlan for vlan, change in undo.vlans.items() if not (change.before is not None and vlan in needed))
+        return undo.without(theirs).only(VLANS, vlans)
 
     def overtaken(self, current: SwitchConfig) -> list[str]:
         """What has changed since the plan was made, of all that it touches or relies on."""
@@ -75,9 +109,7 @@ class Plan:
         return list(dict.fromkeys([*self.undo(current).subjects(), *rejoined, *(f"VLAN {vlan}" for vlan in gone)]))
 
     def without(self, interfaces: Collection[str]) -> "Plan":
-        return replace(
-            self, interfaces={name: each for name, each in self.interfaces.items() if name not in interfaces}
-        )
+        return self.only(PORTS, (name for name in self.interfaces if name not in interfaces))
 
     def bystanders(self) -> list[str]:
         """Members that are to stay as they are, but to which the switch may copy their port-channel's new lines."""
@@ -108,67 +140,33 @@ class Plan:
 
     def _between(self, before: SwitchConfig, after: SwitchConfig, interfaces: Iterable[str]) -> "Plan":
         """Compare only what this plan touches: what others changed meanwhile is not our failure, nor ours to undo."""
-        return _compare(before, after, interfaces, self.vlans, self.gateways, self.options, with_lines=self.with_lines)
+        return _compare(before, after, {**self.changes, PORTS: interfaces}, self.attributes)
 
 
-def plan(before: SwitchConfig, after: SwitchConfig, *, with_lines: bool = False) -> Plan:
-    return _compare(
-        before,
-        after,
-        sorted({*before.interfaces, *after.interfaces}, key=natural_order),
-        sorted({*before.vlans, *after.vlans}),
-        sorted({*before.gateways, *after.gateways}),
-        sorted({*before.options, *after.options}),
-        with_lines=with_lines,
-    )
+def plan(before: SwitchConfig, after: SwitchConfig, attributes: Sequence[Attribute] = READ_BACK) -> Plan:
+    keys = {kind: kind.in_order({*kind.of(before), *kind.of(after)}) for kind in KINDS}
+    return _compare(before, after, keys, attributes)
 
 
 def _compare(
     before: SwitchConfig,
     after: SwitchConfig,
-    interfaces: Iterable[str],
-    vlans: Iterable[int],
-    gateways: Iterable[int],
-    options: Iterable[str],
-    *,
-    with_lines: bool,
+    keys: Mapping[ObjectKind[Any, Any], Iterable[Any]],
+    attributes: Sequence[Attribute],
 ) -> Plan:
-    pairs = ((name, before.interfaces.get(name), after.interfaces.get(name)) for name in interfaces)
-    return Plan(
-        before,
-        after,
-        {
-            name: Change(old, new)
-            for name, old, new in pairs
-            if _differs(old, new) or (with_lines and _lines(old) != _lines(new))
-        },
-        _changes(
-            [vlan for vlan in vlans if (vlan in before.vlans) != (vlan in after.vlans)], before.vlans, after.vlans
-        ),
-        _changes(gateways, before.gateways, after.gateways),
-        _changes(options, before.options, after.options),
-        with_lines,
-    )
+    changes = {}
+    for kind in KINDS:
+        old, new = kind.of(before), kind.of(after)
+        differing = (key for key in keys[kind] if kind.differs(old.get(key), new.get(key), attributes))
+        changes[kind] = {key: Change(old.get(key), new.get(key)) for key in differing}
+    return Plan(before, after, changes, attributes)
 
 
-def _differs(shown: Interface | None, wanted: Interface | None) -> bool:
-    """To send a description again would not bring back what the terminal has dropped of it."""
-    if shown == wanted:
+def is_growing_uplink(before: PortSettings | None, after: PortSettings | None) -> bool:
+    """Whether a trunk that is not ours gains VLANs, which only an uplink does."""
+    if not (before and after and after.switching):
         return False
-    if shown and wanted and is_as_typed(shown.description, wanted.description):
-        return replace(shown, description=wanted.description) != wanted
-    return True
-
-
-def _is_growing_uplink(change: Change[Interface]) -> bool:
-    before, after = change.before, change.after
-    return bool(
-        before
-        and after
-        and after.switching
-        and after.switching.extends(before.switching)
-        and not is_marked(after.description)
-    )
+    return after.switching.extends(before.switching) and not is_marked(after.description)
 
 
 def _vlans(config: SwitchConfig, name: str) -> Vlans:
@@ -181,10 +179,4 @@ def _members(config: SwitchConfig, channel: str) -> set[str]:
 
 
 def _lines(interface: Interface | None) -> set[str]:
-    return set(interface.other_lines if interface else ())
-
-
-def _changes(
-    keys: Iterable[_Key], before: Mapping[_Key, _Thing], after: Mapping[_Key, _Thing]
-) -> dict[_Key, Change[_Thing]]:
-    return {key: Change(before.get(key), after.get(key)) for key in keys if before.get(key) != after.get(key)}
+    return set(interface.lines if interface else ())

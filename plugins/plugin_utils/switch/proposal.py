@@ -43,7 +43,7 @@ class Proposal:
 
     @cached_property
     def changing(self) -> frozenset[str]:
-        return changing_nodes(self.facts, self.resolution, self.plan)
+        return changing_nodes(self.resolution, self.plan)
 
     @cached_property
     def stopped(self) -> frozenset[str]:
@@ -89,7 +89,7 @@ def _settled(proposal: Proposal, *, heed_consent: bool) -> Proposal:
 
 def _planned(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
     resolution = resolve(intent, facts)
-    change = plan(facts.config, resolution.config, with_lines=facts.has_baseline)
+    change = plan(facts.config, resolution.config, facts.compared)
     problems = (*resolution.problems, *baseline_warnings(facts, resolution, change))
     return Proposal(intent, facts, replace(resolution, problems=problems), change)
 
@@ -106,6 +106,7 @@ def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -
         phase_vlans=facts.settings.phase_vlans(default_vlan),
         shared_vlans=facts.shared_vlans,
         evidence=facts.evidence(),
+        unclassed=facts.dialect.unclassed,
         surveys=replace(surveys, by_host={**surveys.by_host, facts.host: survey_of(facts)}),
         uplink_vlans=_uplink_vlans(facts, intent),
         has_blank_uplink=any(

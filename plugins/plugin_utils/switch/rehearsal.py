@@ -90,10 +90,11 @@ def switches_to_read(proposal: Proposal) -> list[str]:
 def _depended_on(proposal: Proposal) -> Iterator[str]:
     wanted, facts = proposal.wanted, proposal.facts
     if facts.config.pair_setup:
-        for request in wanted.intent.requests:
+        for request in wanted.intent.nodes:
             if request.channels and request.node in wanted.changing | wanted.stopped:
                 yield from (bond.peer for bond in request.shared_bonds if bond.peer)
-            yield from (channel.peer for channel in request.channels if channel.peer and wanted.plan)
+        channels = (channel for request in wanted.intent.requests for channel in request.channels)
+        yield from (channel.peer for channel in channels if channel.peer and wanted.plan)
     moved = (
         facts.evidence().ports[hold.port] for hold in survey_of(facts).holds if hold.port in facts.cabled_elsewhere
     )

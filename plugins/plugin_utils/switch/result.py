@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from ..base.codes import Code
 from ..base.problems import Problem
@@ -16,7 +15,8 @@ from ..model.portnames import NameIndex, PortNaming
 from ..model.states import State, differences
 from ..model.strangers import FarEnd
 from .driver import Dialect
-from .plan import Change, Plan
+from .kinds import KINDS
+from .plan import Plan
 from .resolve.resolve import Resolution
 from .states import other_differences, state_of
 from .transaction import Outcome
@@ -37,6 +37,7 @@ class Diff:
     new: State | None = None
     what: str = ""  # the change in a few words
     unmodelled: tuple[str, ...] = ()  # its other settings before, which `before` may leave out
+    is_description_only: bool = False
 
     @property
     def is_interface(self) -> bool:
@@ -174,13 +175,13 @@ class SwitchResult:
 def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff, ...]:
     rest = dialect.show_rest(plan)
     diffs = [Diff(_REST, None, "needed by the changes below", *rest)] if any(rest) else []
-    changes: list[Change[Any]] = [*plan.interfaces.values(), *plan.gateways.values()]
-    for change in changes:
+    for change in (each for kind in KINDS if kind.has_own_diff for each in plan.of(kind).values()):
         name = next(side.name for side in (change.before, change.after) if side)
         reason = resolution.reasons[name]
         before, after = (dialect.show(side) if side else "" for side in (change.before, change.after))
         old, new = state_of(change.before, plan.before), state_of(change.after, plan.after)
         what = differences(old, new) or other_differences(before, after)
         unmodelled = change.before.unmodelled if change.before else ()
-        diffs.append(Diff(name, reason.node, reason.purpose, before, after, old, new, what, unmodelled))
+        diff = Diff(name, reason.node, reason.purpose, before, after, old, new, what or "description only", unmodelled)
+        diffs.append(replace(diff, is_description_only=not what))
     return tuple(diffs)

@@ -1,31 +1,26 @@
 """What a reboot would lose of our work. A run that was cut off just before its save leaves no other trace."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import TypeVar
+from functools import partial
 
 from ..base.problems import Problem, error
 from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
+from .kinds import KINDS
+from .kinds.kind import OurWork
 from .plan import Plan
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
 
-_Key = TypeVar("_Key")
-_T = TypeVar("_T")
-
 
 def has_unsaved_work(facts: SwitchFacts, saved: SwitchConfig, needed_vlans: Vlans) -> bool:
     """Whether the saved configuration lacks a change that a run may have made. Other differences are not ours."""
-    running = facts.config
-    interfaces = _both_versions(running.interfaces, saved.interfaces)
-    gateways = _both_versions(running.gateways, saved.gateways)
-    return (
-        any(_is_ours(facts, now, then) and _interface_differs(now, then) for now, then in interfaces)
-        or any(_is_ours(facts, now, then) and _has_unsaved_lines(facts, now, then) for now, then in interfaces)
-        or any(_is_ours(facts, now, then) and _gateway_differs(now, then) for now, then in gateways)
-        or bool(needed_vlans & (running.vlans.keys() - saved.vlans.keys()))
-        or any(needed_vlans & _unsaved_vlans(facts, saved, name) for name in running.interfaces)
+    running, policy = facts.config, facts.settings.policy
+    baseline = (*policy.port_lines, *policy.portchannel_lines)
+    work = OurWork(partial(_is_ours, facts), partial(is_uplink, facts, running), needed_vlans, baseline)
+    return any(
+        kind.is_unsaved(kind.of(running).get(key), kind.of(saved).get(key), key, work)
+        for kind in KINDS
+        for key in {*kind.of(running), *kind.of(saved)}
     )
 
 
@@ -56,38 +51,5 @@ def unsaved_markers(facts: SwitchFacts, saved: SwitchConfig) -> frozenset[str]:
     )
 
 
-def _both_versions(running: Mapping[_Key, _T], saved: Mapping[_Key, _T]) -> list[tuple[_T | None, _T | None]]:
-    return [(running.get(key), saved.get(key)) for key in {*running, *saved}]
-
-
 def _is_ours(facts: SwitchFacts, *versions: Interface | Gateway | None) -> bool:
     return any(facts.marker(each) for each in versions if each)
-
-
-def _interface_differs(running: Interface | None, saved: Interface | None) -> bool:
-    """An operator's unsaved `shutdown` is theirs to save. Ours comes with a change of marker."""
-    if not running or not saved:
-        return True
-    return running.as_wanted() != replace(saved.as_wanted(), enabled=saved.enabled and running.enabled)
-
-
-def _has_unsaved_lines(facts: SwitchFacts, running: Interface | None, saved: Interface | None) -> bool:
-    """Only the baseline's lines are ours to save."""
-    policy = facts.settings.policy
-    unsaved = set(running.other_lines) - set(saved.other_lines) if running and saved else set()
-    return not unsaved.isdisjoint((*policy.port_lines, *policy.portchannel_lines))
-
-
-def _gateway_differs(running: Gateway | None, saved: Gateway | None) -> bool:
-    if not running or not saved:
-        return True
-    is_shut = not running.routers
-    return running.description != saved.description if is_shut else running != saved
-
-
-def _unsaved_vlans(facts: SwitchFacts, saved: SwitchConfig, name: str) -> Vlans:
-    """The VLANs that an uplink has gained since the last save."""
-    now, then = facts.config.interfaces[name], saved.interfaces.get(name)
-    if not (now.switching and then and then.switching and is_uplink(facts, facts.config, now)):
-        return frozenset()
-    return now.switching.vlans - then.switching.vlans

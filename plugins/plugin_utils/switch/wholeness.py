@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error
-from ..model.claims import SwitchIntent
+from ..model.attributes import LINES
+from ..model.claims import OperationsIntent, SwitchIntent, UndoRequest
 from ..model.phase import Phase
 from ..model.states import differences
 from .plan import Plan
@@ -14,12 +15,12 @@ from .resolve.resolve import Resolution
 from .states import state_of
 
 
-def changing_nodes(facts: SwitchFacts, resolution: Resolution, plan: Plan) -> frozenset[str]:
+def changing_nodes(resolution: Resolution, plan: Plan) -> frozenset[str]:
     """The nodes for which more than a description changes, apart from what must happen anyway, as a quarantine."""
     nodes = set()
     for name, change in plan.interfaces.items():
         reason, old, new = resolution.reasons[name], change.before, change.after
-        has_other_lines = old and new and facts.has_baseline and set(old.other_lines) != set(new.other_lines)
+        has_other_lines = old and new and plan.with_lines and LINES.differs(old, new)
         is_changed = has_other_lines or differences(state_of(old, plan.before), state_of(new, plan.after))
         if reason.node and is_changed and not reason.is_forced:
             nodes.add(reason.node)
@@ -28,18 +29,18 @@ def changing_nodes(facts: SwitchFacts, resolution: Resolution, plan: Plan) -> fr
 
 def stopped_nodes(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -> frozenset[str]:
     """The nodes of which something that was asked for is refused on this switch."""
-    served = {request.node for request in resolution.granted}
+    served = {request.node for request in resolution.granted if not isinstance(request, UndoRequest)}
     with_errors = {problem.node for problem in intent.problems if problem.is_error and problem.node}
     # One whose old port is kept for it is stopped too, though it is another that asks for that port.
     spared = {each.node for each in facts.kept.values() if each.node and each.code is Code.TOO_MANY_RESETS}
-    return frozenset({*resolution.stopped_nodes, *spared, *(with_errors if intent.undoes else with_errors - served)})
+    return frozenset({*resolution.stopped_nodes, *spared, *(with_errors - served)})
 
 
 def held_back(
     intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution, changing: frozenset[str], *, heed_consent: bool
 ) -> dict[str, Problem]:
     """Those of the changing nodes that must wait, since they cannot change as a whole. Each has its problem."""
-    if intent.by_operations and not intent.undoes:
+    if isinstance(intent, OperationsIntent):
         return {}
     host, found = facts.host, {}
     for node in changing & stopped_nodes(intent, facts, resolution):

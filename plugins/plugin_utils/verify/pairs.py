@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error
-from ..model.claims import Request, SwitchIntent
+from ..model.claims import NodeRequest, Request, SwitchIntent
 from ..model.phase import Phase
 from ..model.vlans import format_vlans
 from ..switch.config import Interface, PairFault
@@ -43,7 +43,8 @@ def health_findings(facts: SwitchFacts, intent: SwitchIntent, faults: tuple[Pair
 def _is_meant_to_be_up(facts: SwitchFacts, request: Request, channel: Interface) -> bool:
     """A node without a tenant is off as often as not, and a quarantine or a disabled network shuts its ports."""
     markers = filter(None, map(facts.marker, facts.config.members(channel.name)))
-    is_shut_by_us = request.is_quarantined or any(marker.held or marker.off for marker in markers)
+    is_quarantined = isinstance(request, NodeRequest) and request.is_quarantined
+    is_shut_by_us = is_quarantined or any(marker.held or marker.off for marker in markers)
     return request.phase is Phase.TENANT and not is_shut_by_us
 
 

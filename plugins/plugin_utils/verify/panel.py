@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ..model.marker import Kind
 from ..model.portnames import natural_order
+from ..model.switching import Switching
 from ..model.switchport import Mode
 from ..model.vlans import ALL_VLANS, format_vlans
-from ..switch.config import Interface, Switching
+from ..switch.config import Interface
 from ..switch.driver import Driver
 from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, error
-from ..model.claims import Action, PortClaim, Request, SwitchIntent
+from ..model.claims import Action, NodesIntent, PortClaim, Request, SwitchIntent
 from ..model.phase import Phase
 from ..model.vlans import format_vlans
 from ..switch.config import Interface, Status
@@ -101,7 +101,8 @@ class _Switch:
         config, dialect, uplinks = self.facts.config, self.facts.dialect, uplinks_of(self.facts)
         needed = self.resolution.needed_vlans - {dialect.default_vlan}
         mtus = [claim.switchport.mtu for _, claim, _ in self._claimed()]
-        largest = max(filter(None, [*mtus, *(gateway.mtu for gateway in self.intent.gateways or ())]), default=0)
+        gateways = self.intent.gateways if isinstance(self.intent, NodesIntent) else None
+        largest = max(filter(None, [*mtus, *(gateway.mtu for gateway in gateways or ())]), default=0)
         for uplink in uplinks:
             if uplink.switching and (missing := needed - uplink.switching.vlans - config.gateways.keys()):
                 message = f"{self.host}: the uplink {uplink.name} does not carry VLAN {format_vlans(missing)}"

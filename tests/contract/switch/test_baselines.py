@@ -30,7 +30,7 @@ def give(rack, **variables):
 def lines_on(rack, name):
     """What the driver reads. Each is checked against the switch's own text."""
     driver = rack.driver()
-    lines = set(driver.read().config.interfaces[name].other_lines)
+    lines = set(driver.read().config.interfaces[name].lines)
     assert all(line.split()[-1] in rack.switch.running_config() for line in lines)
     return lines
 

@@ -63,3 +63,31 @@ def test_a_gateway_shows_no_secret_as_it_changes_and_goes(model):
     removed = rack.apply(networks=[other], max_resets=9)
     assert changed.changes and 20 not in rack.switch.gateways() and lost(removed)
     assert SECRET not in repr(changed) + repr(removed)
+
+
+def unclassed(rack, find):
+    state = rack.driver().read()
+    found = find(state.config)
+    return {**state.dialect.unclassed(found), **{line: line for line in getattr(found, "risky_lines", ())}}
+
+
+def test_the_gate_would_see_a_change_of_them_on_a_port_channel(rack, model):
+    _, group = bonded(rack)
+    rack.settle()
+    ours = unclassed(rack, lambda config: config.interfaces[model.channel(1)])
+    group["extra"]["portchannel"] |= {"native_vlan": 101, "aggregation_mode": "static"}
+    rack.settle()
+    assert unclassed(rack, lambda config: config.interfaces[model.channel(1)]) == ours
+    rack.switch.configure(model.filtered_channel(model.channel(1), SECRET)[0])
+    theirs = unclassed(rack, lambda config: config.interfaces[model.channel(1)])
+    assert theirs.keys() != ours.keys() and SECRET not in " ".join(theirs.values())
+
+
+@pytest.mark.needs("gateways")
+def test_the_gate_would_see_a_change_of_them_on_a_gateway(model):
+    rack = leaf(model, api())
+    rack.settle()
+    ours = unclassed(rack, lambda config: config.gateways[20])
+    rack.switch.configure(model.gateway_secret(20, "172.19.1.1/24", SECRET))
+    theirs = unclassed(rack, lambda config: config.gateways[20])
+    assert theirs.keys() != ours.keys() and SECRET not in " ".join(theirs.values())

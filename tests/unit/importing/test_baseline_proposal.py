@@ -11,8 +11,8 @@ def cables(host, *ports, channel_lines=None):
     interfaces = {}
     for number, lines in enumerate(ports):
         channel = f"c{number}" if channel_lines else None
-        interfaces[f"p{number}"] = SeenInterface(State(channel=channel), other_lines=tuple(lines))
-        interfaces[f"c{number}"] = SeenInterface(State(), other_lines=tuple(channel_lines or ()))
+        interfaces[f"p{number}"] = SeenInterface(State(channel=channel), lines=tuple(lines))
+        interfaces[f"c{number}"] = SeenInterface(State(), lines=tuple(channel_lines or ()))
     return [Cable(None, host, f"p{number}", Reading(interfaces, None)) for number in range(len(ports))]
 
 

@@ -11,18 +11,23 @@ from hypothesis import strategies as st
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codec import decode, encode
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.calls.call import Answer
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.source import Source
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.claims import SwitchIntent
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.claims import (
+    NodesIntent,
+    OperationsIntent,
+    SwitchIntent,
+    UndoIntent,
+)
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import SwitchResult
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.probes import NodeProbes
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", [SwitchIntent, SwitchResult, Source, NodeProbes, Answer])
+@pytest.mark.parametrize("kind", [NodesIntent, OperationsIntent, UndoIntent, SwitchResult, Source, NodeProbes, Answer])
 @settings(max_examples=15)
 @given(data=st.data())
 def test_what_tasks_pass_on_arrives_whole(kind, data):
     value = data.draw(st.from_type(kind))
-    assert decode(kind, encode(value)) == value
+    assert decode(SwitchIntent if issubclass(kind, SwitchIntent) else kind, encode(value)) == value
 
 
 @pytest.mark.parametrize(

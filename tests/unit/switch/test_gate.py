@@ -11,19 +11,20 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.evidence imp
     Protection,
 )
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.phase import Phase
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.switching import Multihoming, Switching
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.switchport import Aggregation, Mode
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.config import (
     Gateway,
     Interface,
-    Multihoming,
     SwitchConfig,
-    Switching,
     routers_of,
 )
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate import service
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate.gate import judge
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate.grounds import Grounds
 
 UUID = "9f88308c-da0e-46ef-9f78-9f38794fe4e5"
+BY_DEFAULT = ("needs_consent", "whatever depends on it")
 RUNNING = NodeEvidence("web-01", phase=Phase.TENANT, addresses=("10.0.0.200",))
 
 
@@ -47,11 +48,16 @@ def config(*interfaces, vlans=(100, 200), routers=None):
     return SwitchConfig({each.name: each for each in interfaces}, dict.fromkeys(vlans, ""), gateways)
 
 
+def unclassed(interface):
+    """A record that is a tuple of lines, none of which has a rule."""
+    return {line: line for line in interface.syntax} if isinstance(interface.syntax, tuple) else {}
+
+
 def judged(before, after, node=RUNNING, *, is_stale=False, **grounds):
     evidence = Evidence({"n": node}, {UUID: PortEvidence("n", "tor-1")}, is_stale) if node else Evidence()
     phase_vlans = frozenset({9, 10})
     found = judge(
-        before, after, Grounds("tor-1", "prod", 1, 1500, phase_vlans, phase_vlans, evidence, **grounds)
+        before, after, Grounds("tor-1", "prod", 1, 1500, phase_vlans, phase_vlans, evidence, unclassed, **grounds)
     ).losses
     return [(loss.verdict.ruling.name.lower(), loss.what) for loss in found]
 
@@ -77,7 +83,52 @@ def test_each_kind_of_loss_needs_consent(before, after, what):
 
 
 def test_to_delete_a_vlan_takes_it_from_its_ports():
-    assert judged(config(PORT), config(PORT, vlans=[100])) == [("needs_consent", "tagged VLAN 200")]
+    assert judged(config(PORT), config(PORT, vlans=[100])) == [("needs_consent", "tagged VLAN 200"), BY_DEFAULT]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([PORT], [replace(PORT, syntax=("vni 7",))]),
+        ([replace(PORT, syntax=("vni 7",))], [PORT]),
+        ([replace(PORT, lines=("vni 7",), risky_lines=frozenset({"vni 7"}))], [PORT]),
+        ([MEMBER, replace(CHANNEL, syntax=("vni 7",))], [MEMBER, CHANNEL]),
+        ([replace(MEMBER, syntax=("vni 7",)), CHANNEL], [MEMBER, CHANNEL]),
+    ],
+)
+def test_a_change_of_a_drivers_record_that_has_no_rule_is_a_loss(before, after):
+    assert judged(config(*before), config(*after)) == [("needs_consent", "whatever depends on `vni 7`")]
+    assert judged(config(*before), config(*after), replace(RUNNING, phase=Phase.CLEANING)) == []
+
+
+def test_so_is_one_of_a_gateways_record():
+    before = config(routers={100: "10.0.0.1/24"})
+    after = replace(before, gateways={100: replace(before.gateways[100], syntax=("vrf red",))})
+    assert judged(before, after) == [("needs_consent", "whatever depends on `vrf red`")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "harmless", "is_loss"),
+    [
+        ({}, {"vni": "7"}, (), True),
+        ({"vni": "7"}, {}, (), True),
+        ({"vni": ""}, {}, (), True),
+        ({}, {"vni": "7"}, ["vni"], False),
+        ({"vni": "7"}, {"vni": "8"}, ["vni"], True),
+        ({"vni": "7"}, {}, ["vni"], True),
+    ],
+)
+def test_an_option_may_only_be_set_and_only_if_its_driver_calls_that_harmless(before, after, harmless, is_loss):
+    switch = replace(config(PORT), harmless_options=frozenset(harmless))
+    assert judged(replace(switch, options=before), replace(switch, options=after)) == [BY_DEFAULT] * is_loss
+
+
+@pytest.mark.parametrize("holder", [0, 1], ids=["member", "port-channel"])
+def test_a_change_of_an_attribute_that_has_no_rule_is_a_loss(holder, monkeypatch):
+    monkeypatch.setattr(service, "ATTRIBUTES", [replace(each, losses=None) for each in service.ATTRIBUTES])
+    before = [replace(MEMBER, mtu=9000), CHANNEL]
+    after = [replace(each, mtu=9100) if number == holder else each for number, each in enumerate(before)]
+    assert judged(config(*before), config(*after)) == [("needs_consent", "its MTU (9000 → 9100)")]
 
 
 @pytest.mark.parametrize(

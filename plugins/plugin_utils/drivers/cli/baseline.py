@@ -58,7 +58,7 @@ def noting_lines(table: PortTable, interface: Interface) -> Interface:
         return interface
     handed_on = frozenset(line for row in _line_rows(table) for line in interface.syntax[row])
     risky = frozenset(filter(rules.is_risky, lines))
-    return replace(interface, other_lines=lines, risky_lines=risky, unmodelled=unmodelled, handed_on=handed_on)
+    return replace(interface, lines=lines, risky_lines=risky, unmodelled=unmodelled, handed_on=handed_on)
 
 
 def line_changes(table: PortTable, before: Stanza, after: Stanza) -> Iterator[Line]:

@@ -1,15 +1,20 @@
 """The part of a dialect that is the same on every IOS-like command line: how it shows and orders a plan."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar
 
 from ...model.vlans import DEFAULT_VLAN
-from ...switch.config import Gateway, Interface, SwitchConfig
-from ...switch.plan import Plan
-from .ordering import render
+from ...switch.config import Gateway, Interface, SwitchConfig, Unclassed
+from ...switch.kinds import GATEWAYS, OPTIONS, PORTS, VLANS
+from ...switch.kinds.kind import ObjectKind
+from ...switch.plan import Changes, Plan
+from .ordering import port_lines
+from .secrecy import named
 from .settings import DESCRIPTION, SHUTDOWN
-from .stanza import PortTable, Stanza
-from .svi import SviGrammar, routing_lines, show_gateway
+from .stanza import PortTable, Role, Stanza
+from .svi import SviGrammar, gateway_lines, show_gateway, unclassed_lines
+from .vlan_lists import vlan_lists
 
 
 class CliDialect(ABC):
@@ -46,6 +51,14 @@ class CliDialect(ABC):
         stanza: Stanza = config.interfaces[name].syntax
         return self.interface_of(name, stanza.having(DESCRIPTION, description).having(SHUTDOWN, True), config)
 
+    def unclassed(self, interface: Interface | Gateway) -> Unclassed:
+        if isinstance(interface, Gateway):
+            return unclassed_lines(interface.syntax, self.svi_grammar)
+        stanza: Stanza = interface.syntax
+        rows = (row for row in self.table.rows if row.role is Role.UNCLASSED)
+        lines = (*(line for row in rows for line in row.show(stanza[row])), *stanza.others)
+        return {line: named(line) for line in lines if not self.table.line_rules.allows(line)}
+
     def show(self, interface: Interface | Gateway) -> str:
         if isinstance(interface, Gateway):
             return show_gateway(interface, self.svi_grammar)
@@ -56,4 +69,21 @@ class CliDialect(ABC):
         return "", "".join(f"{line}\n" for line in lines)
 
     def render(self, plan: Plan) -> list[str]:
-        return render(plan, self.table, self.ranges, routing_lines(plan, self.svi_grammar), self.longest_description)
+        spellings: dict[ObjectKind[Any, Any], Callable[[Changes], Iterable[str]]] = {
+            VLANS: _vlan_lines,
+            PORTS: lambda _: port_lines(plan, self.table, self.ranges, self.longest_description),
+            OPTIONS: _option_lines,
+            GATEWAYS: lambda changes: gateway_lines(changes.values(), self.svi_grammar),
+        }
+        return [line for kind, changes in plan.in_safe_order() for line in spellings[kind](changes)]
+
+
+def _vlan_lines(changes: Changes) -> Iterator[str]:
+    created = {vlan for vlan, change in changes.items() if change.after is not None}  # a name may be empty
+    yield from (line for vlans in vlan_lists(created) for line in (f"vlan {vlans}", "exit"))
+    yield from (f"no vlan {vlans}" for vlans in vlan_lists(changes.keys() - created))
+
+
+def _option_lines(changes: Changes) -> Iterator[str]:
+    for option, change in changes.items():
+        yield f"{option} {change.after}" if change.after else f"no {option} {change.before}"

@@ -1,11 +1,11 @@
-"""A plan as configuration lines.
+"""A plan's ports and port-channels as configuration lines.
 
 Every line takes effect at once, so the order is the safety. After any line, no port is on a VLAN that it has neither
 before nor after, and whatever is half changed bears a marker from which the next run can finish it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...switch.config import Interface
@@ -14,7 +14,6 @@ from ..marking import first_description, gains_hold
 from .baseline import copied_to, line_changes, must_leave, on_leaving
 from .settings import CHANNEL_GROUP, DESCRIPTION, SHUTDOWN, SWITCHED
 from .stanza import PortTable, Stanza, When
-from .vlan_lists import vlan_lists
 
 # Each of these ends a step. Ports that have the same lines in a step can share them in one range.
 _STEP_ENDS = (When.PREPARE, When.NEW_VLANS, When.FINISH, When.OPEN)
@@ -26,22 +25,14 @@ _Blocks = dict[str, list[str]]  # lines, by what follows `interface`
 Ranges = Callable[[list[str]], list[str]]
 
 
-def render(plan: Plan, table: PortTable, ranges: Ranges, routing: Iterable[str], longest_description: int) -> list[str]:
-    """All of the plan's lines. `routing` has the family's own lines for gateways, which need their VLANs to exist."""
+def port_lines(plan: Plan, table: PortTable, ranges: Ranges, longest_description: int) -> list[str]:
     stages = _Stages(plan, table, ranges, longest_description)
     for change in plan.interfaces.values():
         if change.after:
             stages.add(change.before, change.after)
     for name in plan.bystanders():
         stages.add(plan.before.interfaces[name], plan.before.interfaces[name])
-    created = {vlan for vlan, change in plan.vlans.items() if change.after is not None}  # a name may be empty
-    return [
-        *(line for vlans in vlan_lists(created) for line in (f"vlan {vlans}", "exit")),
-        *stages.lines(),
-        *(f"no interface {name}" for name, change in plan.interfaces.items() if not change.after),
-        *routing,
-        *(f"no vlan {vlans}" for vlans in vlan_lists(plan.vlans.keys() - created)),
-    ]
+    return [*stages.lines(), *(f"no interface {name}" for name, change in plan.interfaces.items() if not change.after)]
 
 
 @dataclass

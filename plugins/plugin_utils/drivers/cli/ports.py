@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ...model.switching import Switching
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, spans
-from ...switch.config import Interface, SwitchConfig, Switching, WantedInterface
+from ...switch.config import Interface, SwitchConfig, WantedInterface
 from .settings import (
     ACCESS_VLAN,
     ALLOWED_VLANS,
     CHANNEL_GROUP,
-    DESCRIPTION,
     MODE,
     MTU,
     NATIVE_VLAN,
@@ -18,12 +18,12 @@ from .settings import (
     SWITCHED,
     ChannelGroup,
 )
-from .stanza import Stanza
+from .stanza import PortTable, Stanza
 
 _AGGREGATIONS = {"active": Aggregation.LACP, "passive": Aggregation.LACP, "on": Aggregation.STATIC}
 
 
-def read_interface(name: str, stanza: Stanza, channel_prefix: str) -> Interface:
+def read_interface(table: PortTable, name: str, stanza: Stanza, channel_prefix: str) -> Interface:
     """The interface as the shared settings describe it. A family adds what its own settings mean."""
     group, is_channel = stanza[CHANNEL_GROUP], name.startswith(channel_prefix)
     # Some switches create a port-channel as a routed one, and a run may have stopped just then.
@@ -31,7 +31,6 @@ def read_interface(name: str, stanza: Stanza, channel_prefix: str) -> Interface:
     return Interface(
         name=name,
         is_channel=is_channel,
-        description=stanza[DESCRIPTION],
         enabled=not stanza[SHUTDOWN],
         switching=_switching(stanza) if stanza[SWITCHED] else None,
         parent=f"{channel_prefix}{group.number}" if group else None,
@@ -39,7 +38,13 @@ def read_interface(name: str, stanza: Stanza, channel_prefix: str) -> Interface:
         mtu=stanza[MTU],
         barred=None if stanza[SWITCHED] or is_only_created else "a routed port",
         syntax=stanza,
+        **table.attributes_of(stanza),
     )
+
+
+def with_settings(table: PortTable, stanza: Stanza, wanted: WantedInterface) -> Stanza:
+    """Set what needs no thought: the link, and each attribute that is one line."""
+    return table.with_attributes(stanza, wanted).having(SHUTDOWN, not wanted.enabled)
 
 
 def with_switching(stanza: Stanza, switching: Switching, parked: int = DEFAULT_VLAN) -> Stanza:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, Vlans
-from .stanza import Flag, Line, Setting, Stanza, When
+from .stanza import Flag, Line, Role, Setting, Stanza, When
 from .vlan_lists import SENT_WIDTH, SHOWN_WIDTH, read_vlan_list, vlan_lists
 
 VLAN_ID = "[0-9]{1,4}"
@@ -106,25 +106,29 @@ def _when_for(after: Stanza, *, of_trunk: bool) -> When:
     return When.NEW_VLANS if (after[MODE] == "trunk") == of_trunk else When.OLD_VLANS
 
 
-DESCRIPTION = Description("description", "description", "")
-SWITCHED = Flag("switched", "switchport", True, when=When.LAYER_2, when_removed=When.JOIN)
-SHUTDOWN = Flag("shutdown", "shutdown", False, when=When.SHUT, when_removed=When.OPEN, copied_to_members=True)
-MODE = Setting("mode", "switchport mode", "access", when=When.MODE, copied_to_members=True)
-ACCESS_VLAN = ModeVlan("access_vlan", "switchport access vlan", DEFAULT_VLAN, VLAN_ID, int, copied_to_members=True)
+_COPIED_PART: dict[str, Any] = {"role": Role.PART, "copied_to_members": True}
+DESCRIPTION = Description("description", "description", "", role=Role.ATTRIBUTE)
+SWITCHED = Flag("switched", "switchport", True, when=When.LAYER_2, when_removed=When.JOIN, role=Role.PART)
+SHUTDOWN = Flag("shutdown", "shutdown", False, when=When.SHUT, when_removed=When.OPEN, **_COPIED_PART)
+MODE = Setting("mode", "switchport mode", "access", when=When.MODE, **_COPIED_PART)
+ACCESS_VLAN = ModeVlan("access_vlan", "switchport access vlan", DEFAULT_VLAN, VLAN_ID, int, **_COPIED_PART)
 NATIVE_VLAN = ModeVlan(
-    "native_vlan", "switchport trunk native vlan", DEFAULT_VLAN, VLAN_ID, int, copied_to_members=True, of_trunk=True
+    "native_vlan", "switchport trunk native vlan", DEFAULT_VLAN, VLAN_ID, int, of_trunk=True, **_COPIED_PART
 )
-ALLOWED_VLANS = AllowedVlans("allowed_vlans", "switchport trunk allowed vlan", ALL_VLANS, copied_to_members=True)
-MTU: Setting[int | None] = Setting(
-    "mtu", "mtu", None, "[0-9]{1,5}", int, copied_to_members=True, refused_on_members=True
+ALLOWED_VLANS = AllowedVlans("allowed_vlans", "switchport trunk allowed vlan", ALL_VLANS, **_COPIED_PART)
+MTU: Setting[int | None] = Setting("mtu", "mtu", None, "[0-9]{1,5}", int, refused_on_members=True, **_COPIED_PART)
+CHANNEL_GROUP: Setting[ChannelGroup | None] = Setting(
+    "channel_group",
+    "channel-group",
+    None,
+    "[0-9]{1,4} mode .+",
+    ChannelGroup.read,
+    when=When.JOIN,
+    shown_last=True,
+    role=Role.PART,
 )
 
 
 def pair_id_setting(command: str) -> Setting[int | None]:
     """The ID of an MLAG or a vPC. It joins the other half only once it has the settings that they must share."""
-    return Setting("pair_id", command, None, "[0-9]{1,4}", int, when=When.JOIN, shown_last=True)
-
-
-CHANNEL_GROUP: Setting[ChannelGroup | None] = Setting(
-    "channel_group", "channel-group", None, "[0-9]{1,4} mode .+", ChannelGroup.read, when=When.JOIN, shown_last=True
-)
+    return Setting("pair_id", command, None, "[0-9]{1,4}", int, when=When.JOIN, shown_last=True, role=Role.ATTRIBUTE)

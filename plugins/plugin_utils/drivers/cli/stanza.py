@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
+from ...model.attributes import PortSettings
 from ...model.baseline import LineRules
 from .secrecy import is_public
 
@@ -25,6 +26,15 @@ class When(IntEnum):
     FINISH = auto()
     JOIN = auto()  # a port joins its port-channel once it matches it
     OPEN = auto()
+
+
+class Role(Enum):
+    """What a setting is to the planner and the gate."""
+
+    UNCLASSED = auto()  # so any change of it is a loss
+    ATTRIBUTE = auto()  # its value is that of the port's attribute of the same name, and needs no other code
+    PART = auto()  # the family's code reads an attribute from it
+    HARMLESS = auto()
 
 
 class Line(NamedTuple):
@@ -66,6 +76,7 @@ class Setting(Generic[_T]):
     copied_to_members: bool = False  # the switch repeats a port-channel's line on its members
     refused_on_members: bool = False  # a member must leave its port-channel to have it changed
     shown_last: bool = False  # after the lines that we do not model
+    role: Role = Role.UNCLASSED
 
     def parse(self, line: str, so_far: _T) -> tuple[_T] | None:
         """The value that this line gives the setting, in a tuple, or None if the line is about something else."""
@@ -120,6 +131,13 @@ class PortTable:
     @property
     def blank(self) -> Stanza:
         return Stanza({row.name: row.default for row in self.rows})
+
+    def attributes_of(self, stanza: Stanza) -> dict[str, Any]:
+        return {row.name: stanza[row] for row in self.rows if row.role is Role.ATTRIBUTE}
+
+    def with_attributes(self, stanza: Stanza, settings: PortSettings) -> Stanza:
+        wanted = {name: getattr(settings, name) for name in self.attributes_of(stanza)}
+        return Stanza({**stanza.values, **wanted}, stanza.others)
 
     def line(self, setting: Setting[_T], value: _T) -> str:
         """The command for a shared setting, by this family's own variant of its row."""

@@ -1,14 +1,15 @@
 """Reads an SVI with its redundancy groups and access lists, and writes the lines that change it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from ipaddress import ip_network
 
 from ...model.gateways import filter_name, filter_names
-from ...switch.config import Gateway, routers_of
-from ...switch.plan import Plan
+from ...switch.config import Gateway, Unclassed, routers_of
+from ...switch.driver import fields_but
+from ...switch.plan import Change
 from .secrecy import is_public, named
 from .sections import Sections, argument, block
 from .settings import DESCRIPTION, Description
@@ -20,6 +21,7 @@ _ADDRESS = re.compile(r"ip(?:v6)? address (?:virtual )?(\S+)[ /]([0-9.]+)")
 _PRIMARY = re.compile(r"ip address [0-9.]+[ /][0-9.]+")
 _MTU = re.compile(r"(?:ip(?:v6)? )?mtu ([0-9]{1,5})")
 _ADMITTING = re.compile(r"permit ip(?:v6)? (?:host )?([0-9A-Fa-f.:]+)(?:[ /]([0-9.]+))? any")
+_CLASSED = r"(ip(v6)? )?(address|mtu|helper-address|dhcp relay|access-group|traffic-filter) .*|ipv6 nd \S+-config-flag"
 _VRF = re.compile(r"(ip )?vrf ")
 
 
@@ -33,6 +35,7 @@ class SviGrammar:
     apply_list: Mapping[int, str]  # likewise: the command that gives an SVI one
     group: str = "(?!)"  # the heading of a nested group, such as one of VRRP
     group_end: str = "exit"
+    sharing: str = "(?!)"  # the other lines that come and go with a shared address
     unsaid: str = "no ip address"  # lines that the switch adds by itself
     is_shut_by_default: bool = False
     respell: Callable[[str], str] = str  # gives one spelling to a line or rule that releases show in several
@@ -114,13 +117,19 @@ def show_gateway(gateway: Gateway, grammar: SviGrammar) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def routing_lines(plan: Plan, grammar: SviGrammar) -> Iterator[str]:
-    """The lines for the plan's gateways. Removals go first, since another VLAN may be taking over their addresses."""
-    changes = plan.gateways.values()
+def unclassed_lines(svi: Svi, grammar: SviGrammar) -> Unclassed:
+    """Its addresses, MTU and filters are judged by their own rules, and its relay and advertisements are harmless."""
+    classed = re.compile(f"{_CLASSED}|{grammar.virtual_address}|{grammar.sharing}")
+    lines = (*(line for line in svi.lines if not classed.fullmatch(line)), *svi.others)
+    return fields_but(svi, "lines", "groups", "rules", "exists", "shutdown", "others") | {
+        each: named(each) for each in lines
+    }
+
+
+def gateway_lines(changes: Collection[Change[Gateway]], grammar: SviGrammar) -> Iterator[str]:
+    """Removals go first, since another VLAN may be taking over their addresses."""
     yield from (line for change in changes if change.before and not change.after for line in _removal(change.before))
-    yield from (f"{option} {change.after}" for option, change in plan.options.items() if change.after)
     yield from (line for change in changes if change.after for line in _update(change.before, change.after, grammar))
-    yield from (f"no {option} {change.before}" for option, change in plan.options.items() if not change.after)
 
 
 def _removal(gateway: Gateway) -> list[str]:

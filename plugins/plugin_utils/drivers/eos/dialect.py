@@ -11,12 +11,12 @@ from ...switch.config import ExpressedGateway, Interface, SwitchConfig, WantedIn
 from ...switch.driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_switching
-from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, SHUTDOWN, SWITCHED
+from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_settings, with_switching
+from ..cli.settings import ALLOWED_VLANS, SWITCHED
 from ..cli.stanza import PortTable, Stanza
 from .gateways import GRAMMAR, LARGEST_MTU, express_gateway
 from .platform import INDIVIDUAL_FALLBACK, Platform
-from .ports import CHANNEL, LONGEST_DESCRIPTION, MLAG, PORTFAST, TABLE, VLAN_ROWS, interface_of
+from .ports import CHANNEL, LONGEST_DESCRIPTION, PORTFAST, TABLE, VLAN_ROWS, interface_of
 
 _HIGHEST_NUMBER = 2000  # of a port-channel and of an MLAG, on every release
 _MOST_MEMBERS = 16  # on the smallest models
@@ -63,8 +63,8 @@ class EosDialect(CliDialect):
             message = f"{wanted.pair_id} is too high for an MLAG's ID"
             raise Refusal(Code.SWITCH_LIMIT, message, f"Store one up to {_HIGHEST_NUMBER}.")
         current = config.interfaces.get(wanted.name) or interface_of(wanted.name, TABLE.blank, self.platform)
-        stanza: Stanza = current.syntax.having(DESCRIPTION, wanted.description).having(SHUTDOWN, not wanted.enabled)
-        stanza = self._with_vlans(stanza.having(MLAG, wanted.pair_id), current, wanted, parked_vlan(wanted, config))
+        stanza = with_settings(TABLE, current.syntax, wanted)
+        stanza = self._with_vlans(stanza, current, wanted, parked_vlan(wanted, config))
         if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
             stanza = with_channel_group(stanza, wanted, CHANNEL)
         if wanted.switching and (channel := config.interfaces.get(wanted.parent or "")):

@@ -21,7 +21,7 @@ from ..cli.settings import (
     SWITCHED,
     pair_id_setting,
 )
-from ..cli.stanza import PortTable, Setting, Stanza
+from ..cli.stanza import PortTable, Role, Setting, Stanza
 from ..cli.traps import barred_by
 from .baseline import LINE_RULES
 from .platform import Platform
@@ -40,6 +40,7 @@ PORTFAST: Setting[str | None] = Setting(
     read=lambda text: text or "edge",
     spell=lambda kind: "" if kind == "edge" else str(kind),
     shown_last=True,
+    role=Role.HARMLESS,
 )
 VLAN_ROWS: tuple[Setting[Any], ...] = (ACCESS_VLAN, NATIVE_VLAN, ALLOWED_VLANS, MODE)
 _ROWS: tuple[Setting[Any], ...] = (DESCRIPTION, SHUTDOWN, MTU, *VLAN_ROWS, SWITCHED, CHANNEL_GROUP, MLAG, PORTFAST)
@@ -56,14 +57,15 @@ def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
 
 
 def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
-    interface = platform.defaults.noting_if_untouched(TABLE, noting_lines(TABLE, read_interface(name, stanza, CHANNEL)))
+    interface = platform.defaults.noting_if_untouched(
+        TABLE, noting_lines(TABLE, read_interface(TABLE, name, stanza, CHANNEL))
+    )
     if name.startswith("Management"):
         return replace(interface, switching=None, barred="the management port", is_management=True)
     return replace(
         interface,
         switching=None if interface.parent else interface.switching,
         fallback_vlans=_fallback_vlans(interface, platform),
-        pair_id=stanza[MLAG],
         mtu=_switched_mtu(stanza) if stanza[SWITCHED] else interface.mtu,
         barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
         is_peer_link=name == platform.peer_link,

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...model.gateways import GatewayClaim
+from ...model.switching import Switching
 from ...model.switchport import Aggregation, Mode
-from ...switch.config import ExpressedGateway, Interface, SwitchConfig, Switching, WantedInterface
+from ...switch.config import ExpressedGateway, Interface, SwitchConfig, WantedInterface
 from ...switch.driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import parked_vlan, with_channel_group, with_switching
-from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MTU, SHUTDOWN
+from ..cli.ports import parked_vlan, with_channel_group, with_settings, with_switching
+from ..cli.settings import ALLOWED_VLANS, MTU
 from ..cli.stanza import PortTable, Stanza
 from ..cli.traps import native_tagging, require_untagged
 from .gateways import express_gateway
@@ -64,7 +65,7 @@ class IosDialect(CliDialect):
     def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
         require_room(joining, 8 if wanted.aggregation is Aggregation.STATIC else 16)
         current = config.interfaces.get(wanted.name) or interface_of(wanted.name, self.table.blank, config.options)
-        stanza: Stanza = current.syntax.having(DESCRIPTION, wanted.description).having(SHUTDOWN, not wanted.enabled)
+        stanza = with_settings(self.table, current.syntax, wanted)
         if any(port.syntax[NONEGOTIATE] for port in joining) and not config.members(wanted.name):
             stanza = stanza.having(NONEGOTIATE, True)
         if wanted.switching and current.switching and not wanted.edge and wanted.switching.extends(current.switching):

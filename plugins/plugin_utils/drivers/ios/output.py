@@ -26,7 +26,10 @@ def parse_config(sections: Sections, vlans: dict[int, str]) -> SwitchConfig:
     if f"{VRRP_VERSION} v3" in sections:
         options[VRRP_VERSION] = "v3"
     interfaces, gateways = parse_interfaces(sections), parse_gateways(sections, GRAMMAR)
-    return SwitchConfig(interfaces, vlans, gateways, options, parse_prefixes(sections), _vlans_with_vni(sections))
+    config = SwitchConfig(interfaces, vlans, gateways, options, parse_prefixes(sections), _vlans_with_vni(sections))
+    # A switch speaks one version of VRRP, so the newer would end the older's groups.
+    has_groups = any(line.startswith("vrrp ") for body in sections.values() for line in body)
+    return config if has_groups else replace(config, harmless_options=frozenset({VRRP_VERSION}))
 
 
 def parse_interfaces(sections: Sections) -> dict[str, Interface]:

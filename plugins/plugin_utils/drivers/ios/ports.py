@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from ...model.switching import Switching
 from ...model.switchport import Mode
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN
-from ...switch.config import Interface, Switching
+from ...switch.config import Interface
 from ..cli.baseline import noting_lines
 from ..cli.ports import port_spans, read_interface
 from ..cli.settings import (
@@ -21,7 +22,7 @@ from ..cli.settings import (
     SHUTDOWN,
     SWITCHED,
 )
-from ..cli.stanza import Flag, PortTable, Setting, Stanza, When
+from ..cli.stanza import Flag, PortTable, Role, Setting, Stanza, When
 from ..cli.traps import barred_by, native_tagging, under_native_tagging
 from .baseline import LINE_RULES
 
@@ -36,6 +37,7 @@ ENCAPSULATION = Setting(
     when=When.PREPARE,
     when_removed=When.FINISH,
     copied_to_members=True,
+    role=Role.PART,
 )
 # It forbids a dynamic mode, so it comes after the mode and goes before it.
 NONEGOTIATE = Flag("nonegotiate", "switchport nonegotiate", False, when_removed=When.PREPARE, copied_to_members=True)
@@ -48,6 +50,7 @@ PORTFAST: Setting[str | None] = Setting(
     read=lambda text: text.removeprefix("edge").strip() or "edge",
     when=When.PREPARE,
     shown_last=True,
+    role=Role.HARMLESS,
 )
 
 _IP_LINE = re.compile(r"(no )?ip address|(ip )?vrf forwarding")
@@ -88,7 +91,8 @@ def parse_stanza(lines: Sequence[str]) -> Stanza:
 
 def interface_of(name: str, stanza: Stanza, switch_wide: Iterable[str]) -> Interface:
     """What the block means on a switch that has these options."""
-    interface = noting_lines(port_table(edge_keyword=False), read_interface(name, stanza, CHANNEL))
+    table = port_table(edge_keyword=False)
+    interface = noting_lines(table, read_interface(table, name, stanza, CHANNEL))
     if not interface.switching:
         is_management = bool(_MANAGEMENT_PORT.fullmatch(name))
         return replace(interface, barred="the management port", is_management=True) if is_management else interface

@@ -56,7 +56,7 @@ def noting_lines(interface: Interface) -> Interface:
     moving = sorted(map(_spelt, link_settings(interface.name, interface.syntax.own)))
     of_interface = (_spelt(each) for each in interface.syntax.own if each[0] == "interfaces")
     unmodelled = (*sorted(line for line in of_interface if not _MODELLED.match(line)), *moving)
-    return replace(interface, other_lines=own, risky_lines=risky, unmodelled=unmodelled, handed_on=frozenset(moving))
+    return replace(interface, lines=own, risky_lines=risky, unmodelled=unmodelled, handed_on=frozenset(moving))
 
 
 def _spelt(statement: Statement) -> str:

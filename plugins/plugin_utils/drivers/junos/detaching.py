@@ -16,7 +16,7 @@ def offers_to(name: str, syntax: Syntax, inheritance: Inheritance, bridge: Bridg
     """What the interface inherits, and what it would if it had no statements of its own."""
     offers: dict[Statement, Source | None] = dict.fromkeys(sorted(syntax.inherited))
     for each in syntax.ranges:
-        offers.update({statement: each for statement in _references(each, name, bridge) if root_of(statement)})
+        offers.update({statement: each for statement in references_of(each, name, bridge) if root_of(statement)})
     offers.update(inheritance.offers(name, syntax.ranges, syntax.own))
     return offers
 
@@ -69,7 +69,7 @@ def _without_group(name: str, syntax: Syntax, group: Group, inheritance: Inherit
 
 
 def _without_range(name: str, syntax: Syntax, left: Range, bridge: Bridge) -> Syntax:
-    references = _references(left, name, bridge)
+    references = references_of(left, name, bridge)
     modelled = {each for each in references if root_of(each)}
     exceptions = {("interfaces", name, *each) for each in left.settings if each[-2:-1] == ("apply-groups-except",)}
     return replace(
@@ -83,9 +83,9 @@ def _without_range(name: str, syntax: Syntax, left: Range, bridge: Bridge) -> Sy
 def _disagrees(name: str, syntax: Syntax, left: Range, bridge: Bridge) -> bool:
     """Whether a protocol sets something for the range, and otherwise for the port. We do not know which one counts."""
     others = {*syntax.own, *syntax.mentions}.union(
-        *(_references(each, name, bridge) for each in syntax.ranges - {left})
+        *(references_of(each, name, bridge) for each in syntax.ranges - {left})
     )
-    ours = _references(left, name, bridge)
+    ours = references_of(left, name, bridge)
     settings = {_setting_of(name, each) for each in ours - others} - {None}
     return any(_setting_of(name, each) in settings for each in others - ours)
 
@@ -99,7 +99,7 @@ def _setting_of(name: str, statement: Statement) -> Statement | None:
     return (*statement[:at], "disable" if keyword == "enable" else keyword)
 
 
-def _references(each: Range, name: str, bridge: Bridge) -> set[Statement]:
+def references_of(each: Range, name: str, bridge: Bridge) -> set[Statement]:
     """The statements that name the range, for this interface. VLANs and legacy spanning trees name its unit."""
     pairs = zip(each.references_for(name), each.references_for(f"{name}.0"), strict=True)
     return {

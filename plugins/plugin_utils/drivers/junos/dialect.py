@@ -9,7 +9,7 @@ from ...model.baseline import Place
 from ...model.gateways import GatewayClaim
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import format_vlans
-from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
+from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
 from ...switch.driver import require_room
 from ...switch.plan import Plan
 from .baseline import LINE_RULES, noting_lines
@@ -25,6 +25,7 @@ from .spelling import folded
 from .statements import line, number, set_lines
 from .syntax import Syntax
 from .traps import barred_by, in_instance
+from .unclassed import unclassed_statements
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,9 @@ class JunosDialect:
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return express_gateway(claim, description, config, self.bridge)
+
+    def unclassed(self, interface: Interface | Gateway) -> Unclassed:
+        return unclassed_statements(interface, self.bridge)
 
     def show(self, interface: Interface | Gateway) -> str:
         syntax = interface.syntax

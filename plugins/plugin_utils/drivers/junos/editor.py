@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from ...base.codes import Code
 from ...base.problems import Refusal
+from ...model.switching import Multihoming, Switching
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import Vlans, spans
-from ...switch.config import Interface, Multihoming, Switching
+from ...switch.config import Interface
 from .baseline import LINE_RULES
 from .bridge import DEFAULT, Bridge
 from .detaching import Offers, described

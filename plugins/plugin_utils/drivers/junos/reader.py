@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...model.marker import is_marked
+from ...model.switching import Multihoming, Switching
 from ...model.switchport import Aggregation, Mode
-from ...switch.config import Interface, Multihoming, Switching
+from ...switch.config import Interface
 from .baseline import noting_lines
 from .bridge import Bridge
 from .detaching import described, offers_to, sources_in_the_way

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from ...model.switching import Switching
 from ...model.switchport import Mode
-from ...switch.config import Switching
 from ...switch.traps import MIRRORED, PRIVATE, VlanTrap
 from .bridge import Bridge
 from .statements import Statement, under, value

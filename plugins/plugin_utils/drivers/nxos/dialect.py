@@ -12,8 +12,8 @@ from ...switch.config import ExpressedGateway, Interface, SwitchConfig, WantedIn
 from ...switch.driver import require_room
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
-from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_switching
-from ..cli.settings import ALLOWED_VLANS, DESCRIPTION, MODE, MTU, SHUTDOWN
+from ..cli.ports import parked_vlan, port_spans, with_channel_group, with_settings, with_switching
+from ..cli.settings import ALLOWED_VLANS, MODE, MTU
 from ..cli.stanza import PortTable, Stanza
 from ..cli.traps import require_untagged
 from .gateways import DEFAULT_MTU, GRAMMAR, express_gateway
@@ -26,7 +26,6 @@ from .ports import (
     PARKED_IN_STYLE,
     PORT_TYPE,
     TABLE,
-    VPC,
     interface_of,
 )
 
@@ -77,8 +76,7 @@ class NxosDialect(CliDialect):
         if wanted.aggregation is Aggregation.LACP:
             self.platform.require_feature("lacp", "an LACP port-channel")
         current = config.interfaces.get(wanted.name) or interface_of(wanted.name, TABLE.blank, self.platform)
-        stanza: Stanza = current.syntax.having(DESCRIPTION, wanted.description).having(SHUTDOWN, not wanted.enabled)
-        stanza = stanza.having(VPC, wanted.pair_id)
+        stanza = with_settings(TABLE, current.syntax, wanted)
         if wanted.switching and not wanted.edge and wanted.switching.extends(current.switching):
             stanza = stanza.having(ALLOWED_VLANS, wanted.switching.vlans)
         elif wanted.switching and (wanted.edge or wanted.switching != current.switching):

@@ -30,6 +30,7 @@ GRAMMAR = SviGrammar(
     list_headings={4: "ip access-list", 6: "ipv6 access-list"},
     apply_list={4: "ip access-group", 6: "ipv6 traffic-filter"},
     group=r"hsrp [0-9]+( ipv6)?|vrrp [0-9]+|vrrpv3 [0-9]+ address-family ipv[46]",
+    sharing=f"hsrp version 2|{_ANYCAST}",
     unsaid=r"no ip(v6)? redirects",
     is_shut_by_default=True,
     # Releases differ in whether they show this port by its name.

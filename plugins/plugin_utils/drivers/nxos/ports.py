@@ -21,7 +21,7 @@ from ..cli.settings import (
     Lines,
     pair_id_setting,
 )
-from ..cli.stanza import Flag, Line, PortTable, Setting, Stanza, When
+from ..cli.stanza import Flag, Line, PortTable, Role, Setting, Stanza, When
 from ..cli.traps import barred_by, under_native_tagging
 from .baseline import LINE_RULES
 from .platform import Platform
@@ -50,7 +50,10 @@ class _Description(Description):
 
 ONE_COMMAND_DESCRIPTION = _Description(**vars(DESCRIPTION))
 VPC = pair_id_setting("vpc")
-PORT_TYPE: Setting[str | None] = Setting("port_type", "spanning-tree port type", None, "edge( trunk)?|network|normal")
+# On a vPC, the gate sees it in `checked_by_pair`.
+PORT_TYPE: Setting[str | None] = Setting(
+    "port_type", "spanning-tree port type", None, "edge( trunk)?|network|normal", role=Role.HARMLESS
+)
 # A port joins only a port-channel that has the same of these.
 LINK_LINES = Lines(
     "link", "", frozenset(), "(no )?(speed|duplex|negotiate|flowcontrol|storm-control|medium|priority-flow-control) "
@@ -89,16 +92,17 @@ def parse_stanza(name: str, lines: Sequence[str], platform: Platform) -> Stanza:
 
 
 def interface_of(name: str, stanza: Stanza, platform: Platform) -> Interface:
-    interface = platform.defaults.noting_if_untouched(TABLE, noting_lines(TABLE, read_interface(name, stanza, CHANNEL)))
+    interface = platform.defaults.noting_if_untouched(
+        TABLE, noting_lines(TABLE, read_interface(TABLE, name, stanza, CHANNEL))
+    )
     if name.startswith("mgmt"):
         return replace(interface, switching=None, barred="the management port", is_management=True)
     type_1 = (stanza[MODE], stanza[ACCESS_VLAN], stanza[NATIVE_VLAN], stanza[MTU], stanza[PORT_TYPE])
     # The halves of a vPC must agree on this too, and they get it one after the other.
-    guards = {line for line in interface.other_lines if stanza[VPC] and line.startswith("spanning-tree guard ")}
+    guards = {line for line in interface.lines if stanza[VPC] and line.startswith("spanning-tree guard ")}
     return replace(
         under_native_tagging(interface, platform.native_tagging),
         risky_lines=interface.risky_lines | guards,
-        pair_id=stanza[VPC],
         barred=interface.barred or barred_by(stanza) or platform.barred.get(name),
         is_peer_link="vpc peer-link" in stanza.others,
         checked_by_pair=type_1 if stanza[VPC] else None,

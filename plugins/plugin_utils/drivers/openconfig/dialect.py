@@ -8,7 +8,8 @@ from ...base.problems import Refusal
 from ...model.gateways import GatewayClaim
 from ...model.switchport import Aggregation
 from ...model.vlans import DEFAULT_VLAN
-from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
+from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
+from ...switch.driver import fields_but
 from ...switch.plan import Plan
 from .device import Device
 from .edits import edits
@@ -89,6 +90,10 @@ class OpenConfigDialect:
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         raise NotImplementedError("the family's record has no gateways, so the planner asks for none")
+
+    def unclassed(self, interface: Interface | Gateway) -> Unclassed:
+        attributes = ("description", "enabled", "mtu", "vlans", "aggregate_id", "lag_type", "has_lacp_entry")
+        return fields_but(interface.syntax, *attributes, "is_edge", "has_stp_entry")
 
     def show(self, interface: Interface | Gateway) -> str:
         """The leaves that we model, by their names in the models, without the containers around them."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
 from ...base.problems import BadValue
+from ...model.switching import Switching
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import ALL_VLANS, DEFAULT_VLAN, Vlans, parse_vlan, parse_vlans, spans
-from ...switch.config import HIDDEN, Interface, Switching
+from ...switch.config import HIDDEN, Interface
 from ...switch.errors import Unreadable
 from ..netconf import local_name
 from .models import entries, identity_at, text_at

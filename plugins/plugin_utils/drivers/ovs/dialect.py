@@ -9,7 +9,8 @@ from ...base.problems import Refusal
 from ...model.gateways import GatewayClaim
 from ...model.switchport import Aggregation
 from ...model.vlans import DEFAULT_VLAN, format_vlans
-from ...switch.config import HIDDEN, ExpressedGateway, Gateway, Interface, SwitchConfig, WantedInterface
+from ...switch.config import HIDDEN, ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
+from ...switch.driver import fields_but
 from ...switch.plan import Plan
 from .bridge import Bridge
 from .database import spelt
@@ -62,6 +63,12 @@ class OvsDialect:
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         raise NotImplementedError("the family's record has no gateways, so the planner asks for none")
+
+    def unclassed(self, interface: Interface | Gateway) -> Unclassed:
+        """Its `type` also says whether we have shut it."""
+        attributes = ("description", "tagging", "mtu_request", "bond", "lacp", "bond_mode")
+        columns = {line: line for line in assignments(interface.syntax.rest)}
+        return {**fields_but(interface.syntax.shut(False), *attributes, "rest"), **columns}
 
     def show(self, interface: Interface | Gateway) -> str:
         """Its columns, as ovs-vsctl takes them."""

@@ -1,9 +1,8 @@
 """Divides a plan into transactions, each of which fits on a command line."""
 
-from dataclasses import replace
-
 from ...base.codes import Code
 from ...base.problems import Refusal
+from ...switch.kinds import PORTS
 from ...switch.plan import Plan
 from .bridge import Bridge
 from .database import spelt
@@ -21,7 +20,7 @@ def parts(plan: Plan, bridge: Bridge) -> list[Plan]:
     filled: list[list[str]] = []
     room = 0
     for names in sorted(_groups(plan), key=lambda names: not any(_is_shutting(plan, name) for name in names)):
-        group = _only(plan, names)
+        group = plan.only(PORTS, names)
         size = len(spelt([*conditions(group, bridge), *edits(group, bridge)]))
         if size > _LONGEST_TRANSACTION:
             message = f"the change of {', '.join(names)} is too large for one command"
@@ -31,7 +30,7 @@ def parts(plan: Plan, bridge: Bridge) -> list[Plan]:
             room = _LONGEST_TRANSACTION
         filled[-1] += names
         room -= size
-    return [_only(plan, names) for names in filled]
+    return [plan.only(PORTS, names) for names in filled]
 
 
 def _groups(plan: Plan) -> list[list[str]]:
@@ -50,7 +49,3 @@ def _groups(plan: Plan) -> list[list[str]]:
 def _is_shutting(plan: Plan, name: str) -> bool:
     after = plan.interfaces[name].after
     return bool(after and not after.enabled)
-
-
-def _only(plan: Plan, names: list[str]) -> Plan:
-    return replace(plan, interfaces={name: plan.interfaces[name] for name in names})

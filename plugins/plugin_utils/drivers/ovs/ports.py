@@ -9,9 +9,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...model.switching import Switching
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import ALL_VLANS
-from ...switch.config import HIDDEN, Interface, SwitchConfig, Switching
+from ...switch.config import HIDDEN, Interface, SwitchConfig
 from ...switch.traps import MIRRORED
 from .bridge import OTHER_PORT_COLUMNS, Bridge
 from .database import EMPTY, Row, items, single, spelt, uuids

@@ -10,6 +10,7 @@ from .gains import Gain, contested, forbidden_gains, port_gains
 from .gateways import gateway_losses, gateway_narrowing, gateway_restarts
 from .grounds import Grounds
 from .ports import port_losses
+from .unclassed import unclassed_objects
 from .verdicts import Loss, Objection
 
 
@@ -27,6 +28,7 @@ def judge(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Judgem
         *gateway_losses(before, after, grounds),
         *gateway_narrowing(before, after, grounds),
         *gateway_restarts(before, after),
+        *unclassed_objects(before, after),
     )
     gains = tuple(port_gains(before, after, grounds))
     forbidden = {loss.interface: loss.objection for loss in reversed(losses) if loss.is_forbidden}

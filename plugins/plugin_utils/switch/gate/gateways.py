@@ -9,6 +9,7 @@ from ...model.marker import Kind, Marker
 from ...model.phase import Phase
 from ..config import Gateway, SwitchConfig, networks_of
 from .grounds import Grounds
+from .unclassed import unclassed_change
 from .verdicts import ALLOWED, Loss, Ruling, Verdict, protected
 
 
@@ -46,7 +47,7 @@ def gateway_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) 
 
 
 def gateway_narrowing(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Iterator[Loss]:
-    """A gateway that stays may pass less: smaller packets, only its own network's, or those of fewer prefixes."""
+    """A gateway that stays may pass less: smaller packets, those of fewer prefixes, or by a line with no rule."""
     for vlan, old in before.gateways.items():
         new = after.gateways.get(vlan)
         if not (new and old.routers and new.routers) or new == old:
@@ -54,12 +55,13 @@ def gateway_narrowing(before: SwitchConfig, after: SwitchConfig, grounds: Ground
         old_mtu, new_mtu = (each.mtu or before.routed_mtu for each in (old, new))
         routed = {ip_interface(router).version for router in old.routers}
         is_isolated = routed & new.admits.keys() - old.admits.keys()
-        if new_mtu < old_mtu or is_isolated:
-            kinds = {
-                "its routes to other networks": is_isolated,
-                f"routed packets of over {new_mtu} bytes": new_mtu < old_mtu,
-            }
-            what, sides = " and ".join(filter(kinds.get, kinds)), (_limits(old, old_mtu), _limits(new, new_mtu))
+        lost_kinds = [
+            is_isolated and "its routes to other networks",
+            new_mtu < old_mtu and f"routed packets of over {new_mtu} bytes",
+            unclassed_change(grounds.unclassed(old), grounds.unclassed(new)),
+        ]
+        if what := " and ".join(str(each) for each in lost_kinds if each):
+            sides = _limits(old, old_mtu), _limits(new, new_mtu)
             first_held = {node.uuid: (node, address) for node, address in _addresses_behind(old, grounds)}
             lost = (LostGateway(*each, before, after) for each in first_held.values())
             yield from _to_holders(lost, old.name, what, sides, grounds)
@@ -97,7 +99,7 @@ def _to_holders(
     """The losses of those that hold an address, for which `what` may have a place."""
     for each in lost:
         if (verdict := _judge(each, grounds)).ruling is not Ruling.ALLOWED:
-            yield Loss(each.node.name, interface, what.format(each.address), *sides, verdict, each.node.uuid)
+            yield Loss(each.node.name, interface, what.replace("{}", each.address), *sides, verdict, each.node.uuid)
 
 
 def _to_users(

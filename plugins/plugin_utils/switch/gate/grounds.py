@@ -1,5 +1,6 @@
 """What the gate knows apart from the two configurations: the evidence, and what other switches have."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...model.evidence import Evidence, NodeEvidence, Protection
@@ -7,7 +8,7 @@ from ...model.marker import Kind, Marker, read_marker
 from ...model.phase import Phase
 from ...model.surveys import Surveys
 from ...model.vlans import Vlans
-from ..config import Interface
+from ..config import Gateway, Interface, Unclassed
 from .verdicts import Verdict, protected
 
 
@@ -20,6 +21,7 @@ class Grounds:
     phase_vlans: Vlans  # those of the phase networks
     shared_vlans: Vlans  # those too, and all others that are no one tenant's
     evidence: Evidence
+    unclassed: Callable[[Interface | Gateway], Unclassed]  # as the switch's dialect has it
     surveys: Surveys = field(default_factory=Surveys)  # with this switch's own, as it was read for this plan
     uplink_vlans: Vlans = frozenset()  # those that may leave the switch
     has_blank_uplink: bool = False  # one with no VLAN set, which on Open vSwitch passes everything

@@ -7,6 +7,8 @@ from ...model.deployment import Standing
 from ...model.evidence import NodeEvidence
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
+from ...model.switching import Switching
+from ...model.switchport import Mode
 from ...model.vlans import ALL_VLANS, Vlans
 from ..config import SwitchConfig
 from .gateways import vlans_routing
@@ -67,16 +69,16 @@ def _changes(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> Ite
         # To take a link is what a quarantine is for.
         keeps_link = bool(new_marker and new_marker.held) or _is_up(after, name) or not _is_up(before, name)
         keeps_link = keeps_link and not (new_marker and new_marker.off)
-        had = service_of(before, name, grounds.default_mtu, has_link=True)
+        had = service_of(before, name, grounds, has_link=True)
         # To learn a MAC on a port with no VLAN set, a switch must be forwarding whatever arrives there.
         is_wide_open = grounds.has_blank_uplink and name in grounds.heard and not before.switching_of(name)
         if is_wide_open and not marker and grounds.may_be_running(new_marker):
-            had = replace(had, tagged=ALL_VLANS)
+            had = replace(had, switching=Switching(Mode.TRUNK, None, ALL_VLANS))
         yield PortChange(
             name,
             (before, after),
             had,
-            service_of(after, name, grounds.default_mtu, has_link=keeps_link, gone=gone),
+            service_of(after, name, grounds, has_link=keeps_link, gone=gone),
             marker,
             grounds.evidence.node_of(marker),
             new_marker,
@@ -142,7 +144,7 @@ def _is_only_completed(before: Service, after: Service, unused: Vlans) -> bool:
         before.vlans - after.vlans <= unused
         and before.untagged in (*unused, None, after.untagged)
         and before.bond in (None, after.bond)
-        and before.mtu <= after.mtu
+        and (before.mtu or 0) <= (after.mtu or 0)
     )
 
 

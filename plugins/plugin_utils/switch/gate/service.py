@@ -1,128 +1,103 @@
 """What a physical port gives the server on it, and what of that a change takes away."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
-from ...model.switchport import Aggregation
+from ...model.attributes import ATTRIBUTES, OWN, SHARED, PortSettings, differing
+from ...model.switching import Switching
 from ...model.vlans import Vlans, format_vlans
-from ..config import Multihoming, SwitchConfig
+from ..config import SwitchConfig, Unclassed
+from .grounds import Grounds
+from .unclassed import unclassed_change
 
 
-@dataclass(frozen=True)
-class Bond:
-    """A change to any of these makes a member leave the bundle."""
+@dataclass(frozen=True, kw_only=True)
+class Service(PortSettings):
+    """The settings that are in effect for the server. `enabled` is its link, and `lines` has only the risky ones."""
 
-    channel: str
-    aggregation: Aggregation | None
-    multihoming: Multihoming | None
-    pair_id: int | None
-
-
-@dataclass(frozen=True)
-class Service:
-    has_link: bool
-    untagged: int | None
-    tagged: Vlans
-    bond: Bond | None
-    mtu: int
-    checked_by_pair: object
-    risky_lines: frozenset[str] = frozenset()
+    checked_by_pair: object = None
     fallback_vlans: Vlans = frozenset()  # that it has only while its server speaks no LACP
-
-    @property
-    def vlans(self) -> Vlans:
-        return self.tagged | {self.untagged} if self.untagged else self.tagged
+    holders: tuple[PortSettings, ...] = ()  # the port as it is configured, and any port-channel
+    unclassed: Unclassed = field(default_factory=dict)  # of their drivers' records
 
     def describe(self, *, with_mtu: bool) -> str:
-        if not self.has_link:
+        if not self.enabled:
             return "shut"
         parts = [f"untagged {self.untagged or 'none'}"]
-        if self.tagged:
-            parts.append(f"tagged {format_vlans(self.tagged)}")
-        if self.bond:
-            pair_id = f", ID {self.bond.pair_id}" if self.bond.pair_id else ""
-            parts.append(f"in {self.bond.channel} ({self.bond.aggregation}{pair_id})")
+        if self.switching and self.switching.tagged:
+            parts.append(f"tagged {format_vlans(self.switching.tagged)}")
+        if self.parent:
+            pair_id = f", ID {self.pair_id}" if self.pair_id else ""
+            parts.append(f"in {self.parent} ({self.aggregation}{pair_id})")
         if with_mtu:
             parts.append(f"MTU {self.mtu}")
         return ", ".join(parts)
 
 
 def service_of(
-    config: SwitchConfig, name: str, default_mtu: int, *, has_link: bool, gone: Collection[int] = ()
+    config: SwitchConfig, name: str, grounds: Grounds, *, has_link: bool, gone: Collection[int] = ()
 ) -> Service:
     """Read a port's service, which for a member is mostly its port-channel's. `gone` are VLANs that were deleted."""
     port = config.interfaces[name]
     channel = config.interfaces.get(port.parent or "", port)
-    switching = channel.switching
-    vlans = switching.vlans.difference(gone) if switching and has_link else frozenset()
-    untagged = switching.untagged if switching and switching.untagged in vlans else None
-    aggregation = port.aggregation or channel.aggregation
-    return Service(
-        has_link=has_link,
-        untagged=untagged,
-        tagged=vlans - {untagged},
-        bond=Bond(port.parent, aggregation, channel.multihoming, channel.pair_id) if port.parent else None,
-        mtu=channel.mtu or port.mtu or default_mtu,
+    switching = _without(channel.switching, gone) if channel.switching and has_link else None
+    holders = (port, channel) if port.parent else (port,)
+    return replace(
+        Service(**channel.values(ATTRIBUTES) | port.values(OWN)),
+        enabled=has_link,
+        switching=switching,
+        mtu=channel.mtu or port.mtu or grounds.default_mtu,
+        aggregation=port.aggregation or channel.aggregation,
+        lines=tuple(sorted(port.risky_lines | channel.risky_lines)),
         checked_by_pair=channel.checked_by_pair,
-        risky_lines=port.risky_lines | channel.risky_lines,
-        fallback_vlans=port.fallback_vlans - vlans if has_link else frozenset(),
+        fallback_vlans=port.fallback_vlans - channel.vlans.difference(gone) if has_link else frozenset(),
+        holders=holders,
+        unclassed={(each.name, part): words for each in holders for part, words in grounds.unclassed(each).items()},
     )
 
 
-def _untagged_vlan(before: Service, after: Service) -> str | None:
-    return f"untagged VLAN {before.untagged}" if before.untagged not in (None, after.untagged) else None
+def _without(switching: Switching, gone: Collection[int]) -> Switching:
+    vlans = switching.vlans.difference(gone)
+    return replace(switching, untagged=switching.untagged if switching.untagged in vlans else None, vlans=vlans)
 
 
-def _tagged_vlans(before: Service, after: Service) -> str | None:
-    lost = before.tagged - after.tagged
-    return f"tagged VLAN {format_vlans(lost)}" if lost else None
+def _fallback_vlans(before: Service, after: Service) -> Iterator[str]:
+    if lost := before.fallback_vlans - after.fallback_vlans - after.vlans:
+        yield f"VLAN {format_vlans(lost)}, if it speaks no LACP"
 
 
-def _fallback_vlans(before: Service, after: Service) -> str | None:
-    lost = before.fallback_vlans - after.fallback_vlans - after.vlans
-    return f"VLAN {format_vlans(lost)}, if it speaks no LACP" if lost else None
-
-
-def _bond(before: Service, after: Service) -> str | None:
-    if before.bond == after.bond:
-        return None
-    # A server that does not bond its NICs is cut off by a port-channel, just as one that does is by losing it.
-    return "its bond" if before.bond else "its use as a single port"
-
-
-def _mtu(before: Service, after: Service) -> str | None:
-    return f"MTU {before.mtu}" if after.mtu < before.mtu else None
-
-
-def _half_of_bond(before: Service, after: Service) -> str | None:
+def _half_of_bond(before: Service, after: Service) -> Iterator[str]:
     """Each switch of a pair changes alone, and one that checks its halves takes one down for as long as they differ."""
     if before.checked_by_pair is None or (before.checked_by_pair, before.bond) == (after.checked_by_pair, after.bond):
-        return None
+        return
     if before.bond == after.bond:
-        return "half of its bond while the pair's switches differ"
-    when = "while the two differ" if after.checked_by_pair else "once this one is gone"
-    return f"the other switch's half of its bond {when}"
+        yield "half of its bond while the pair's switches differ"
+    else:
+        when = "while the two differ" if after.checked_by_pair else "once this one is gone"
+        yield f"the other switch's half of its bond {when}"
 
 
-def _traffic(before: Service, after: Service) -> str | None:
-    """A baseline's line, as for speed or FEC, may restart the link, or keep it down if the server does not agree."""
-    new = sorted(after.risky_lines - before.risky_lines)
-    if not (new and before.has_link and after.has_link and before.bond == after.bond):
-        return None
-    return f"traffic, at least briefly, to {', '.join(f'`{line}`' for line in new)}"
-
-
-# Each names what was lost of one kind, if anything was. A port that loses its link loses every VLAN.
-KINDS_OF_LOSS: list[Callable[[Service, Service], str | None]] = [
-    _untagged_vlan,
-    _tagged_vlans,
+# Each names what was lost of one kind: first of the attributes, and then of what is only observed.
+KINDS_OF_LOSS: list[Callable[[Service, Service], Iterable[str]]] = [
+    *dict.fromkeys(rule for attribute in (*SHARED, *ATTRIBUTES) for rule in attribute.losses or ()),
     _fallback_vlans,
-    _bond,
-    _mtu,
     _half_of_bond,
-    _traffic,
 ]
 
 
 def lost(before: Service, after: Service) -> list[str]:
-    return [what for kind in KINDS_OF_LOSS if (what := kind(before, after))]
+    return list(dict.fromkeys(what for kind in (*KINDS_OF_LOSS, _by_default) for what in kind(before, after)))
+
+
+def _by_default(before: Service, after: Service) -> Iterator[str]:
+    """What no rule has classed. Much moves when a port joins or leaves a bond, and that is a loss already."""
+    if before.parent != after.parent:
+        return
+    for old, new in zip(before.holders, after.holders, strict=True):
+        for attribute in differing(old, new, (each for each in ATTRIBUTES if each.losses is None)):
+            yield f"its {attribute.label} ({attribute.value_of(old)} → {attribute.value_of(new)})"
+    # The rule for lines knows only those that arrive, which may take another's place.
+    old_lines, new_lines = ({line for each in side.holders for line in each.lines} for side in (before, after))
+    only_go = new_lines < old_lines and before.bond == after.bond
+    gone = {line: line for line in before.lines if only_go and line not in after.lines}
+    yield from filter(None, [unclassed_change({**before.unclassed, **gone}, after.unclassed)])

@@ -17,7 +17,7 @@ def with_baseline(facts: SwitchFacts, config: SwitchConfig, wanted: WantedInterf
     if channel := config.interfaces.get(wanted.parent or ""):
         shared = {rules.setting(line) for line in channel_lines(facts) if rules.command(line).is_shared}
         own = (line for line in lines if rules.setting(line) not in shared)
-        lines = (*own, *(line for line in channel.other_lines if rules.setting(line) in shared))
+        lines = (*own, *(line for line in channel.lines if rules.setting(line) in shared))
     return replace(wanted, lines=lines)
 
 

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal
-from ...model.claims import Request, Whereabouts
+from ...model.claims import NodeRequest, Whereabouts
 from . import grant
 from .draft import Draft
 from .facts import SwitchFacts
 from .ownership import RequestWriter
 
 
-def stopped_in_turn(facts: SwitchFacts, stopped: Sequence[Request], granted: Sequence[Request]) -> dict[str, Problem]:
+def stopped_in_turn(
+    facts: SwitchFacts, stopped: Sequence[NodeRequest], granted: Sequence[NodeRequest]
+) -> dict[str, Problem]:
     """Find the granted requests that need a port which a stopped one keeps, with their problems by request key.
 
     A whole pass over the intent finds only the next link of such a chain. This tries just the requests that each link
@@ -35,7 +37,7 @@ def stopped_in_turn(facts: SwitchFacts, stopped: Sequence[Request], granted: Seq
     return problems
 
 
-def _successors(facts: SwitchFacts, requests: Sequence[Request]) -> Mapping[str, list[int]]:
+def _successors(facts: SwitchFacts, requests: Sequence[NodeRequest]) -> Mapping[str, list[int]]:
     """For each Ironic port that a marker names, the indexes of the requests that claim the marked interface."""
     successors = defaultdict(list)
     for index, request in enumerate(requests):
@@ -46,7 +48,7 @@ def _successors(facts: SwitchFacts, requests: Sequence[Request]) -> Mapping[str,
     return successors
 
 
-def _port_in_use(facts: SwitchFacts, request: Request) -> Problem | None:
+def _port_in_use(facts: SwitchFacts, request: NodeRequest) -> Problem | None:
     """Try the request alone. No other request can change whose its ports are, so this refusal would stand in a pass."""
     draft = Draft.of(facts.config, facts.dialect, may_create_vlans=facts.settings.policy.manage_vlans)
     writer = RequestWriter(facts, draft, request)
@@ -54,6 +56,5 @@ def _port_in_use(facts: SwitchFacts, request: Request) -> Problem | None:
         grant.carry_out(writer, grant.locate(writer))
     except Refusal as refusal:
         if refusal.code is Code.PORT_IN_USE:
-            problem = refusal.problem(request.node)
-            return problem.as_warning() if request.is_optional else problem
+            return refusal.problem(request.node)
     return None

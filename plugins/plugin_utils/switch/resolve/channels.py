@@ -9,7 +9,7 @@ from ...model.claims import ChannelClaim
 from ...model.marker import Kind
 from ...model.switchport import Switchport
 from ...model.vlans import format_vlans
-from ..config import Interface, Switching, WantedInterface
+from ..config import Interface, WantedInterface
 from .guards import guard
 from .ownership import RequestWriter
 from .pairs import as_half, channel_choice, likely_id, other_half, require_no_unknown_half
@@ -56,11 +56,9 @@ def configure_channel(
         other = other_half(writer, current, claim)
         current = replace(current, mtu=other.own_mtu if other else writer.original_mtu(joining[0]))
     wanted = replace(
-        current.as_wanted(),
+        current.as_wanted().asking(switchport, writer.facts.dialect.default_vlan, writer.original_mtu(current)),
         enabled=True,  # a disabled network shuts the members instead
         has_shut_members=not switchport.enabled,
-        switching=Switching.of(switchport, writer.facts.dialect.default_vlan),
-        mtu=switchport.mtu or writer.original_mtu(current),
         aggregation=claim.aggregation,
         multihoming=None,
         pair_id=None,

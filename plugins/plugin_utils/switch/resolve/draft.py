@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal
+from ...model.attributes import differing
 from ...model.vlans import Vlans, format_vlans
 from ..config import Gateway, Interface, SwitchConfig, WantedInterface
 from ..driver import Dialect
+from ..kinds import GATEWAYS, KINDS, PORTS, VLANS
+from ..kinds.kind import Key, ObjectKind, Thing
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,7 @@ class Reason:
 @dataclass
 class Draft:
     dialect: Dialect
-    interfaces: dict[str, Interface]
-    vlans: dict[int, str]
-    gateways: dict[int, Gateway]
-    options: dict[str, str]
+    config: SwitchConfig  # its mappings of objects are the draft's own, and change with it
     may_create_vlans: bool
     reasons: dict[str, Reason] = field(default_factory=dict)
     needed_vlans: Vlans = frozenset()
@@ -34,29 +35,28 @@ class Draft:
 
     @classmethod
     def of(cls, config: SwitchConfig, dialect: Dialect, *, may_create_vlans: bool) -> "Draft":
-        interfaces, vlans, gateways = dict(config.interfaces), dict(config.vlans), dict(config.gateways)
-        return cls(dialect, interfaces, vlans, gateways, dict(config.options), may_create_vlans)
+        return cls(dialect, _copied(config), may_create_vlans)
+
+    def of_kind(self, kind: ObjectKind[Key, Thing]) -> dict[Key, Thing]:
+        return cast(dict[Key, Thing], kind.of(self.config))
 
     @property
-    def config(self) -> SwitchConfig:
-        return SwitchConfig(self.interfaces, self.vlans, self.gateways, self.options)
+    def interfaces(self) -> dict[str, Interface]:
+        return self.of_kind(PORTS)
+
+    @property
+    def gateways(self) -> dict[int, Gateway]:
+        return self.of_kind(GATEWAYS)
 
     def copy(self) -> "Draft":
-        return replace(
-            self,
-            interfaces=dict(self.interfaces),
-            vlans=dict(self.vlans),
-            gateways=dict(self.gateways),
-            options=dict(self.options),
-            reasons=dict(self.reasons),
-            problems=list(self.problems),
-        )
+        return replace(self, config=_copied(self.config), reasons=dict(self.reasons), problems=list(self.problems))
 
     def express(self, wanted: WantedInterface, joining: Sequence[Interface] = ()) -> Interface:
         return self.dialect.express(wanted, self.config, joining)
 
     def put(self, wanted: WantedInterface, reason: Reason, joining: Sequence[Interface] = ()) -> None:
         interface = self.express(wanted, joining)
+        _require_as_wanted(wanted, interface)
         if not reason.is_uplink:
             _require_all_tagged(wanted, interface)
         self.interfaces[wanted.name] = interface
@@ -74,13 +74,27 @@ class Draft:
 
     def need(self, vlans: Vlans) -> None:
         """Create those of these VLANs that are missing, and note them all for the uplinks."""
-        missing = vlans - self.vlans.keys()
+        existing = self.of_kind(VLANS)
+        missing = vlans - existing.keys()
         if missing and not self.may_create_vlans:
             message = f"VLAN {format_vlans(missing)} is missing, and rackwire_manage_vlans is false"
             raise Refusal(Code.VLAN_UNAVAILABLE, message, "Have it created on the switch, or use another VLAN.")
         for vlan in sorted(missing):
-            self.vlans[vlan] = self.dialect.new_vlan(vlan, len(self.vlans))
+            existing[vlan] = self.dialect.new_vlan(vlan, len(existing))
         self.needed_vlans |= vlans
+
+
+def _copied(config: SwitchConfig) -> SwitchConfig:
+    objects: dict[str, Any] = {kind.field: dict(kind.of(config)) for kind in KINDS}
+    return replace(config, **objects)
+
+
+def _require_as_wanted(wanted: WantedInterface, expressed: Interface) -> None:
+    """A dialect that does not know an attribute passes over it, which must not look like success."""
+    for attribute in differing(wanted, expressed):
+        if not attribute.may_be_restated:
+            message = f"this kind of switch cannot be given the {attribute.label} {attribute.value_of(wanted)}"
+            raise Refusal(Code.SWITCH_LIMIT, message, "Leave that out.")
 
 
 def _require_all_tagged(wanted: WantedInterface, expressed: Interface) -> None:

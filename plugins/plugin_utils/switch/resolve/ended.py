@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal, error
 from ...intent.permissions import check_port, check_request
-from ...model.claims import Request, SwitchIntent
+from ...model.claims import NodesIntent, ReleaseRequest
 from ...model.evidence import NodeEvidence, Protection
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
@@ -22,11 +22,11 @@ from .tenants import is_staged
 _PURPOSE = "released: its deployment has ended"
 
 
-def release_ended(facts: SwitchFacts, draft: Draft, intent: SwitchIntent) -> Draft:
+def release_ended(facts: SwitchFacts, draft: Draft, intent: NodesIntent) -> Draft:
     """Release the ports that no granted request has seen to. One that cannot be released is shut, with an error."""
     for port, marker, node in list(_ended_ports(facts, draft, intent)):
         claim = replace(release_claim(facts, port.name), label=marker.label, uuid=marker.uuid)
-        request = Request(port.name, node.name, _PURPOSE, (claim,), phase=Phase.IDLE, usage=node.usage)
+        request = ReleaseRequest(port.name, node.name, _PURPOSE, (claim,), phase=Phase.IDLE, usage=node.usage)
         writer = RequestWriter(facts, draft.copy(), request, is_forced=True)
         try:
             guard_port(writer, port)
@@ -41,7 +41,7 @@ def release_ended(facts: SwitchFacts, draft: Draft, intent: SwitchIntent) -> Dra
 
 
 def _ended_ports(
-    facts: SwitchFacts, draft: Draft, intent: SwitchIntent
+    facts: SwitchFacts, draft: Draft, intent: NodesIntent
 ) -> Iterator[tuple[Interface, Marker, NodeEvidence]]:
     claimants = {facts.find(claim.port_id): request for request in intent.requests for claim in request.ports}
     unused = facts.settings.phase_vlans(facts.dialect.default_vlan) | {facts.dialect.default_vlan}

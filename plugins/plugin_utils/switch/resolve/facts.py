@@ -8,6 +8,7 @@ from functools import cached_property
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal, about_port, quoted, warning
 from ...intent.settings import Settings
+from ...model.attributes import LINES, READ_BACK, Attribute
 from ...model.claims import SwitchIntent, Whereabouts
 from ...model.evidence import Evidence
 from ...model.marker import Marker, read_marker
@@ -62,6 +63,11 @@ class SwitchFacts:
         """Whether the inventory gives lines, and the family takes them."""
         policy = self.settings.policy
         return bool(self.family.line_rules and (policy.port_lines or policy.portchannel_lines))
+
+    @property
+    def compared(self) -> tuple[Attribute, ...]:
+        """The attributes in which a plan compares ports."""
+        return (*READ_BACK, LINES) if self.has_baseline else READ_BACK
 
     @cached_property
     def shared_vlans(self) -> Vlans:

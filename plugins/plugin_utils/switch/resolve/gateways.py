@@ -11,6 +11,7 @@ from ...intent.permissions import check_vlans
 from ...model.gateways import GatewayClaim
 from ...model.marker import Kind, Marker, label_for
 from ..driver import Capability
+from ..kinds import OPTIONS
 from ..traps import require_usable
 from .draft import Draft, Reason
 from .facts import SwitchFacts
@@ -71,10 +72,11 @@ def _configure(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Pr
     trial = draft.copy()
     trial.need(vlans)
     expressed = facts.dialect.express_gateway(claim, facts.description_for(current, marker), trial.config)
-    _require_not_kept(facts, expressed.gateway.name)
+    for name in (expressed.gateway.name, *expressed.options):
+        _require_not_kept(facts, name)
     draft.need(vlans)
     draft.gateways[claim.vlan] = expressed.gateway
-    draft.options.update(expressed.options)
+    draft.of_kind(OPTIONS).update(expressed.options)
     draft.reasons[expressed.gateway.name] = Reason(None, f"gateway of {claim.network}")
     return [
         warning(each.code, None, f"{host} {each.message}", each.hint, switch=host, port=each.port)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal, error, warning
 from ...intent.permissions import check_port
-from ...model.claims import PortClaim, Request, SwitchIntent
+from ...model.claims import NodeRequest, NodesIntent, PortClaim, Request, SwitchIntent
 from ...model.marker import Kind, Marker, label_for
 from ...model.surveys import Hold
 from ..config import Interface
@@ -69,7 +69,7 @@ def belongs_to(marker: Marker, request: Request) -> bool:
     return marker.uuid in (request.ironic_ports or ()) or marker.uuid in portgroups or bool(by_deployment)
 
 
-def follow_holds(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, granted: Sequence[Request]) -> None:
+def follow_holds(facts: SwitchFacts, draft: Draft, intent: NodesIntent, granted: Sequence[Request]) -> None:
     """Hold each port that a quarantine has to reach, and only then free those that its NICs have left.
 
     A full run also follows the nodes that it otherwise leaves alone: a deployed node is recabled in maintenance.
@@ -142,7 +142,7 @@ def own_holds(request: Request, holds: Sequence[Hold]) -> list[Hold]:
     return [each for each in holds if each.port in (request.ironic_ports or ()) or each.node == node]
 
 
-def _may_have_been_lifted(facts: SwitchFacts, intent: SwitchIntent, request: Request, holds: Sequence[Hold]) -> bool:
+def _may_have_been_lifted(facts: SwitchFacts, intent: NodesIntent, request: NodeRequest, holds: Sequence[Hold]) -> bool:
     """Whether only a record that may be out of date says that a node whose ports are open is quarantined."""
     is_dated = facts.evidence().is_export or request.key in intent.outdated
     if not (request.is_quarantined and is_dated) or own_holds(request, holds):
@@ -164,7 +164,7 @@ def _has_open_port(facts: SwitchFacts, intent: SwitchIntent, request: Request) -
 
 
 def _to_hold(
-    facts: SwitchFacts, intent: SwitchIntent, request: Request, holds: Sequence[Hold]
+    facts: SwitchFacts, intent: NodesIntent, request: NodeRequest, holds: Sequence[Hold]
 ) -> Iterator[tuple[PortClaim, bool]]:
     """The node's claims whose ports must be shut, each with whether that is for the whole node."""
     own = own_holds(request, holds)

@@ -8,8 +8,9 @@ from ...base.problems import Refusal, about, quoted
 from ...model.claims import Action, ChannelClaim, PortClaim, Request
 from ...model.marker import Kind, Marker, is_marked
 from ...model.portnames import split_name
+from ...model.switching import Switching
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
-from ..config import Interface, Switching, WantedInterface
+from ..config import Interface, WantedInterface
 from ..traps import require_usable
 from .baseline import with_baseline
 from .channels import configure_channel

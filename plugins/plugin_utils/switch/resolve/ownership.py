@@ -9,8 +9,9 @@ from ...intent.settings import flag_value
 from ...model.claims import Request
 from ...model.marker import Kind, Marker
 from ...model.states import differences
+from ...model.switching import Switching
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
-from ..config import Interface, Switching, WantedInterface
+from ..config import Interface, WantedInterface
 from ..driver import Capability
 from ..states import other_differences, state_of
 from .baseline import with_baseline
@@ -128,7 +129,7 @@ class RequestWriter:
     def _difference(self, current: Interface, changed: Interface) -> str:
         config, show = self.draft.config, self.draft.dialect.show
         modelled = differences(state_of(current, config), state_of(changed, config))
-        return modelled or other_differences(show(current), show(changed))
+        return modelled or other_differences(show(current), show(changed)) or "description only"
 
     def _matches(self, current: Interface, wanted: WantedInterface, joining: Sequence[Interface]) -> bool:
         """Whether it has the wanted settings already. Neither leaving its template nor the baseline counts."""

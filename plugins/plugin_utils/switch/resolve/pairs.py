@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Refusal
-from ...model.claims import ChannelClaim, SwitchIntent
+from ...model.claims import ChannelClaim, NodeRequest, SwitchIntent
 from ...model.marker import Kind
 from ...model.pairs import SECOND_CHOICE, Half, IdUse, PairSide, SharedBond
 from ...model.portnames import PortNaming, split_name
+from ...model.switching import Multihoming
 from ...model.vlans import ALL_VLANS, Vlans, format_vlans, parse_vlans
-from ..config import Interface, Multihoming, PairSetup, WantedInterface
+from ..config import Interface, PairSetup, WantedInterface
 from ..driver import Capability
 from .facts import SwitchFacts
 from .ownership import RequestWriter
@@ -78,7 +79,7 @@ def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
             portgroup = owners.get(channel.name, own.uuid if own and not intent.requests else None)
             place, is_by_operation = f"on {facts.host} {channel.name}", bool(own and own.kind is Kind.MANUAL)
             uses.append(IdUse(channel.pair_id, portgroup, place, half, channel.name, members, is_by_operation))
-    bonds = (bond for request in intent.requests for bond in request.shared_bonds)
+    bonds = (bond for request in intent.nodes for bond in request.shared_bonds)
     side = PairSide(setup.domain, setup.missing, tuple(uses), tuple(bonds), facts.family.name, _fixed_vlans(facts))
     return replace(side, channels=frozenset(name for name, each in facts.config.interfaces.items() if each.is_channel))
 
@@ -206,7 +207,8 @@ def _require_unambiguous(writer: RequestWriter, current: Interface, claim: Chann
 
 
 def _bond_of(writer: RequestWriter, claim: ChannelClaim) -> SharedBond | None:
-    return next((bond for bond in writer.request.shared_bonds if bond.portgroup == claim.key), None)
+    bonds = writer.request.shared_bonds if isinstance(writer.request, NodeRequest) else ()
+    return next((bond for bond in bonds if bond.portgroup == claim.key), None)
 
 
 def _known_uses(writer: RequestWriter, bond: SharedBond | None) -> tuple[IdUse, ...]:

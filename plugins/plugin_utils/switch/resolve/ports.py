@@ -5,11 +5,12 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...intent.permissions import check_port
+from ...model.attributes import SHARED
 from ...model.claims import Action, PortClaim, Request, SwitchIntent, Whereabouts
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
 from ...model.switchport import SWITCH_DEFAULTS, Mode
-from ..config import Interface, Switching, WantedInterface
+from ..config import Interface, WantedInterface
 from ..traps import require_usable
 from .facts import SwitchFacts
 from .guards import guard
@@ -77,14 +78,11 @@ def configure_port(writer: RequestWriter, port: Interface, claim: PortClaim, cha
             f"it is configured for {marker.label} (Ironic port {marker.uuid}), which this run may not change",
             f"Mend or finish with {marker.label} first; if it is no longer there, use reset_port.",
         )
-    wanted = replace(
-        port.as_wanted(),
-        enabled=claim.switchport.enabled,
-        switching=channel.switching if channel else Switching.of(claim.switchport, draft.dialect.default_vlan),
-        mtu=channel.mtu if channel else claim.switchport.mtu or writer.original_mtu(port),
-        parent=channel.name if channel else None,
-        aggregation=channel.aggregation if channel else None,
-    )
+    wanted = port.as_wanted().asking(claim.switchport, draft.dialect.default_vlan, writer.original_mtu(port))
+    if channel:
+        wanted = replace(wanted, parent=channel.name, **channel.values(SHARED))
+    else:
+        wanted = replace(wanted, parent=None, aggregation=None)
     label = marker.label if claim.label is None else claim.label
     free = is_free(facts, port, writer.request.own_networks)
     marker = replace(marker, kind=claim.kind, uuid=claim.uuid, label=label, phase=claim.phase)

@@ -1,16 +1,29 @@
 """Works every request, the sweep, the gateways and the uplinks into one configuration."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from types import ModuleType
 
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal, error
 from ...intent.checked_nodes import claimed_twice
 from ...intent.permissions import check_request, settings_warnings
-from ...model.claims import Action, PortClaim, Request, SwitchIntent, Whereabouts
+from ...model.attributes import SHARED, differing
+from ...model.claims import (
+    Action,
+    NodeRequest,
+    NodesIntent,
+    OperationRequest,
+    PortClaim,
+    ReleaseRequest,
+    Request,
+    SwitchIntent,
+    UndoRequest,
+    Whereabouts,
+)
 from ...model.marker import Kind
 from ...model.vlans import Vlans
-from ..config import Interface, SwitchConfig
+from ..config import SwitchConfig
 from . import grant, operations, restore
 from .chains import stopped_in_turn
 from .draft import Draft, Reason
@@ -22,6 +35,14 @@ from .ownership import RequestWriter
 from .sweep import sweep
 from .tenants import STAGING_SECONDS, is_staged
 from .uplinks import extend_uplinks, vni_warnings
+
+# Each has `locate`, which finds and guards a request's ports, and `carry_out`, which writes their settings.
+_GRANTERS: dict[type[Request], ModuleType] = {
+    NodeRequest: grant,
+    ReleaseRequest: grant,
+    OperationRequest: operations,
+    UndoRequest: restore,
+}
 
 
 @dataclass(frozen=True)
@@ -37,25 +58,22 @@ class Resolution:
 
 def resolve(intent: SwitchIntent, facts: SwitchFacts) -> Resolution:
     """Grant what can be granted. A stopped node keeps its ports, which can stop another, so repeat until none does."""
-    stopped = {} if intent.by_operations else _conflicts(intent, facts)
+    stopped = _conflicts(intent.nodes, facts)
     while True:
         attempt = _Attempt(intent, facts, stopped)
         attempt.run()
         if attempt.stopped.keys() == stopped.keys():
             return attempt.resolution()
-        newly_stopped = attempt.stopped.keys() - stopped.keys()
-        stopped = attempt.stopped
-        if not intent.by_operations:
-            fresh = [request for request in intent.requests if request.key in newly_stopped]
-            others = [request for request in intent.requests if request.key not in stopped]
-            stopped |= stopped_in_turn(attempt.facts, fresh, [each for each in others if not each.is_left_alone])
+        fresh = [each for each in intent.nodes if each.key in attempt.stopped and each.key not in stopped]
+        others = [each for each in intent.nodes if each.key not in attempt.stopped and not each.is_left_alone]
+        stopped = attempt.stopped | stopped_in_turn(attempt.facts, fresh, others)
 
 
-def _conflicts(intent: SwitchIntent, facts: SwitchFacts) -> dict[str, Problem]:
+def _conflicts(requests: Iterable[NodeRequest], facts: SwitchFacts) -> dict[str, Problem]:
     """Stop the nodes that claim one port in spellings that only the switch can match, such as a name and an alias."""
     stopped = {}
     claimants: dict[str, tuple[Request, PortClaim]] = {}
-    for request in intent.requests:
+    for request in requests:
         for claim in request.ports:
             if not (name := facts.find(claim.port_id)):
                 continue
@@ -94,17 +112,21 @@ class _Attempt:
     def run(self) -> None:
         for request in self.intent.requests:
             self._grant(request)
-        if not self.intent.by_operations:
-            self._sweep()
-            self._check_members()
-            self.draft = release_ended(self.facts, self.draft, self.intent)
-            follow_holds(self.facts, self.draft, self.intent, self.granted)
-            self.draft.problems += (escape_problem(self.facts, self.intent, *each) for each in self._escaped.items())
+        if isinstance(self.intent, NodesIntent):
+            self._see_to_other_ports(self.intent)
         self._remove_empty_channels()
-        if self.intent.gateways is not None:
+        if isinstance(self.intent, NodesIntent) and self.intent.gateways is not None:
             self.draft.problems += resolve_gateways(self.facts, self.draft, self.intent.gateways)
         extend_uplinks(self.facts, self.draft)
         self.draft.problems += vni_warnings(self.facts, self.draft)
+
+    def _see_to_other_ports(self, intent: NodesIntent) -> None:
+        """What follows from Ironic's data for ports that no granted request has: releases, and quarantines."""
+        self._sweep(intent)
+        self._check_members()
+        self.draft = release_ended(self.facts, self.draft, intent)
+        follow_holds(self.facts, self.draft, intent, self.granted)
+        self.draft.problems += (escape_problem(self.facts, intent, *each) for each in self._escaped.items())
 
     def resolution(self) -> Resolution:
         claims = [claim for request in self.granted for claim in request.ports if claim.action is Action.CONFIGURE]
@@ -130,7 +152,7 @@ class _Attempt:
             self.stopped[request.key] = problem
             return
         writer = RequestWriter(self.facts, self.draft.copy(), request)
-        granter = restore if request.restorations else operations if self.intent.by_operations else grant
+        granter = _GRANTERS[type(request)]
         try:
             located = granter.locate(writer)
             check_request(located, self.facts.settings, self.facts.dialect.default_vlan)
@@ -140,17 +162,15 @@ class _Attempt:
             granter.carry_out(writer, located)
         except Refusal as refusal:
             problem = refusal.problem(request.node)
-            if self.intent.by_operations and not request.restorations:
+            if isinstance(request, OperationRequest):
                 problem = problem.prefixed(f"{request.key} ({request.purpose})")
-            self.stopped[request.key] = problem.as_warning() if request.is_optional else problem
+            self.stopped[request.key] = problem.as_warning() if _is_optional(request) else problem
             return
-        if not self.intent.by_operations and (
-            kept := restore.kept_as_restored(self.facts, request, self.draft, writer.draft)
-        ):
+        if granter is grant and (kept := restore.kept_as_restored(self.facts, request, self.draft, writer.draft)):
             self.stopped[request.key] = kept
             return
         # An operation on a node's ports is not this switch's unless it has some.
-        if located.ports or not request.is_by_node_name:
+        if located.ports or not (isinstance(request, OperationRequest) and request.is_by_node_name):
             self.draft = writer.draft
             self.granted.append(request)
         else:
@@ -170,13 +190,13 @@ class _Attempt:
         problem = facts.warning(objection.code, located.node or objection.node, name, predicate, objection.hint)
         # Not to release a port is caution, but a node that is denied its settings has failed.
         is_denied = located.node != objection.node and any(claim.kind is not Kind.IDLE for claim in located.ports)
-        is_error = (objection.is_error or is_denied) and not located.is_optional
+        is_error = (objection.is_error or is_denied) and not _is_optional(located)
         return replace(problem, severity="error") if is_error else problem
 
     def _staged(self, request: Request) -> Problem | None:
         """The warning for a node that rackwire_phase has made ready for what Ironic is about to do."""
         facts = self.facts
-        if facts.settings.scope.phase or not request.usage:
+        if facts.settings.scope.phase or not isinstance(request, NodeRequest):
             return None
         for name in filter(None, (facts.find(claim.port_id) for claim in request.ports)):
             if is_staged(facts, facts.marker(facts.config.interfaces[name]), request):
@@ -187,9 +207,9 @@ class _Attempt:
                 return facts.warning(Code.STAGED, request.node, name, predicate, hint)
         return None
 
-    def _sweep(self) -> None:
+    def _sweep(self, intent: NodesIntent) -> None:
         claimed = {self.facts.find(claim.port_id) for request in self.intent.requests for claim in request.ports}
-        for found in sweep(self.facts, claimed, everything=self.intent.sweep):
+        for found in sweep(self.facts, claimed, everything=intent.sweep):
             if isinstance(found, Request):
                 self._grant(found)
             else:
@@ -203,7 +223,7 @@ class _Attempt:
             for name in {after.interfaces[port].parent or "" for port in own} & before.interfaces.keys():
                 members = after.members(name)
                 others = [member.name for member in members if member.name not in own]
-                changes = _shared_settings(before.interfaces[name]) != _shared_settings(after.interfaces[name])
+                changes = differing(before.interfaces[name], after.interfaces[name], SHARED)
                 if others and (changes or len({member.aggregation for member in members}) > 1):
                     self.stopped[request.key] = error(
                         Code.MEMBERS_DIFFER,
@@ -224,10 +244,11 @@ class _Attempt:
             marker = self.facts.marker(channel)
             if not marker or marker.kind is not Kind.PORTGROUP or self.draft.config.members(channel.name):
                 continue
-            if self.facts.config.members(channel.name) or (self.intent.sweep and marker.uuid not in waiting):
+            if self.facts.config.members(channel.name) or (
+                self.intent.is_for_whole_switch and marker.uuid not in waiting
+            ):
                 self.draft.remove(channel.name, Reason(marker.label, "no members left"))
 
 
-def _shared_settings(channel: Interface) -> object:
-    """The settings of a port-channel that reach every one of its members."""
-    return channel.switching, channel.mtu, channel.aggregation
+def _is_optional(request: Request) -> bool:
+    return isinstance(request, ReleaseRequest) and request.is_optional

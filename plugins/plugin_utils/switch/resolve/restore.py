@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from ...base.codes import Code
 from ...base.problems import Problem, Refusal
-from ...model.claims import Action, PortClaim, Request
+from ...model.attributes import SHARED
+from ...model.claims import Action, NodeRequest, PortClaim, Request, UndoRequest
 from ...model.marker import Marker, read_marker
 from ...model.phase import Phase
 from ...model.states import Restoration, State, differences
+from ...model.switching import Switching
 from ...model.switchport import SWITCH_DEFAULTS, Switchport
 from ...model.vlans import Vlans
-from ..config import Switching, WantedInterface
+from ..config import WantedInterface
 from ..states import state_of, wanted_for
 from ..traps import require_usable
 from .baseline import with_baseline
@@ -26,7 +29,7 @@ from .tenants import with_present_tenant
 def locate(writer: RequestWriter) -> Request:
     """Check that each interface is as the change left it, and state what its ports will carry, for policy to judge."""
     facts, config = writer.facts, writer.facts.config
-    for each in writer.request.restorations:
+    for each in _restorations(writer):
         current = config.interfaces.get(each.name)
         with facts.about(each.name):
             if not each.may_start_from(now := state_of(current, config)):
@@ -38,6 +41,10 @@ def locate(writer: RequestWriter) -> Request:
         for name, carrying, channel in _ports_after(writer)
     )
     return replace(writer.request, ports=tuple(claims))
+
+
+def _restorations(writer: RequestWriter) -> tuple[Restoration, ...]:
+    return cast(UndoRequest, writer.request).restorations
 
 
 def _changed_since(restoration: Restoration, now: State | None) -> Refusal:
@@ -56,7 +63,7 @@ def _changed_since(restoration: Restoration, now: State | None) -> Refusal:
 def carry_out(writer: RequestWriter, located: Request) -> None:
     """Port-channels come first, for their members to join, and go last."""
     facts, draft = writer.facts, writer.draft
-    targets = {each.name: each for each in located.restorations}
+    targets = {each.name: each for each in _restorations(writer)}
     for each in targets.values():
         if each.back_to and each.back_to.members is not None:
             with facts.about(each.name):
@@ -71,9 +78,8 @@ def carry_out(writer: RequestWriter, located: Request) -> None:
         if claim.channel:
             channel, restored = draft.interfaces[claim.channel], targets.get(claim.channel)
             state = restored.back_to if restored else state_of(channel, facts.config)
-            wanted = replace(
-                wanted, switching=channel.switching, mtu=channel.mtu, aggregation=state.aggregation if state else None
-            )
+            wanted = replace(wanted, **channel.values(SHARED))
+            wanted = replace(wanted, aggregation=state.aggregation if state else None)
         with facts.about(port.name):
             draft.put(_with_baseline_if_ours(writer, wanted), writer.reason)
             require_usable(facts.config.vlan_traps, vlans, may_be_dead=True)
@@ -109,7 +115,7 @@ def _is_kept_from(facts: SwitchFacts, marker: Marker | None, request: Request) -
         return False
     # A port that was made idle again names no node, so it is kept from whichever asks for it.
     if belongs_to(marker, request) or not marker.uuid:
-        return not marker.undone.is_before(request.state_since)
+        return not marker.undone.is_before(request.state_since if isinstance(request, NodeRequest) else None)
     node = facts.evidence().node_of(marker)
     return not (node and marker.undone.is_before(node.state_since))
 
@@ -117,7 +123,7 @@ def _is_kept_from(facts: SwitchFacts, marker: Marker | None, request: Request) -
 def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None]]:
     """Each port that changes, also by being a member, with the state that gives it its VLANs, and its port-channel."""
     config = writer.facts.config
-    states = {each.name: each.back_to for each in writer.request.restorations if each.back_to}
+    states = {each.name: each.back_to for each in _restorations(writer) if each.back_to}
     members = (name for state in states.values() for name in state.members or ())
     for name in dict.fromkeys([*(name for name, state in states.items() if state.members is None), *members]):
         own = states.get(name) or state_of(config.interfaces.get(name), config)

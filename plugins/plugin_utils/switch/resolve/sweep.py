@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...base.codes import Code
 from ...base.problems import Problem
-from ...model.claims import Request, SwitchIntent, Whereabouts
+from ...model.claims import ReleaseRequest, SwitchIntent, Whereabouts
 from ...model.deployment import Standing
 from ...model.evidence import Protection
 from ...model.marker import Kind, Marker
@@ -22,7 +22,9 @@ def strays(facts: SwitchFacts, intent: SwitchIntent) -> set[str]:
     return {marker.uuid for marker in markers if marker and marker.uuid and marker.uuid not in claimed}
 
 
-def sweep(facts: SwitchFacts, claimed: Collection[str | None], *, everything: bool) -> Iterator[Request | Problem]:
+def sweep(
+    facts: SwitchFacts, claimed: Collection[str | None], *, everything: bool
+) -> Iterator[ReleaseRequest | Problem]:
     """Ask to release unclaimed ports. Without `everything`, only of those that the run's own nodes have left."""
     claimed_now = {facts.find(port_id) for port_id in facts.claimed_elsewhere}
     for name, port in facts.config.interfaces.items():
@@ -41,7 +43,9 @@ def sweep(facts: SwitchFacts, claimed: Collection[str | None], *, everything: bo
                 yield from _abandoned(facts, port, marker, is_claimed=name in claimed_now)
 
 
-def _abandoned(facts: SwitchFacts, port: Interface, marker: Marker, *, is_claimed: bool) -> Iterator[Request | Problem]:
+def _abandoned(
+    facts: SwitchFacts, port: Interface, marker: Marker, *, is_claimed: bool
+) -> Iterator[ReleaseRequest | Problem]:
     whereabouts = facts.whereabouts.get(marker.uuid or "")
     if marker.kind is Kind.IDLE and not marker.uuid:
         yield _release(facts, port, None, "idle")
@@ -60,7 +64,7 @@ def _abandoned(facts: SwitchFacts, port: Interface, marker: Marker, *, is_claime
         yield _kept(facts, port, marker, why)
 
 
-def _uncabled(facts: SwitchFacts, port: Interface, marker: Marker) -> Iterator[Request | Problem]:
+def _uncabled(facts: SwitchFacts, port: Interface, marker: Marker) -> Iterator[ReleaseRequest | Problem]:
     """A port whose link was cleared keeps its server, until that may have changed. Then the gate has to decide."""
     evidence = facts.evidence()
     node = evidence.node_of(marker)
@@ -80,12 +84,12 @@ def _name(facts: SwitchFacts, marker: Marker) -> str:
     return node.name if node else marker.label
 
 
-def _release(facts: SwitchFacts, port: Interface, node: str | None, purpose: str) -> Request:
+def _release(facts: SwitchFacts, port: Interface, node: str | None, purpose: str) -> ReleaseRequest:
     claim, marker = release_claim(facts, port.name), facts.marker(port)
     if marker and marker.held:
         # It stays shut, and goes on saying whose quarantine that is, so that enable_port can find it.
         claim = replace(claim, label=marker.label, uuid=marker.uuid)
-    return Request(port.name, node, purpose, (claim,))
+    return ReleaseRequest(port.name, node, purpose, (claim,))
 
 
 def _not_idled(facts: SwitchFacts, port: Interface) -> Problem:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...model.claims import Request
+from ...model.claims import NodeRequest, Request
 from ...model.deployment import NO_TENANT, FormerTenant, Standing
 from ...model.marker import Kind, Marker
 from ...model.phase import DEPLOYED_PHASES, Phase
@@ -54,8 +54,9 @@ def _with_deployment(facts: SwitchFacts, request: Request, old: Marker | None, n
     usage = request.usage
     if not usage:
         return new
+    is_staging = isinstance(request, NodeRequest) and request.is_staged
     fresh = replace(new, tenant=usage.tenant if new.kind is Kind.PORT else None, deployment=usage.deployment)
-    fresh = replace(fresh, staged_at=_staged_at(facts, old, new) if request.is_staged else None)
+    fresh = replace(fresh, staged_at=_staged_at(facts, old, new) if is_staging else None)
     if not old or old.uuid != new.uuid:
         return fresh
     standing = usage.standing(old.deployment, old.tenant)
@@ -70,7 +71,7 @@ def _with_deployment(facts: SwitchFacts, request: Request, old: Marker | None, n
     # Only a deployment's time must be current. In other phases, it is written along with a change.
     instances = [each.instance if each else None for each in (old.deployment, usage.deployment)]
     is_current = standing is Standing.SAME and instances[0] == instances[1]
-    may_wait = not (fresh.serves_a_tenant or request.is_staged or standing.proves_nothing)
+    may_wait = not (fresh.serves_a_tenant or is_staging or standing.proves_nothing)
     unchanged = replace(fresh, deployment=old.deployment)
     return unchanged if is_same and unchanged == old and (is_current or may_wait) else fresh
 

@@ -17,7 +17,7 @@ def test_storm_control_is_on_whichever_interface_has_the_unit():
         node["provision_state"] = state
         assert not warnings(rack.settle())
         interfaces = rack.driver().read().config.interfaces
-        assert {name for name, each in interfaces.items() if STORM_CONTROL in each.other_lines} == holders
+        assert {name for name, each in interfaces.items() if STORM_CONTROL in each.lines} == holders
 
 
 def test_bpdu_protection_is_refused_with_the_way_to_get_it():

@@ -1,0 +1,55 @@
+"""The values of those attributes of a port that have several parts."""
+
+from dataclasses import dataclass, replace
+
+from .switchport import Mode, Switchport
+from .vlans import Vlans, format_vlans
+
+
+@dataclass(frozen=True)
+class Switching:
+    """The VLANs of a port or port-channel."""
+
+    mode: Mode
+    untagged: int | None
+    vlans: Vlans  # all that it carries, the untagged one too
+
+    @classmethod
+    def of(cls, switchport: Switchport, default_vlan: int) -> "Switching":
+        carried = replace(switchport, enabled=True).vlans(default_vlan)
+        return cls(switchport.mode, switchport.untagged(default_vlan), carried)
+
+    @property
+    def tagged(self) -> Vlans:
+        return self.vlans - {self.untagged}
+
+    @property
+    def is_all_tagged(self) -> bool:
+        return self.mode is Mode.TRUNK and self.untagged is None
+
+    def extends(self, other: "Switching | None") -> bool:
+        """Whether it is the other trunk, with more tagged VLANs."""
+        same_trunk = other and self.mode is other.mode is Mode.TRUNK and self.untagged == other.untagged
+        return bool(other and same_trunk and self.vlans > other.vlans)
+
+    def __str__(self) -> str:
+        if self.mode is Mode.ACCESS:
+            return f"VLAN {self.untagged}"
+        return f"untagged {self.untagged or 'none'} with tagged {format_vlans(self.tagged) or 'none'}"
+
+
+@dataclass(frozen=True)
+class Multihoming:
+    """What makes two switches one end of an all-active aggregate."""
+
+    segment_id: str
+    system_id: str | None
+    key: int | None
+
+    @classmethod
+    def read(cls, text: str) -> "Multihoming":
+        segment_id, system_id, key = text.split()
+        return cls(segment_id, system_id.strip("-") or None, int(key) or None)
+
+    def __str__(self) -> str:
+        return f"{self.segment_id} {self.system_id or '-'} {self.key or 0}"
