@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo quick test soak packaging molecule bench lint constraints
+.PHONY: setup demo quick test soak packaging molecule bench lint generate constraints
 
 setup: .venv/installed
 
@@ -54,6 +54,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/ansible-lint --offline
+
+# The options of the roles' argument specs, from the table of variables.
+generate: setup
+	$(BIN)/python -m tests.generate
 
 constraints:
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 \

@@ -8,7 +8,6 @@ from ..plugin_utils.controller.fabric import Fabric, gather
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.view import is_partial, nothing_verified
 from ..plugin_utils.model.fleet import Fleet
-from ..plugin_utils.report.files import json_text
 from ..plugin_utils.switch.result import SwitchResult
 from ..plugin_utils.switch.transaction import Outcome
 from ..plugin_utils.verify.cabling import CableMap
@@ -47,14 +46,7 @@ class ActionModule(Action):
         sides = {each.host: each.cabling.pair for each in switches if each.cabling and each.cabling.pair}
         links, ids = fillings(fleet, cables, fabric.directory, scope), id_writes(fleet, sides, scope)
         done = update_links(fleet, links, ids, scope, None if check else fabric.source.api)
-        written = [
-            *(
-                (f"{each.node.name} port {each.port.address} local_link_connection", each.connection)
-                for each in done.links
-            ),
-            *((f"{each.node} {each.subject} extra", each.after) for each in done.ids),
-        ]
-        diff = [{"after_header": heading, "before": "", "after": json_text(value)} for heading, value in written]
+        diff = [write.diff for write in done.writes]
         unread = [why for each in switches if each.outcome is Outcome.FAILED for why in each.problems if not why.node]
         return {
             "changed": bool(diff),

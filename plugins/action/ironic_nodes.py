@@ -7,7 +7,6 @@ from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import gather
 from ..plugin_utils.ironic.update import update
 from ..plugin_utils.ironic.view import view_warnings
-from ..plugin_utils.report.files import json_text
 
 
 class ActionModule(Action):
@@ -20,15 +19,7 @@ class ActionModule(Action):
         done = update(
             fabric.source, fabric.proposed_nodes, fabric.allocating_scope, placeholders=placeholders, check=check
         )
-        diff = [
-            {
-                "before_header": f"{write.node} {write.subject}",
-                "after_header": f"{write.node} {write.subject}",
-                "before": json_text(write.before) if write.before else "",
-                "after": json_text(write.after) if write.after else "",
-            }
-            for write in (done.writes if self._task.diff else ())
-        ]
+        diff = [write.diff for write in done.writes if self._task.diff]
         return {
             "changed": bool(done.writes),
             "diff": diff,

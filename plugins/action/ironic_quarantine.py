@@ -8,7 +8,6 @@ from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.fabric import inventory_directory
 from ..plugin_utils.intent.quarantine import NodeCables
 from ..plugin_utils.ironic.quarantine import QuarantineRecorder
-from ..plugin_utils.report.files import json_text
 from ..plugin_utils.switch.result import SwitchResult
 
 
@@ -34,15 +33,7 @@ class ActionModule(Action):
                 recorder.record(node, directory, [each.host for each in switches if not each.succeeded])
             else:
                 recorder.remove(node, directory, [each.host for each in switches if each.has_served(node.name)])
-        diff = [
-            {
-                "before_header": f"{write.node} {write.subject}",
-                "after_header": f"{write.node} {write.subject}",
-                "before": json_text(write.before) if write.before else "",
-                "after": json_text(write.after) if write.after else "",
-            }
-            for write in recorder.writes
-        ]
+        diff = [write.diff for write in recorder.writes]
         return {
             "changed": bool(diff),
             "diff": diff if self._task.diff else [],

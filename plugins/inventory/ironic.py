@@ -69,6 +69,7 @@ from ..plugin_utils.base.codec import encode
 from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, choose_from, quoted, warning
+from ..plugin_utils.base.variables import default_of
 from ..plugin_utils.controller.action import missing_library, plain
 from ..plugin_utils.controller.inventory import fabric_variables
 from ..plugin_utils.ironic.fleet import build_fleet
@@ -104,7 +105,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         if may_lack_nodes:
             problems.append(PARTIAL_VIEW)
         # A node's name is the server team's to choose, and must not redirect a switch's login.
-        switches = inventory.groups.get(variables.get("rackwire_switch_group") or "switches")
+        switches = inventory.groups.get(variables.get("rackwire_switch_group") or default_of("switch_group"))
         taken = {"localhost", "127.0.0.1", *(host.name for host in (switches.get_hosts() if switches else ()))}
         group = inventory.add_group(self._option("group"))
         for host in hosts_of(build_fleet(records), design, network, problems):

@@ -97,11 +97,11 @@ class Routed:
         fabric = self.fabric(**variables)
         plans = fabric.proposed_nodes(records_from(self.ironic), fabric.allocating_scope)
         problems = list(plans.problems)
-        self.writes = planned_writes(plans, fabric.allocating_scope, problems, placeholders=placeholders)
+        nodes = planned_writes(plans, fabric.allocating_scope, problems, placeholders=placeholders)
+        self.writes = [write for node in nodes for write in node.writes]
         records = {record["uuid"]: record for kind in ("nodes", "ports") for record in self.ironic[kind]}
         for write in self.writes:
-            extra = records[write.uuid]["extra"] | dict(write.steps)
-            records[write.uuid]["extra"] = {key: value for key, value in extra.items() if value is not None}
+            records[write.uuid].update(write.applied_to(records[write.uuid]))
         return [f"{problem.severity}: {problem}" for problem in dict.fromkeys(problems)]
 
     def stored(self):

@@ -1,12 +1,11 @@
 """import_switches with the real Ironic and ansible-playbook."""
 
-import json
 from uuid import uuid4
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import collecting
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.access import Access
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.api import Api
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.edits import Edit, make_edits
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writer import NodeWrites, write_nodes
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writes import Write
 from tests.harness.fleet import SWITCH_ID, access, lacp, trunk
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
@@ -49,21 +48,23 @@ def test_from_a_hand_made_switch_to_a_managed_one(site, ironic):
     assert switch.running_config() == hand_made and not switch.saves
 
     # What the run foresaw for the active node is what Ironic does, and the attempt leaves nothing behind.
-    uuid, problems = str(uuid4()), []
-    edits = [
-        Edit("portgroups", uuid, "portgroup", "{}", json.dumps({"node_uuid": nodes["busy"]["uuid"]}), creates=True),
-        Edit.of("ports", ports[6], "port", {"portgroup_uuid": uuid}),
+    uuid, busy = str(uuid4()), nodes["busy"]["uuid"]
+    writes = [
+        Write.creating("portgroups", uuid, "busy", "portgroup", {"node_uuid": busy}),
+        Write.of("ports", ports[6], "busy", "port", {"portgroup_uuid": uuid}),
     ]
-    with collecting(problems):
-        make_edits(Api(Access(url=ironic.url)), edits, [])
-    assert "or in maintenance mode" in problems[0].message and len(portgroups()) == 2
+
+    def refusal():
+        (problem,) = write_nodes(Api(Access(url=ironic.url)), [NodeWrites(busy, "busy", writes, True)]).problems
+        return problem.message
+
+    assert "or in maintenance mode" in refusal() and len(portgroups()) == 2
 
     # Ironic also lets a member go again, which taking back a portgroup needs.
     ironic.call("PUT", "nodes/busy/maintenance", {})
-    edits.append(Edit.of("ports", ports[7], "port", {"local_link_connection": {"switch_id": "no MAC"}}))
-    with collecting(problems):
-        make_edits(Api(Access(url=ironic.url)), edits, [])
-    assert "answered 400" in problems[1].message and len(portgroups()) == 2
+    bad_member = {"portgroup_uuid": uuid, "local_link_connection": {"switch_id": "no MAC"}}
+    writes.append(Write.of("ports", ports[7], "busy", "port", bad_member))
+    assert "answered 400" in refusal() and len(portgroups()) == 2
 
     ironic.force_state("waiting", "active")
     ironic.call("DELETE", "nodes/paused/maintenance")

@@ -4,19 +4,13 @@ from itertools import product
 
 import pytest
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal, collecting
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings import Scope
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic import sending
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.access import Access
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.api import Api
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.edits import Edit, make_edits
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.inspection import fill_link
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.transitions import (
-    require_editable,
-    require_recabling,
-)
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writer import Write, carry_out, require_written
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writer import NodeWrites, possible_now, write_nodes
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.writes import Write, port_write, portgroup_write
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.filling import Filling
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.verify.link_update import update_links
 from tests.harness.fleet import SWITCH_ID, access
@@ -49,11 +43,18 @@ def add_node(ironic, name):
     return {"nodes": node["uuid"], "ports": port["uuid"], "portgroups": portgroup["uuid"]}
 
 
-def code_of(attempt, *arguments):
+def attempt(api, write):
+    return write_nodes(api, [NodeWrites("", write.node, [write], is_named=True)]).problems
+
+
+def foresee(node, write):
     problems = []
-    with collecting(problems):
-        attempt(*arguments)
-    return problems[0].code if problems else None
+    possible_now(node, [write], Scope(), problems)
+    return problems
+
+
+def codes(problems):
+    return [problem.code for problem in problems]
 
 
 def test_every_state_refuses_exactly_the_writes_that_are_foreseen(ironic, api):
@@ -65,26 +66,21 @@ def test_every_state_refuses_exactly_the_writes_that_are_foreseen(ironic, api):
         ironic.force_state(name, state, target=target)
         (node,) = build_fleet(api.read_node(uuids["nodes"]))
         for kind, uuid in uuids.items():
-            write = Write(kind, uuid, name, "it", {}, [("rackwire", {"version": 1})])
-            foreseen[state, maintenance, kind] = code_of(require_editable, node, kind, "it")
-            met[state, maintenance, kind] = code_of(carry_out, api, write)
-        foreseen[state, maintenance, "link"] = bool(code_of(require_recabling, node, "it"))
-        met[state, maintenance, "link"] = bool(code_of(fill_link, api, uuids["ports"], "it", LINK))
-    assert met == foreseen and met["clean wait", False, "nodes"] == "node-left-alone"
+            write = Write.of(kind, api.find(kind, uuid), name, "it", {"extra/rackwire": {"version": 1}})
+            foreseen[state, maintenance, kind] = codes(foresee(node, write))
+            met[state, maintenance, kind] = codes(attempt(api, write))
+        link = port_write(node, node.ports[0], {"local_link_connection": LINK})
+        foreseen[state, maintenance, "link"] = bool(foresee(node, link))
+        met[state, maintenance, "link"] = bool(attempt(api, link))
+    assert met == foreseen and met["clean wait", False, "nodes"] == ["node-left-alone"]
 
 
-def test_all_three_writers_say_that_a_transition_must_be_waited_for(ironic, api):
+@pytest.mark.parametrize("fields", [{"extra/switchport": access(100)}, {"local_link_connection": LINK}])
+def test_ironics_refusal_of_a_ports_edit_is_known_for_a_transition(ironic, api, fields):
     port = add_node(ironic, "a")["ports"]
     ironic.force_state("a", "inspecting", target="manageable")
-    edit = Edit.of("ports", api.find("ports", port), "it", {"extra/switchport": access(100)})
-    problems = []
-    with collecting(problems):
-        carry_out(api, Write("ports", port, "a", "it", {}, [("switchport", access(100))]))
-    with collecting(problems):
-        make_edits(api, [edit], [])
-    with collecting(problems):
-        fill_link(api, port, "it", LINK)
-    assert problems == [problems[0]] * 3 and problems[0].message.startswith("it must wait")
+    (problem,) = attempt(api, Write.of("ports", api.find("ports", port), "a", "it", fields))
+    assert problem.code == "node-left-alone" and problem.message.startswith("it must wait")
 
 
 def test_links_and_ids_that_must_wait_stop_no_others_and_check_mode_agrees(ironic, api):
@@ -94,8 +90,8 @@ def test_links_and_ids_that_must_wait_stop_no_others_and_check_mode_agrees(ironi
     ironic.force_state("b", "clean wait", target="available")
     fleet = build_fleet(api.read())
     links = [Filling(node, node.ports[0], LINK) for node in fleet]
-    steps = [("rackwire", {"version": 1, "pair_id": 7})]
-    ids = [Write("portgroups", node.portgroups[0].uuid, node.name, "its ID", {}, steps) for node in fleet]
+    stored = {"extra/rackwire": {"version": 1, "pair_id": 7}}
+    ids = [portgroup_write(node, node.portgroups[0], stored) for node in fleet]
     done = update_links(fleet, links, ids, Scope(), api)
     assert done == update_links(fleet, links, ids, Scope(), None)
     assert (done.links, done.ids) == (links[2:], ids[1:])
@@ -106,12 +102,15 @@ def test_links_and_ids_that_must_wait_stop_no_others_and_check_mode_agrees(ironi
 
 def test_any_key_can_be_set_and_removed_beside_others(ironic, api):
     uuid = ironic.add_node("a", extra={"rackwire": {"version": 1}})["uuid"]
-    setting = Write("nodes", uuid, "a", "extra.note", {}, [("note", "one")])
-    carry_out(api, setting)
-    require_written(setting, api.find("nodes", uuid))
+
+    def noting(value):
+        return Write.of("nodes", api.find("nodes", uuid), "a", "extra.note", {"extra/note": value})
+
+    setting = noting("one")
+    assert attempt(api, setting) == []
     assert ironic.node("a")["extra"] == {"rackwire": {"version": 1}, "note": "one"}
-    with pytest.raises(Refusal, match="changed by someone else"):
-        carry_out(api, setting)
-    for before in ({"note": "one"}, {}):
-        carry_out(api, Write("nodes", uuid, "a", "extra.note", before, [("note", None)]))
+    (problem,) = attempt(api, setting)
+    assert "changed by someone else" in problem.message
+    for _ in range(2):
+        assert attempt(api, noting(None)) == []
         assert ironic.node("a")["extra"] == {"rackwire": {"version": 1}}

@@ -31,14 +31,16 @@ def stored(address):
 
 
 def around_write(monkeypatch, node, before=lambda: None, after=lambda: None):
-    def carry_out(api, write):
+    make = writer._NodeWriter._make
+
+    def make_between(self, write):
         if write.node == node:
             before()
-        writer.carry_out(api, write)
+        make(self, write)
         if write.node == node:
             after()
 
-    monkeypatch.setattr(updating, "carry_out", carry_out)
+    monkeypatch.setattr(writer._NodeWriter, "_make", make_between)
 
 
 def test_only_our_keys_are_written_and_only_once(ironic, run):

@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from .codes import Code
-from .problems import BadValue, about, collecting, quoted
+from .problems import BadValue, quoted
 from .values import as_text
-from .variables import PREFIX, Variables
+from .variables import Variables, default_of
 
 
 def parse_path(value: object) -> Path:
@@ -21,14 +20,10 @@ def parse_path(value: object) -> Path:
         raise BadValue(f"{quoted(text)} cannot be expanded, because {cause}", "Write the whole path.") from None
 
 
-def read_folder(variables: Variables, name: str, default: str) -> Path:
-    """The folder that a variable names. Its default is parsed too, since not every user has a home."""
-    if variables.is_set(name):
-        return variables.get(name, parse_path, Path(default))
-    with collecting(variables.problems), about(PREFIX + name, Code.INVALID_VARIABLE):
-        return parse_path(default)
-    return Path(default)
+def read_folder(variables: Variables, name: str) -> Path:
+    """The folder that a variable names. Even its default may be refused, since not every user has a home."""
+    return variables.get(name, parse_path, Path(default_of(name)))
 
 
 def lock_folder(variables: Variables) -> Path:
-    return read_folder(variables, "lock_dir", "~/.ansible/rackwire")
+    return read_folder(variables, "lock_dir")

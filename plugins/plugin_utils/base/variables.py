@@ -1,49 +1,56 @@
-"""Reads `rackwire_*` variables, and keeps every refusal so that all are reported together."""
+"""Reads `rackwire_*` variables by their table, and keeps every refusal so that all are reported together."""
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar, overload
 
 from .codes import Code
 from .problems import Invalid, Problem, about, collecting, error, warning
-from .values import is_blank
+from .values import as_choice, as_int, is_blank
+from .variable_table import PREFIX as PREFIX
+from .variable_table import TABLE, Blank, Topic, Variable
 
-PREFIX = "rackwire_"
-_SUFFIXES = """
-    fabric switch_group output_dir report_file capture_dir fill_links
-    ironic_cloud ironic_url ironic_files ironic_ca_cert ironic_shards ironic_timeout ironic_retries ironic_extra_keys
-    idle_network inspection_network provisioning_network cleaning_network rescuing_network servicing_network
-    switch_id switch_pairs segment uplinks idle_ports portchannel_range manage_vlans
-    allowed_vlans denied_vlans tenant_vlans shared_vlans allowed_ports denied_ports portchannels_allowed
-    nodes phase operations adopt allow_loss max_resets approved_plan lock_dir lock_timeout revert_minutes
-    networks networks_file subnets profiles fixed_addresses reserved_addresses readdress_nodes placeholders
-    manage_gateways gateway_addresses
-    node_group node_serial node_provider node_confirm_timeout allow_restart
-    ironic_conf calls
-    journal_dir ticket undo changes ports since until port_lines portchannel_lines
-    driver ovs_bridge network_instance link_aggregate_prefix port_id_re_sub disabled_properties
-    link_aggregate_range running_persists
-"""
-NAMES = frozenset(PREFIX + suffix for suffix in _SUFFIXES.split())
-# Without one of these, a run may do more than it was meant to.
-_GUARD_SUFFIXES = """
-    allowed_vlans denied_vlans tenant_vlans allowed_ports denied_ports portchannels_allowed portchannel_range uplinks
-    nodes phase adopt max_resets approved_plan ironic_shards switch_id manage_vlans
-"""
-_GUARDS = frozenset(PREFIX + suffix for suffix in _GUARD_SUFFIXES.split())
-# A blank extra variable unsets these: it withdraws a consent, picks another source of Ironic's data, or turns an output
-# off. Any other gives way to the value beneath it, so a new variable is safe without being listed.
-_UNSET_SUFFIXES = """
-    adopt allow_loss allow_restart readdress_nodes operations undo fill_links
-    ironic_cloud ironic_url ironic_files output_dir report_file capture_dir
-"""
-_GIVING_WAY = NAMES - {PREFIX + suffix for suffix in _UNSET_SUFFIXES.split()}
-# An empty one of these allows nothing, which is stricter than whatever is beneath it.
-_ALLOW_LISTS = frozenset(PREFIX + suffix for suffix in ("allowed_vlans", "tenant_vlans", "allowed_ports"))
+_ROWS = {row.name: row for rows in TABLE.values() for row in rows}
+NAMES = frozenset(row.full_name for row in _ROWS.values())
+# For these, a blank that gets as far as the reader is a value, and for the others it means unset.
+_BLANK_COUNTS = (Blank.ALLOWS_NOTHING, Blank.APPROVES_NOTHING, Blank.IS_REFUSED)
+_OMITTED = object()
 
 _T = TypeVar("_T")
-_Default = TypeVar("_Default")
+_Unset = TypeVar("_Unset")
+
+
+def row_of(name: str) -> Variable:
+    """By its name without the prefix. Raises LookupError, since only our own code asks."""
+    if name not in _ROWS:
+        raise LookupError(f"{PREFIX}{name} has no row in variable_table.py")
+    return _ROWS[name]
+
+
+def default_of(name: str) -> Any:
+    if (default := row_of(name).default) is None:
+        raise LookupError(f"{PREFIX}{name} has no default in variable_table.py")
+    return default
+
+
+def names_about(topic: Topic) -> frozenset[str]:
+    return frozenset(row.full_name for row in TABLE[topic])
+
+
+def options_of(family: str) -> tuple[str, ...]:
+    """A family's own variables, without their prefix."""
+    return tuple(row.name for row in _ROWS.values() if row.family == family)
+
+
+def number_parser(name: str) -> Callable[[object], int]:
+    if not (bounds := row_of(name).bounds):
+        raise LookupError(f"{PREFIX}{name} has no bounds in variable_table.py")
+    return lambda value: as_int(value, *bounds)
+
+
+def choice_parser(name: str, what: str) -> Callable[[object], str]:
+    return lambda value: as_choice(value, row_of(name).choices, what)
 
 
 class Variables:
@@ -51,21 +58,30 @@ class Variables:
         self._values = values
         self.problems: list[Problem] = []
 
-    def get(
-        self, name: str, parse: Callable[[object], _T], default: _Default, *, blank_counts: bool = False
-    ) -> _T | _Default:
-        """Parse one variable, or return its default.
+    @overload
+    def get(self, name: str, parse: Callable[[object], _T]) -> _T: ...
 
-        A survey sends an empty string for a question left open, so that means unset, unless `blank_counts`.
-        """
-        value = self._values.get(PREFIX + name)
-        if value is not None and (blank_counts or not is_blank(value)):
-            with collecting(self.problems), about(PREFIX + name, Code.INVALID_VARIABLE):
-                return parse(value)
+    @overload
+    def get(self, name: str, parse: Callable[[object], _T], default: _Unset) -> _T | _Unset: ...
+
+    def get(self, name: str, parse: Callable[[object], object], default: object = _OMITTED) -> object:
+        """Parse one variable, or else its row's default. Where the row has none, `default` stands for unset."""
+        row = row_of(name)
+        value, fallback = self._values.get(row.full_name), default_of(name) if default is _OMITTED else row.default
+        is_given = row.blank in _BLANK_COUNTS or not is_blank(value)
+        for each in (value if is_given else None, fallback):
+            if each is not None:
+                with collecting(self.problems), about(row.full_name, Code.INVALID_VARIABLE):
+                    return parse(each)
+        if default is _OMITTED:
+            raise Invalid(self.problems)
         return default
 
+    def number(self, name: str) -> int:
+        return self.get(name, number_parser(name))
+
     def is_set(self, name: str) -> bool:
-        return not is_blank(self._values.get(PREFIX + name))
+        return not is_blank(self._values.get(row_of(name).full_name))
 
     def check(self) -> None:
         if self.problems:
@@ -78,12 +94,15 @@ def left_open(extra_names: Iterable[str], value_of: Callable[[str], object]) -> 
     They come from an unset shell variable or a survey's open question. "$A,$B" leaves a bare comma.
     """
     found: dict[str, object] = {}
-    for name in _GIVING_WAY.intersection(extra_names):
+    for name in NAMES.intersection(extra_names):
+        rule = row_of(name.removeprefix(PREFIX)).blank
+        if rule is Blank.UNSETS:
+            continue
         value = value_of(name)
         if value is None:
             # To give it at all asks for approval, and null is what a query for missing digests yields.
-            found[name] = "" if name == f"{PREFIX}approved_plan" else None
-        elif isinstance(value, str) and not value.replace(",", "").strip() and name not in _ALLOW_LISTS:
+            found[name] = "" if rule is Blank.APPROVES_NOTHING else None
+        elif isinstance(value, str) and not value.replace(",", "").strip() and rule is not Blank.ALLOWS_NOTHING:
             found[name] = value
     return found
 
@@ -98,7 +117,7 @@ def misspelt(names: Iterable[str]) -> list[tuple[str, Problem]]:
         if meant := _meant_by(name):
             # Such as rackwire_uplinks_of_spines, which people define in order to build ours from it.
             is_users_own = name.startswith(f"{meant}_")
-            kind = error if meant in _GUARDS and not is_users_own else warning
+            kind = error if row_of(meant.removeprefix(PREFIX)).is_guard and not is_users_own else warning
             message = f"{name} is not a variable of this collection"
             found.append((meant, kind(Code.MISSPELT_VARIABLE, None, message, f"Did you mean {meant}?")))
     return found
@@ -110,7 +129,7 @@ def _meant_by(name: str) -> str | None:
     if name in NAMES or name.startswith("_"):
         return None
     if word.startswith(PREFIX):
-        close = difflib.get_close_matches(word.removeprefix(PREFIX), _SUFFIXES.split(), n=1, cutoff=0.8)
+        close = difflib.get_close_matches(word.removeprefix(PREFIX), _ROWS, n=1, cutoff=0.8)
         return PREFIX + close[0] if close else None
     # The slip may be in the prefix itself.
     close = [] if f"_{PREFIX}" in word else difflib.get_close_matches(word, NAMES, n=1, cutoff=0.9)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..base.paths import parse_path
 from ..base.problems import Problem, collecting
-from ..base.variables import PREFIX, Variables
+from ..base.variables import Variables, row_of
 from ..drivers.families import FAMILY_VARIABLES
 from ..intent.settings import IDENTITY_VARIABLES, read_contact_settings
 from ..switch.driver import Family
@@ -17,7 +17,7 @@ CHECK_VARIABLES = frozenset(
     {
         *IDENTITY_VARIABLES,
         *FAMILY_VARIABLES,
-        *(PREFIX + name for name in ("switch_pairs", "revert_minutes", "capture_dir")),
+        *(row_of(name).full_name for name in ("switch_pairs", "revert_minutes", "capture_dir")),
     }
 )
 

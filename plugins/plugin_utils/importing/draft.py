@@ -9,10 +9,10 @@ from ..base.problems import Problem, Refusal, quoted, warning
 from ..intent.checked_nodes import CheckedNode, check_fleet, unknown_nodes
 from ..intent.directory import Directory
 from ..intent.settings import Scope
-from ..ironic.edits import Edit, steady_fingerprint
-from ..ironic.fleet import build_fleet
+from ..ironic.fleet import build_fleet, steady_fingerprint
 from ..ironic.records import allow_listed
 from ..ironic.transitions import TRANSITIONS
+from ..ironic.writes import Write
 from ..model.fleet import Link, Node, Records
 from ..model.phase import Phase
 from ..networks.design import Design
@@ -32,11 +32,12 @@ class NodeDraft:
     uuid: str
     name: str
     fingerprint: str
+    is_named: bool  # in rackwire_nodes
     hosts: frozenset[str]  # the switches that must agree
-    groups: tuple[tuple[Edit, ...], ...]  # for each port or bond; none if the node lacks nothing that can be imported
+    groups: tuple[tuple[Write, ...], ...]  # for each port or bond; none if the node lacks nothing that can be imported
 
     @property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[Write]:
         return [edit for group in self.groups for edit in group]
 
 
@@ -97,7 +98,7 @@ def draft_import(
         importer = NodeImporter(checked, node, cables, links, directory, names, is_named=scope.nodes is not None)
         groups = _groups_of_edits(importer, problems)
         hosts = frozenset(cable.host for cable in cables)
-        drafts.append(NodeDraft(node.uuid, node.name, steady_fingerprint(node), hosts, groups))
+        drafts.append(NodeDraft(node.uuid, node.name, steady_fingerprint(node), importer.is_named, hosts, groups))
         servers_cables += cables
     return Draft(tuple(drafts), tuple(problems), tuple(baseline_lines(servers_cables)))
 
@@ -107,7 +108,7 @@ def as_imported(records: Records, nodes: Iterable[NodeDraft]) -> Records:
 
     Until then apply_switches leaves those nodes alone, so a plan for them as they are now would prove nothing.
     """
-    edits: dict[str, list[Edit]] = defaultdict(list)
+    edits: dict[str, list[Write]] = defaultdict(list)
     states: dict[str, dict[str, object]] = {}
     for node in (node for node in nodes if node.groups):
         for edit in node.edits:
@@ -166,7 +167,7 @@ def _miscablings(
             yield found
 
 
-def _groups_of_edits(importer: NodeImporter, problems: list[Problem]) -> tuple[tuple[Edit, ...], ...]:
+def _groups_of_edits(importer: NodeImporter, problems: list[Problem]) -> tuple[tuple[Write, ...], ...]:
     node, groups = importer.as_read, []
     for cables in grouped(importer.cables) if node.provision_state in _IMPORTED_STATES else ():
         try:

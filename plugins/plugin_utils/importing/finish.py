@@ -1,17 +1,16 @@
 """Writes those nodes of a draft that every one of their switches has agreed to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ..base.codes import Code
-from ..base.problems import Problem, collecting, error, warning
+from ..base.problems import Problem, warning
 from ..ironic.api import Api
-from ..ironic.edits import Edit, make_edits, require_unchanged
+from ..ironic.writer import NodeWrites, write_nodes
+from ..ironic.writes import Write
 from .draft import Draft, NodeDraft, left_out
 from .trial import Trial
 
-# After one of these, every other node would fail in the same way.
-_FATAL = (Code.IRONIC_UNREACHABLE, Code.IRONIC_BAD_ANSWER)
 _COUNTED = {
     "extra/switchport": "the settings of {} port(s)",
     "extra/portchannel": "the settings of {} bond(s)",
@@ -23,14 +22,16 @@ _COUNTED = {
 
 @dataclass
 class Imported:
-    edits: dict[str, list[Edit]] = field(default_factory=dict)  # those that were made, by node name
+    edits: dict[str, list[Write]] = field(default_factory=dict)  # those that were made, by node name
     problems: list[Problem] = field(default_factory=list)
     baseline: tuple[str, ...] = ()  # the proposal, as lines for the summary
 
+    @property
+    def writes(self) -> list[Write]:
+        return [write for writes in self.edits.values() for write in writes]
+
     def summary(self, *, check: bool) -> str:
-        paths = [
-            path for edits in self.edits.values() for edit in edits for path, value in edit.fields.items() if value
-        ]
+        paths = [path for write in self.writes for path, value in write.fields.items() if value]
         counts = [words.format(paths.count(path)) for path, words in _COUNTED.items() if path in paths]
         if not counts:
             return "Ironic: nothing to import" if check else "Ironic: nothing was imported"
@@ -46,11 +47,12 @@ def finish_import(draft: Draft, trials: Mapping[str, Trial], api: Api | None) ->
         objections = list(_objections(node, trials))
         imported.problems += objections
         if node.groups and not objections:
-            proved.append(node)
-    if api:
-        _write(api, proved, imported)
-    else:
-        imported.edits = {node.name: node.edits for node in proved}
+            proved.append(NodeWrites(node.uuid, node.name, node.edits, node.is_named, node.fingerprint))
+    written = write_nodes(api, proved)
+    imported.problems += written.problems
+    imported.edits = {node.name: [] for node in proved}
+    for write in written.made:
+        imported.edits[write.node].append(write)
     return imported
 
 
@@ -66,17 +68,3 @@ def _objections(node: NodeDraft, trials: Mapping[str, Trial]) -> Iterator[Proble
             else:
                 kept = problem.prefixed("it keeps what it has in Ironic").as_warning()
                 yield replace(kept, code=Code.DRIFT, node=node.name, hint="See apply_switches --check --diff.")
-
-
-def _write(api: Api, nodes: Sequence[NodeDraft], imported: Imported) -> None:
-    for done, node in enumerate(nodes, start=1):
-        failures: list[Problem] = []
-        with collecting(failures, node.name):
-            require_unchanged(api, node.uuid, node.fingerprint)
-            for edits in node.groups:
-                make_edits(api, edits, imported.edits.setdefault(node.name, []))
-        imported.problems += failures
-        if any(failure.code in _FATAL for failure in failures) and done < len(nodes):
-            message = f"{len(nodes) - done} more node(s) were not tried"
-            imported.problems.append(error(Code.WRITES_ABANDONED, None, message, "Mend the cause, and run again."))
-            return

@@ -1,6 +1,5 @@
 """The edits that would give one node's records what its switch ports have."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -11,9 +10,9 @@ from typing import Any
 from ..base.problems import Refusal
 from ..intent.checked_nodes import CheckedNode
 from ..intent.directory import Directory
-from ..ironic.edits import Edit, Fields
 from ..ironic.placeholders import is_placeholder
 from ..ironic.transitions import may_recable
+from ..ironic.writes import Fields, Write, port_write, portgroup_write
 from ..model.fleet import Node, Port, Portgroup
 from ..model.pairs import stored_form
 from ..model.states import State
@@ -37,7 +36,7 @@ class NodeImporter:
     portgroup_names: set[str]  # that are taken, in all of Ironic
     is_named: bool  # in rackwire_nodes
 
-    def edits_for(self, cables: Sequence[Cable]) -> list[Edit]:
+    def edits_for(self, cables: Sequence[Cable]) -> list[Write]:
         """The edits for one of the groups of cables, in their order. Raises Refusal if it cannot be imported."""
         if self._awaits_no_adoption(cables):
             return self.link_edits(cables)
@@ -53,7 +52,7 @@ class NodeImporter:
                 bonds.require_fitting_mode(portgroup, cables)
         return self._port_edits(cables, {cable.port.uuid: _switchport_fields(cable) for cable in lacking})
 
-    def link_edits(self, cables: Sequence[Cable]) -> list[Edit]:
+    def link_edits(self, cables: Sequence[Cable]) -> list[Write]:
         """The edits that only fill missing links, for cables whose settings are not imported."""
         return self._port_edits(cables, {}) if may_recable(self.as_read) else []
 
@@ -61,7 +60,7 @@ class NodeImporter:
         """Whether these are a new server's cables, which are in the same states as a live one's before its adoption."""
         return self.as_read.unproven and all(cable.seen.is_unused for cable in cables)
 
-    def _bond_edits(self, cables: Sequence[Cable]) -> list[Edit]:
+    def _bond_edits(self, cables: Sequence[Cable]) -> list[Write]:
         node = self.checked.node
         is_ours = any(each.uuid == bonds.new_portgroup_uuid(node, cables) for each in node.portgroups)
         served = [cable.port for cable in cables if cable.port.uuid in self.checked.tenancies]
@@ -84,15 +83,15 @@ class NodeImporter:
         bonds.require_fitting_mode(portgroup, cables)
         has_settings = portgroup.extra.get("portchannel") or portgroup.extra.get("lag")
         missing = ({} if has_settings else fields) | self._id_fields(cables, portgroup)
-        return self._joining_edits(cables) + _portgroup_edits(portgroup, missing)
+        return self._joining_edits(cables) + self._portgroup_edits(portgroup, missing)
 
-    def _id_edits(self, cables: Sequence[Cable]) -> list[Edit]:
+    def _id_edits(self, cables: Sequence[Cable]) -> list[Write]:
         """Store the ID of a bond that has its settings. If it is unsound, the trial of the plan says so."""
         with suppress(Refusal):
             self._require_running(cables)
             bonds.require_one_bond(cables)
             if portgroup := bonds.portgroup_of(self.checked.node, cables):
-                return _portgroup_edits(portgroup, self._id_fields(cables, portgroup))
+                return self._portgroup_edits(portgroup, self._id_fields(cables, portgroup))
         return []
 
     def _id_fields(self, cables: Sequence[Cable], portgroup: Portgroup | None) -> dict[str, Any]:
@@ -100,7 +99,7 @@ class NodeImporter:
         is_stored = portgroup and portgroup.extra.get("rackwire")
         return {"extra/rackwire": stored_form(number)} if number and not is_stored else {}
 
-    def _joining_edits(self, cables: Sequence[Cable]) -> list[Edit]:
+    def _joining_edits(self, cables: Sequence[Cable]) -> list[Write]:
         joining = [cable.port.uuid for cable in cables if not cable.port.portgroup]
         if joining:
             self._require_recabling(f"Ironic lacks the portgroup for {cables[0]}")
@@ -110,7 +109,7 @@ class NodeImporter:
         membership = {"portgroup_uuid": bonds.new_portgroup_uuid(self.checked.node, cables)}
         return self._port_edits(cables, dict.fromkeys(joining, membership))
 
-    def _new_portgroup(self, cables: Sequence[Cable], settings: Fields) -> Edit:
+    def _new_portgroup(self, cables: Sequence[Cable], settings: Fields) -> Write:
         node = self.checked.node
         name = next(name for n in count() if (name := f"{node.name}-bond{n}") not in self.portgroup_names)
         self.portgroup_names.add(name)
@@ -118,17 +117,20 @@ class NodeImporter:
         # Standalone ports, or else Ironic refuses members with pxe_enabled.
         fields = {"name": name, "node_uuid": node.uuid, "mode": mode, "standalone_ports_supported": True, **settings}
         uuid = bonds.new_portgroup_uuid(node, cables)
-        return Edit("portgroups", uuid, f"portgroup {name}", "{}", json.dumps(fields), creates=True)
+        return Write.creating("portgroups", uuid, node.name, f"portgroup {name}", fields)
 
-    def _port_edits(self, cables: Sequence[Cable], wanted: Mapping[str, Fields]) -> list[Edit]:
+    def _port_edits(self, cables: Sequence[Cable], wanted: Mapping[str, Fields]) -> list[Write]:
         """One edit for each port that lacks anything, so that it gets its link and the rest together."""
         edits = []
         ports: Mapping[str, Port] = {port.uuid: port for port in self.as_read.ports}
         for port in (ports[cable.port.uuid] for cable in cables):
             link = {"local_link_connection": self.links[port.uuid]} if port.uuid in self.links else {}
             if fields := {**link, **wanted.get(port.uuid, {})}:
-                edits.append(Edit.of("ports", port.record, f"port {port.address}", fields))
+                edits.append(port_write(self.as_read, port, fields))
         return edits
+
+    def _portgroup_edits(self, portgroup: Portgroup, fields: Fields) -> list[Write]:
+        return [portgroup_write(self.as_read, portgroup, fields)] if fields else []
 
     def _require_importable(self, cables: Sequence[Cable]) -> None:
         if self.checked.profile and not self.checked.layout:
@@ -178,11 +180,6 @@ class NodeImporter:
                 f"{what}, and takes none for an active node outside maintenance",
                 "Put the node in maintenance, run import_switches again, and take it out.",
             )
-
-
-def _portgroup_edits(portgroup: Portgroup, fields: Fields) -> list[Edit]:
-    record = {"uuid": portgroup.uuid, "extra": portgroup.extra}
-    return [Edit.of("portgroups", record, f"portgroup {portgroup.name}", fields)] if fields else []
 
 
 def _switchport_fields(cable: Cable) -> Fields:

@@ -9,8 +9,9 @@ from functools import partial
 
 from ..base.codes import Code
 from ..base.problems import BadValue, Invalid, about, collecting, error, quoted
-from ..base.values import as_bool, as_choice, as_int, as_list, as_text, parse_names, unpacked
-from ..base.variables import PREFIX, Variables
+from ..base.values import as_bool, as_list, as_text, parse_names, unpacked
+from ..base.variable_table import Topic
+from ..base.variables import PREFIX, Variables, choice_parser, default_of, names_about, number_parser
 from ..model.baseline import LineRules, require_allowed, split_lines
 from ..model.fleet import Node
 from ..model.identity import UNKNOWN_TRAITS, Identity, Traits
@@ -18,19 +19,17 @@ from ..model.mac import canonical_mac, parse_switch_id, parse_switch_ids, with_d
 from ..model.marker import FABRIC_NAME
 from ..model.pairs import Pair
 from ..model.phase import NETWORK_KEYS, Phase
-from ..model.policy import Policy
+from ..model.policy import Policy, parse_channel_numbers
 from ..model.portsets import PortSet, parse_ports
 from ..model.switchport import SWITCH_DEFAULTS, Switchport, parse_phase_network
-from ..model.vlans import Vlans, parse_ranges, parse_vlans
+from ..model.vlans import Vlans, parse_vlans
 from ..networks.addresses import parse_addresses
 from ..networks.design import Design, read_design
 from ..networks.segments import placed
 from ..networks.subnets import Networks
 
 _ALL_OR_NONE = ("true", "yes", "false", "no")
-IDENTITY_VARIABLES = [
-    PREFIX + name for name in ("switch_id", "segment", "subnets", "manage_gateways", "gateway_addresses")
-]
+IDENTITY_VARIABLES = names_about(Topic.IDENTITY)
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,12 @@ class Scope:
 
 @dataclass(frozen=True)
 class Safety:
-    adopt: bool | frozenset[str] = False  # every node's foreign ports, or the named nodes'
-    allow_loss: bool | frozenset[str] = False  # to every node, or to the named nodes
+    adopt: bool | frozenset[str] = default_of("adopt")  # every node's foreign ports, or the named nodes'
+    allow_loss: bool | frozenset[str] = default_of("allow_loss")  # to every node, or to the named nodes
     max_resets: int | None = None  # unset, it allows no loss, except by an edit through Ironic's driver
     approved_plans: frozenset[str] | None = None
-    lock_seconds: int = 120
-    revert_minutes: int = 5
+    lock_seconds: int = default_of("lock_timeout")
+    revert_minutes: int = default_of("revert_minutes")
     # For the switch's own log, and the journal. It is new in each run, and no setting.
     change_id: str = field(default_factory=lambda: secrets.token_hex(6), compare=False)
     now: int = field(default_factory=lambda: int(time.time()), compare=False)  # likewise; in seconds since 1970
@@ -114,7 +113,7 @@ def read_identity(host: str, variables: Variables, traits: Traits = UNKNOWN_TRAI
         with_datapath_ids(switch_ids) if traits.has_datapath_id else switch_ids,
         variables.get("segment", as_text, None),
         variables.get("subnets", parse_names, frozenset()),
-        variables.get("manage_gateways", as_bool, False),
+        variables.get("manage_gateways", as_bool),
         variables.get("gateway_addresses", parse_addresses, ()),
         traits,
     )
@@ -132,7 +131,7 @@ def read_scope(variables: Variables) -> Scope:
         )
     return Scope(
         variables.get("nodes", parse_names, None),
-        variables.get("phase", lambda value: Phase(as_choice(value, list(Phase), "phase")), None),
+        variables.get("phase", lambda value: Phase(choice_parser("phase", "phase")(value)), None),
         shards=variables.get("ironic_shards", parse_names, frozenset()),
     )
 
@@ -202,26 +201,27 @@ def parse_switch_name(value: object) -> str:
     return canonical_mac(text) or text.lower()
 
 
-def _parse_channel_numbers(value: object) -> frozenset[int]:
-    return parse_ranges(value, 0, 4095, "a port-channel number")
+def _read_channel_numbers(variables: Variables) -> frozenset[int]:
+    """networking-baremetal has another name for the same setting."""
+    theirs = variables.get("link_aggregate_range", parse_channel_numbers, None)
+    ours = variables.get("portchannel_range", parse_channel_numbers)
+    return ours if theirs is None or variables.is_set("portchannel_range") else theirs
 
 
 def _read_policy(variables: Variables, traits: Traits) -> Policy:
     ports = partial(parse_ports, naming=traits.naming)
-    # networking-baremetal's name for the same setting.
-    aggregate_range = variables.get("link_aggregate_range", _parse_channel_numbers, Policy.portchannel_range)
     return Policy(
-        allowed_vlans=variables.get("allowed_vlans", parse_vlans, None, blank_counts=True),
+        allowed_vlans=variables.get("allowed_vlans", parse_vlans, None),
         denied_vlans=variables.get("denied_vlans", parse_vlans, frozenset()),
-        tenant_vlans=variables.get("tenant_vlans", parse_vlans, None, blank_counts=True),
+        tenant_vlans=variables.get("tenant_vlans", parse_vlans, None),
         shared_vlans=variables.get("shared_vlans", parse_vlans, frozenset()),
-        allowed_ports=variables.get("allowed_ports", ports, None, blank_counts=True),
+        allowed_ports=variables.get("allowed_ports", ports, None),
         denied_ports=variables.get("denied_ports", ports, PortSet()),
-        portchannels_allowed=variables.get("portchannels_allowed", as_bool, Policy.portchannels_allowed),
-        portchannel_range=variables.get("portchannel_range", _parse_channel_numbers, aggregate_range),
+        portchannels_allowed=variables.get("portchannels_allowed", as_bool),
+        portchannel_range=_read_channel_numbers(variables),
         uplinks=variables.get("uplinks", ports, PortSet()),
         idle_ports=variables.get("idle_ports", ports, PortSet()),
-        manage_vlans=variables.get("manage_vlans", as_bool, Policy.manage_vlans),
+        manage_vlans=variables.get("manage_vlans", as_bool),
         port_lines=_read_lines(variables, "port_lines", traits.line_rules, is_channel=False),
         portchannel_lines=_read_lines(variables, "portchannel_lines", traits.line_rules, is_channel=True),
     )
@@ -239,12 +239,12 @@ def _read_lines(variables: Variables, name: str, rules: LineRules | None, *, is_
 
 def _read_safety(variables: Variables) -> Safety:
     return Safety(
-        adopt=variables.get("adopt", _parse_nodes_or_all, Safety.adopt),
-        allow_loss=variables.get("allow_loss", _parse_nodes_or_all, Safety.allow_loss),
-        max_resets=variables.get("max_resets", lambda value: as_int(value, 0, 100_000), Safety.max_resets),
-        approved_plans=variables.get("approved_plan", _parse_digests, None, blank_counts=True),
-        lock_seconds=variables.get("lock_timeout", lambda value: as_int(value, 0, 3600), Safety.lock_seconds),
-        revert_minutes=variables.get("revert_minutes", lambda value: as_int(value, 1, 120), Safety.revert_minutes),
+        adopt=variables.get("adopt", _parse_nodes_or_all),
+        allow_loss=variables.get("allow_loss", _parse_nodes_or_all),
+        max_resets=variables.get("max_resets", number_parser("max_resets"), None),
+        approved_plans=variables.get("approved_plan", _parse_digests, None),
+        lock_seconds=variables.number("lock_timeout"),
+        revert_minutes=variables.number("revert_minutes"),
     )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..base.variables import default_of
+
 
 @dataclass(frozen=True)
 class Access:
@@ -10,7 +12,7 @@ class Access:
     cloud: str | None = None
     url: str | None = None
     ca_cert: str | None = None
-    timeout: int = 30
-    retries: int = 3
+    timeout: int = default_of("ironic_timeout")
+    retries: int = default_of("ironic_retries")
     shards: frozenset[str] = frozenset()
     extra_keys: frozenset[str] = frozenset()  # to keep of `extra` and `properties`, beside the allow-listed ones

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 
 from ..base.problems import Refusal, quoted
 from ..base.values import is_blank
@@ -47,6 +48,11 @@ def fingerprint(node: Node) -> str:
         [(port.pxe_enabled, port.physical_network) for port in node.ports],
     ]
     return hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:16]
+
+
+def steady_fingerprint(node: Node) -> str:
+    """A fingerprint that stays the same while a conductor holds the node for a moment, as at each power check."""
+    return fingerprint(replace(node, busy=None))
 
 
 def link_of(port: Record) -> Link | None:

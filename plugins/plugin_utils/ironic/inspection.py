@@ -1,15 +1,12 @@
-"""The cables that inspection saw, and the one write of a cable."""
+"""The cables that inspection saw."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from ..base.codes import Code
-from ..base.problems import Refusal
 from ..model.fleet import Link
 from ..model.mac import canonical_mac
 from .api import Api
 from .fleet import link_of
-from .sending import AGAIN, send
 
 _INVENTORY_SINCE = 81
 _AT_ONCE = 4  # of the API's ten threads
@@ -21,18 +18,6 @@ def inspected_links(api: Api, nodes: Sequence[str]) -> dict[str, dict[str, Link]
         return {}
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         return dict(zip(nodes, pool.map(lambda node: _inspected(api, node), nodes), strict=True))
-
-
-def fill_link(api: Api, port: str, subject: str, connection: Mapping[str, str]) -> None:
-    """Give a port that has no cable this one, and read it back."""
-
-    def link_now() -> object:
-        return (api.find("ports", port) or {}).get("local_link_connection")
-
-    step = {"op": "add", "path": "/local_link_connection", "value": connection}
-    send(api, "PATCH", f"ports/{port}", [step], subject=subject, is_as_read=lambda: link_now() == {})
-    if link_now() != connection:
-        raise Refusal(Code.IRONIC_CHANGED, f"{subject} did not read back as written", AGAIN)
 
 
 def _inspected(api: Api, node: str) -> dict[str, Link]:

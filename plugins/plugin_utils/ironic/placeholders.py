@@ -10,10 +10,10 @@ from typing import Any
 from ..base.problems import Refusal
 from ..base.values import as_mapping, is_blank
 from ..model.vlans import DEFAULT_VLAN
+from .writes import Fields
 
 VERSION = 1
-# One write to Ironic: a key of `extra`, and its new value, or None to remove it.
-Step = tuple[str, object]
+MARK, SETTINGS = "extra/rackwire", "extra/switchport"
 
 
 def is_placeholder(extra: Mapping[str, Any]) -> bool:
@@ -34,15 +34,15 @@ def placeholder_for(native_vlan: int | None) -> dict[str, Any]:
     return {"mode": "access", "native_vlan": native_vlan or DEFAULT_VLAN}
 
 
-def placeholder_steps(extra: Mapping[str, Any], wanted: Mapping[str, Any] | None) -> list[Step]:
+def placeholder_steps(extra: Mapping[str, Any], wanted: Mapping[str, Any] | None) -> list[Fields]:
     """List the writes that add or remove a placeholder, so ordered that no reader sees it without its mark."""
-    unmark: list[Step] = [] if _marked(extra) is None else [("rackwire", None)]
+    unmark: list[Fields] = [] if _marked(extra) is None else [{MARK: None}]
     if is_placeholder(extra):
         # One that is there stays as it is: any edit of a live port makes the service call.
-        return [] if wanted else [("switchport", None), *unmark]
+        return [] if wanted else [{SETTINGS: None}, *unmark]
     if not wanted or not is_blank(extra.get("switchport")):
         return unmark
-    return [("rackwire", {"version": VERSION, "placeholder": wanted}), ("switchport", wanted)]
+    return [{MARK: {"version": VERSION, "placeholder": wanted}}, {SETTINGS: wanted}]
 
 
 def _marked(extra: Mapping[str, Any]) -> object:

@@ -8,11 +8,12 @@ from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error, warning
 from ..intent.directory import Directory
 from ..intent.quarantine import NodeCables
+from ..intent.settings import Scope
 from ..model.fleet import QUARANTINE_KEY
 from .cables import hurried_source
 from .fleet import build_fleet
-from .transitions import require_editable
-from .writer import Write, carry_out, our_keys, require_written
+from .writer import NodeWrites, possible_now, write_nodes
+from .writes import Write
 
 VERSION = 1
 
@@ -70,17 +71,16 @@ class QuarantineRecorder:
         try:
             if not (found := source.api.find("nodes", node.uuid)):
                 return "the node is gone"
-            (now,) = build_fleet({"nodes": [found], "ports": [], "portgroups": []})
-            subject, before = f"extra.{QUARANTINE_KEY}", our_keys(now.extra, [QUARANTINE_KEY])
-            require_editable(now, "nodes", subject)
-            write = Write("nodes", node.uuid, node.name, subject, before, [(QUARANTINE_KEY, record)])
-            if not self.check:
-                carry_out(source.api, write)
-                require_written(write, source.api.find("nodes", node.uuid))
         except Refusal as refusal:
             return refusal.message
-        self.writes.append(write)
-        return None
+        (now,) = build_fleet({"nodes": [found], "ports": [], "portgroups": []})
+        write = Write.of("nodes", found, node.name, f"extra.{QUARANTINE_KEY}", {f"extra/{QUARANTINE_KEY}": record})
+        scope, problems = Scope(frozenset({node.uuid})), list[Problem]()
+        possible = NodeWrites.of(now, possible_now(now, [write], scope, problems), scope)
+        # One node at a time, so that each is tried, however many have failed.
+        written = write_nodes(None if self.check else source.api, [possible])
+        self.writes += written.made
+        return next((problem.message for problem in (*problems, *written.problems)), None)
 
 
 def _hosts_of(node: NodeCables, directory: Directory) -> set[str]:

@@ -1,4 +1,4 @@
-"""The one way in which a write reaches Ironic, and what its refusals mean."""
+"""One request of the writer's, and what Ironic's refusals of it mean."""
 
 import time
 from collections.abc import Callable

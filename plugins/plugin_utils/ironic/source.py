@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from ..base.codes import Code
 from ..base.paths import parse_path
 from ..base.problems import BadValue, Refusal, error
-from ..base.values import as_int, as_list, as_text, parse_names
+from ..base.values import as_list, as_text, parse_names
 from ..base.variables import Variables
 from ..model.fleet import Link, Records
 from .access import Access
@@ -68,8 +68,8 @@ def read_source(values: Mapping[str, object]) -> Source:
         files=variables.get("ironic_files", _parse_files, ()),
         ca_cert=variables.get("ironic_ca_cert", _parse_certificate, None),
         shards=variables.get("ironic_shards", parse_names, frozenset()),
-        timeout=variables.get("ironic_timeout", lambda value: as_int(value, 1, 3600), Source.timeout),
-        retries=variables.get("ironic_retries", lambda value: as_int(value, 0, 10), Source.retries),
+        timeout=variables.number("ironic_timeout"),
+        retries=variables.number("ironic_retries"),
         extra_keys=variables.get("ironic_extra_keys", parse_names, frozenset())
         | variables.get("profiles", selected_keys, frozenset()),
     )

@@ -1,8 +1,7 @@
 """The provision states in which Ironic refuses a write, so that check mode foresees what a real run would meet."""
 
 from ..base.codes import Code
-from ..base.problems import Problem, Refusal, quoted
-from ..intent.settings import Scope
+from ..base.problems import Refusal, quoted
 from ..model.fleet import Node
 
 # Those of Ironic 39's states that have a target and are not in its UPDATE_ALLOWED_STATES, and `inspecting`.
@@ -45,10 +44,3 @@ def require_recabling(node: Node, subject: str) -> None:
     if node.provision_state in TRANSITIONS:
         raise Refusal(Code.NODE_LEFT_ALONE, must_wait(subject, why).message, f"Let that end. {hint}")
     raise Refusal(Code.NODE_LOCKED, f"{subject} cannot be written, because {why}", hint)
-
-
-def write_problem(refusal: Refusal, node: Node, scope: Scope) -> Problem:
-    """Report a write that was not made. Nodes pass through transitions all day, so only a named one fails the run."""
-    problem = refusal.problem(node.name)
-    is_named = scope.nodes is not None or node.is_among(scope.readdress)
-    return problem.as_warning() if refusal.code is Code.NODE_LEFT_ALONE and not is_named else problem

@@ -1,24 +1,20 @@
 """What `update_ironic` does: plan the writes, make them, and read them back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
-from ..base.problems import Problem, Refusal, collecting, error, warning
+from ..base.problems import Problem, Refusal, warning
 from ..intent.checked_nodes import CheckedNode
 from ..intent.settings import Scope
 from ..model.fleet import Node, Portgroup, Records
 from ..networks.stored import Stored
 from ..node.documents.plans import NodePlans
-from .api import Api
-from .placeholders import placeholder_for, placeholder_steps
+from .placeholders import SETTINGS, placeholder_for, placeholder_steps
 from .source import Source
-from .transitions import require_editable, write_problem
-from .writer import Write, carry_out, our_keys, require_written
+from .writer import NodeWrites, possible_now, write_nodes
+from .writes import Write, port_write
 
-# After this many in a row it is Ironic that fails, not a node, and each try may take minutes.
-_MOST_FAILURES = 5
-_OF_ONE_NODE = (Code.IRONIC_REFUSED, Code.NODE_LOCKED, Code.NODE_LEFT_ALONE)
 _LAG_WAY_OUT = (
     "Put the node in maintenance with the network interface noop, rename its portgroup's extra.lag to "
     "extra.portchannel, and give it ironic-networking again."
@@ -45,22 +41,24 @@ def update(
         raise Refusal(Code.READ_ONLY_SOURCE, "rackwire_ironic_files is an export, which cannot be updated", hint)
     plans = plan(source.read_with_all_holders(), scope)
     problems = list(plans.problems)
-    writes = planned_writes(plans, scope, problems, placeholders=placeholders)
-    if check or not writes:
-        return Update(tuple(writes), tuple(problems))
-    made = _write_all(source.api, writes, plans, scope, problems)
+    nodes = planned_writes(plans, scope, problems, placeholders=placeholders)
+    written = write_nodes(None if check else source.api, nodes)
+    made = tuple(written.made)
+    problems += written.problems
+    if check or not nodes:
+        return Update(made, tuple(problems))
     try:
         records = source.read_with_all_holders()
     except Refusal as refusal:
-        return Update(tuple(made), (*problems, refusal.problem().prefixed("nothing was read back")))
-    problems += _lost(made, records)
+        return Update(made, (*problems, refusal.problem().prefixed("the addresses were not checked for duplicates")))
+    problems += written.lost_in(records)
     # Another run may have given out the same addresses meanwhile.
     problems += [each for each in plan(records, Scope(scope.nodes, shards=scope.shards)).problems if each.is_error]
-    return Update(tuple(made), tuple(dict.fromkeys(problems)))
+    return Update(made, tuple(dict.fromkeys(problems)))
 
 
-def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, placeholders: bool) -> list[Write]:
-    writes = []
+def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, placeholders: bool) -> list[NodeWrites]:
+    nodes = []
     for each in plans.checked:
         node = each.node
         if not each.may_change:
@@ -68,26 +66,16 @@ def planned_writes(plans: NodePlans, scope: Scope, problems: list[Problem], *, p
             problems += [problem for problem in each.problems if placeholders and not each.is_routed]
             continue
         own = [*_node_write(each, plans), *(_port_writes(each) if placeholders else ())]
-        own = list(_possible_now(own, node, scope, problems))
+        own = possible_now(node, own, scope, problems)
         if own and scope.passes_over(node):
             problems.append(
                 warning(
                     Code.NODE_LEFT_ALONE, node.name, f"not updated, because {node.busy}", "Name it in rackwire_nodes."
                 )
             )
-        else:
-            writes += own
-    return writes
-
-
-def _possible_now(writes: Sequence[Write], node: Node, scope: Scope, problems: list[Problem]) -> Iterator[Write]:
-    for write in writes:
-        try:
-            require_editable(node, write.kind, write.subject)
-        except Refusal as refusal:
-            problems.append(write_problem(refusal, node, scope))
-        else:
-            yield write
+        elif own:
+            nodes.append(NodeWrites.of(node, own, scope))
+    return nodes
 
 
 def _node_write(checked: CheckedNode, plans: NodePlans) -> Iterator[Write]:
@@ -101,7 +89,7 @@ def _node_write(checked: CheckedNode, plans: NodePlans) -> Iterator[Write]:
     document = wanted.document()
     # An unreadable value counts as empty, and is replaced only on request.
     if wanted != holder.stored or (holder.readdress and document != node.extra.get("rackwire")):
-        yield Write("nodes", node.uuid, node.name, "extra.rackwire", our_keys(node.extra), [("rackwire", document)])
+        yield Write.of("nodes", node.record, node.name, "extra.rackwire", {"extra/rackwire": document})
 
 
 def _port_writes(checked: CheckedNode) -> Iterator[Write]:
@@ -115,43 +103,10 @@ def _port_writes(checked: CheckedNode) -> Iterator[Write]:
         extra = port.record["extra"]
         # A port on another fabric's switch is that fabric's.
         if port.uuid in checked.hosts and (steps := placeholder_steps(extra, wanted)):
-            yield Write("ports", port.uuid, checked.node.name, f"port {port.address}", our_keys(extra), steps, way_out)
+            yield replace(port_write(checked.node, port, *steps, relies_on=[SETTINGS]), way_out=way_out)
 
 
 def _has_lag_with_bare_member(node: Node, portgroup: Portgroup) -> bool:
     """With this, the network interface ironic-networking refuses every edit of the node's ports and portgroups."""
     members = node.members(portgroup)
     return bool(portgroup.extra.get("lag")) and not all(port.record["extra"].get("switchport") for port in members)
-
-
-def _write_all(
-    api: Api, writes: Sequence[Write], plans: NodePlans, scope: Scope, problems: list[Problem]
-) -> list[Write]:
-    nodes = {each.node.name: each.node for each in plans.checked}
-    made = []
-    failures = 0
-    for number, write in enumerate(writes):
-        if failures == _MOST_FAILURES:
-            message = f"{len(writes) - number} more writes were not tried, after {failures} failed in a row"
-            problems.append(error(Code.WRITES_ABANDONED, None, message, "Mend the cause, and run update_ironic again."))
-            break
-        try:
-            carry_out(api, write)
-        except Refusal as refusal:
-            problem = write_problem(refusal, nodes[write.node], scope)
-            is_refused = refusal.code is Code.IRONIC_REFUSED
-            problems.append(replace(problem, hint=write.way_out) if is_refused and write.way_out else problem)
-            failures += refusal.code not in _OF_ONE_NODE
-        else:
-            made.append(write)
-            failures = 0
-    return made
-
-
-def _lost(made: Sequence[Write], records: Records) -> list[Problem]:
-    by_uuid = {(kind, record["uuid"]): record for kind in ("nodes", "ports") for record in records[kind]}
-    problems: list[Problem] = []
-    for write in made:
-        with collecting(problems, write.node):
-            require_written(write, by_uuid.get((write.kind, write.uuid)))
-    return problems

@@ -31,7 +31,7 @@ class Journal:
 
     @classmethod
     def of(cls, variables: Variables) -> "Journal":
-        return cls(read_folder(variables, "journal_dir", "~/.ansible/rackwire/journal"), lock_folder(variables))
+        return cls(read_folder(variables, "journal_dir"), lock_folder(variables))
 
     @property
     def folders(self) -> list[Path]:

@@ -26,7 +26,7 @@ _UPLINK_REASONS = ("uplink", "peer link")
 def planned_undo(variables: Variables, settings: Settings, fabric: FabricIntent) -> FabricIntent:
     """The same switches and evidence, with the undo in the place of what Ironic asks for. Raises Refusal or Invalid."""
     journal, choice = Journal.of(variables), variables.get("undo", parse_choice, None)
-    given = variables.get("changes", parse_records, [], blank_counts=True)
+    given = variables.get("changes", parse_records, [])
     variables.check()
     if not choice:
         raise Refusal(Code.INVALID_VARIABLE, "rackwire_undo is not set", "Set it to a change's ID, or to last.")

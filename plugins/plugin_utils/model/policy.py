@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from ..base.variables import default_of
 from .portsets import PortSet
-from .vlans import Vlans
+from .vlans import Vlans, parse_ranges
+
+
+def parse_channel_numbers(value: object) -> frozenset[int]:
+    return parse_ranges(value, 0, 4095, "a port-channel number")
 
 
 @dataclass(frozen=True)
@@ -14,10 +19,11 @@ class Policy:
     shared_vlans: Vlans = frozenset()  # those that several tenants may have
     allowed_ports: PortSet | None = None  # when given, it wins over denied_ports
     denied_ports: PortSet = field(default_factory=PortSet)
-    portchannels_allowed: bool = True
-    portchannel_range: frozenset[int] = frozenset(range(1, 49))
+    portchannels_allowed: bool = default_of("portchannels_allowed")
+    portchannel_range: frozenset[int] = parse_channel_numbers(default_of("portchannel_range"))
     uplinks: PortSet = field(default_factory=PortSet)
     idle_ports: PortSet = field(default_factory=PortSet)
-    manage_vlans: bool = True  # False where something else creates the VLANs and puts them on the uplinks
+    # False where something else creates the VLANs and puts them on the uplinks.
+    manage_vlans: bool = default_of("manage_vlans")
     port_lines: tuple[str, ...] = ()  # the baseline, in the vendor's words
     portchannel_lines: tuple[str, ...] = ()

@@ -8,7 +8,8 @@ from ..base.files import read_document
 from ..base.paths import parse_path
 from ..base.problems import BadValue, about, choose_from, quoted
 from ..base.values import as_list, as_mapping, unpacked
-from ..base.variables import PREFIX, Variables
+from ..base.variable_table import Topic
+from ..base.variables import Variables, names_about
 from ..model.identity import Identity
 from .addresses import Address, parse_addresses
 from .foreign_files import Entry, file_entries
@@ -18,9 +19,7 @@ from .segments import placed, vlan_conflicts
 from .stored import ByNetwork, parse_by_network
 from .subnets import Networks
 
-DESIGN_VARIABLES = frozenset(
-    PREFIX + name for name in ("networks", "networks_file", "profiles", "fixed_addresses", "reserved_addresses")
-)
+DESIGN_VARIABLES = names_about(Topic.DESIGN)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from ..base.codes import Code
 from ..base.problems import Problem, warning
 from ..intent.directory import Directory
 from ..intent.settings import Scope
+from ..ironic.writes import LINK, Write, port_write
 from ..model.fleet import Fleet, Node, Port
 from .cabling import CableMap, Place
 
@@ -17,6 +18,10 @@ class Filling:
     node: Node
     port: Port
     connection: dict[str, str]
+
+    @property
+    def write(self) -> Write:
+        return port_write(self.node, self.port, {LINK: self.connection})
 
 
 def fillings(fleet: Fleet, cables: CableMap, directory: Directory, scope: Scope) -> Iterator[Filling | Problem]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..intent.settings import Scope
-from ..ironic.writer import Write
+from ..ironic.writes import Write, portgroup_write
 from ..model.fleet import Fleet
 from ..model.pairs import SPARE_IDS, PairSide, stored_form
 
@@ -13,8 +13,7 @@ def id_writes(fleet: Fleet, sides: Mapping[str, PairSide], scope: Scope) -> Iter
     for node in filter(scope.includes, fleet):
         for portgroup in node.portgroups:
             if portgroup.uuid in numbers and not portgroup.extra.get("rackwire"):
-                steps = [("rackwire", stored_form(numbers[portgroup.uuid]))]
-                yield Write("portgroups", portgroup.uuid, node.name, f"portgroup {portgroup.name}", {}, steps)
+                yield portgroup_write(node, portgroup, {"extra/rackwire": stored_form(numbers[portgroup.uuid])})
 
 
 def _ids_to_store(sides: Mapping[str, PairSide]) -> dict[str, int]:

@@ -1,19 +1,21 @@
 ---
-# Surveys send strings, so each type is raw, and the module validates the values.
+# `make generate` writes the options, from plugins/plugin_utils/base/variable_table.py. Edit the rest here.
+# Surveys send strings, so each type is raw, and the modules validate the values.
 argument_specs:
   main:
     short_description: Write the fabric's intent to files
     description: Contacts no switch or node, and writes nothing to Ironic.
     options:
-      rackwire_output_dir:
-        description: The directory, on the controller. The default is rackwire-output.
-        type: raw
       rackwire_nodes:
         description: Only these nodes, by name or UUID.
         type: raw
       rackwire_phase:
-        description: Show those nodes in this phase, whatever their state.
+        description: The phase for the nodes in rackwire_nodes, whatever their state. One of C(inspection),
+          C(provisioning), C(cleaning), C(rescuing), C(servicing), C(tenant), C(idle).
         type: raw
       rackwire_readdress_nodes:
-        description: Show the addresses that update_ironic would give these nodes.
+        description: Nodes whose addresses may change.
+        type: raw
+      rackwire_output_dir:
+        description: Where render writes its files, on the controller. The default is C(rackwire-output).
         type: raw

@@ -28,7 +28,7 @@ def test_only_ports_with_settings_from_elsewhere_get_one(fabric):
     assert switchports(fabric) == [None, None, None, access(400), None]
     assert fabric.update(placeholders=True) == []
     assert switchports(fabric) == [access(101), access(300), access(300), access(400), None]
-    assert {tuple(key for key, _ in write.steps) for write in fabric.writes} == {("rackwire", "switchport")}
+    assert [list(map(list, write.steps)) for write in fabric.writes] == [[["extra/rackwire"], ["extra/switchport"]]] * 3
     fabric.update(placeholders=True)
     assert fabric.writes == []
 
@@ -55,4 +55,4 @@ def test_one_that_is_no_longer_needed_goes_before_its_mark(fabric):
     fabric.update(placeholders=True)
     fabric.ironic["portgroups"][0]["extra"] = {}
     fabric.update(placeholders=True)
-    assert [write.steps for write in fabric.writes] == [[("switchport", None), ("rackwire", None)]] * 2
+    assert [write.steps for write in fabric.writes] == [[{"extra/switchport": None}, {"extra/rackwire": None}]] * 2

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from ...base.variables import Variables
+from ...base.variables import Variables, options_of
 from ...model.portnames import PortNaming
 from ...switch.driver import Capability, Family
 from ...switch.transport import TransportKind
@@ -35,6 +35,6 @@ OPENCONFIG = Family(
     capabilities=frozenset({Capability.PORT_MTU, Capability.TIMED_COMMIT}),
     driver=partial(OpenConfigDriver, options=options.Options()),
     checkup=OpenConfigCheckup,
-    options=options.NAMES,
+    options=options_of("openconfig"),
     with_options=_with_options,
 )

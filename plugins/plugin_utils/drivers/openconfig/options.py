@@ -5,28 +5,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...base.problems import BadValue, about, quoted
-from ...base.values import as_bool, as_choice, as_list, as_mapping, as_text, required, unpacked
-from ...base.variables import Variables
-
-NAMES = ("network_instance", "link_aggregate_prefix", "port_id_re_sub", "disabled_properties", "running_persists")
+from ...base.values import as_bool, as_list, as_mapping, as_text, required, unpacked
+from ...base.variables import Variables, choice_parser, default_of
 
 
 @dataclass(frozen=True)
 class Options:
-    network_instance: str = "default"  # where the VLANs are
-    aggregate_prefix: str = "Port-Channel"
+    network_instance: str = default_of("network_instance")  # where the VLANs are
+    aggregate_prefix: str = default_of("link_aggregate_prefix")
     respelling: tuple[str, str] | None = None
     sets_mtu: bool = True
-    running_persists: bool = False  # the operator's word for it, on a device that has no way to save
+    running_persists: bool = default_of("running_persists")  # the operator's word, where there is no way to save
 
 
 def read_options(variables: Variables) -> Options:
     return Options(
-        variables.get("network_instance", as_text, Options.network_instance),
-        variables.get("link_aggregate_prefix", _parse_prefix, Options.aggregate_prefix),
+        variables.get("network_instance", as_text),
+        variables.get("link_aggregate_prefix", _parse_prefix),
         variables.get("port_id_re_sub", _parse_respelling, None),
         not variables.get("disabled_properties", _parse_properties, []),
-        variables.get("running_persists", as_bool, False),
+        variables.get("running_persists", as_bool),
     )
 
 
@@ -48,7 +46,7 @@ def _parse_prefix(value: object) -> str:
 
 
 def _parse_properties(value: object) -> list[str]:
-    return [as_choice(item, ["port_mtu"], "property") for item in as_list(value)]
+    return list(map(choice_parser("disabled_properties", "property"), as_list(value)))
 
 
 def _parse_respelling(value: object) -> tuple[str, str] | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...base.values import as_text
-from ...base.variables import Variables
+from ...base.variables import Variables, options_of
 from ...model.mac import parse_switch_ids
 from ...model.portnames import PortNaming
 from ...switch.driver import Capability, Family
@@ -30,6 +30,6 @@ OVS = Family(
     capabilities=frozenset({Capability.PORT_MTU, Capability.DATAPATH_ID}),
     driver=OvsDriver,
     checkup=OvsCheckup,
-    options=("ovs_bridge",),
+    options=options_of("ovs"),
     with_options=_with_options,
 )

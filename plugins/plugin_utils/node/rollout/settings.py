@@ -5,31 +5,29 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...base.problems import BadValue, quoted
-from ...base.values import as_bool, as_choice, as_int, as_list
-from ...base.variables import PREFIX, Variables
+from ...base.values import as_bool, as_list
+from ...base.variable_table import Topic
+from ...base.variables import Variables, choice_parser, names_about
 
-ROLLOUT_VARIABLES = [
-    PREFIX + name for name in ("node_provider", "node_confirm_timeout", "node_serial", "allow_restart")
-]
-_PROVIDERS = ("auto", "ifcfg", "nmstate")
+ROLLOUT_VARIABLES = names_about(Topic.ROLLOUT)
 
 
 @dataclass(frozen=True)
 class Rollout:
-    provider: str = "auto"
-    confirm_timeout: int = 120
-    allow_restart: bool = False
-    batches: tuple[str, ...] = ("1", "25%")
+    provider: str
+    confirm_timeout: int
+    allow_restart: bool
+    batches: tuple[str, ...]
 
 
 def read_rollout(values: Mapping[str, object]) -> Rollout:
     """Read the rollout's variables, or raise Invalid."""
     variables = Variables(values)
     rollout = Rollout(
-        variables.get("node_provider", lambda value: as_choice(value, _PROVIDERS, "provider"), Rollout.provider),
-        variables.get("node_confirm_timeout", lambda value: as_int(value, 10, 3600), Rollout.confirm_timeout),
-        variables.get("allow_restart", as_bool, Rollout.allow_restart),
-        variables.get("node_serial", _parse_batches, Rollout.batches),
+        variables.get("node_provider", choice_parser("node_provider", "provider")),
+        variables.number("node_confirm_timeout"),
+        variables.get("allow_restart", as_bool),
+        variables.get("node_serial", _parse_batches),
     )
     variables.check()
     return rollout

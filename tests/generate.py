@@ -1,0 +1,56 @@
+"""Writes the options of the roles' argument specs from the table of variables: `make generate`."""
+
+from pathlib import Path
+
+import yaml
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variable_table import TABLE
+
+ROOT = Path(__file__).parents[1]
+ROWS = [row for rows in TABLE.values() for row in rows]
+_HEADING = """\
+---
+# `make generate` writes the options, from plugins/plugin_utils/base/variable_table.py. Edit the rest here.
+# Surveys send strings, so each type is raw, and the modules validate the values.
+"""
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow=False, indentless=False):
+        """Indent a list under its key, as yamllint wants."""
+        return super().increase_indent(flow, False)
+
+
+def generated_files():
+    """What each file should hold, by its path."""
+    return {path: _argument_specs(path) for path in sorted(ROOT.glob("roles/*/meta/argument_specs.yml"))}
+
+
+def _argument_specs(path):
+    specs = yaml.safe_load(path.read_text())["argument_specs"]
+    for name, spec in specs.items():
+        entry = f"{path.parents[1].name}/{name}"
+        rows = [row for row in ROWS if entry in row.required_by] + [row for row in ROWS if entry in row.roles]
+        spec["options"] = {row.full_name: _option(row, is_required=entry in row.required_by) for row in rows}
+    return _HEADING + yaml.dump({"argument_specs": specs}, Dumper=_Dumper, sort_keys=False, width=100)
+
+
+def _option(row, *, is_required):
+    """Choices and defaults are only described: Ansible would refuse a blank choice, and applies no default."""
+    sentences = [row.description]
+    if row.choices:
+        sentences.append(f"One of {', '.join(f'C({choice})' for choice in row.choices)}")
+    if row.default is not None:
+        sentences.append(f"The default is C({as_written(row.default)})")
+    elif row.unset:
+        sentences.append(f"Without it, {row.unset}")
+    return {"description": ". ".join(sentences) + ".", "type": "raw"} | ({"required": True} if is_required else {})
+
+
+def as_written(default):
+    return str(default).lower() if isinstance(default, bool) else str(default)
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        path.write_text(text)
