@@ -22,9 +22,9 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/python -m tests.lab demo
 
-# What needs neither Ironic nor ansible-playbook, less the slow sweeps.
+# What needs neither Ironic nor ansible-playbook, less the slow sweeps, and with each case on one model.
 quick: setup
-	$(BIN)/pytest -m "not slow" tests/unit tests/contract tests/lab tests/release
+	$(BIN)/pytest -m "not slow" --one-model tests/unit tests/contract tests/lab tests/release
 
 # Three workers for every two cores, since many tests wait for Ironic or for a timeout.
 test: setup

@@ -3,6 +3,7 @@ import os
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,6 +12,7 @@ from tests.harness.fleet import SETTINGS
 from tests.harness.rack import Rack
 from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES, MODELS, PYTEST_PLUGINS
+from tests.lab.profile import Profile
 from tests.lab.project import Project
 from tests.lab.switch import WITH_PROCESSES
 from tests.lab.warm import warm_starts
@@ -19,6 +21,10 @@ pytest_plugins = PYTEST_PLUGINS
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--one-model", action="store_true", help="run each case on only one of its models")
 
 
 def pytest_configure(config):
@@ -34,12 +40,14 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Leave out each run of a test on a model that its `needs`, `family` or `per_mechanism` marker excludes.
 
     A test that starts Ansible or Ironic through a fixture is also marked as slow, before `-m` selects.
     """
     items[:] = _dealt_out([item for item in items if _suits_its_model(item)])
+    if config.getoption("one_model"):
+        items[:] = _on_one_model(items)
     for item in items:
         if {"project", "shared_ironic"} & set(item.fixturenames):
             item.add_marker("slow")
@@ -57,6 +65,21 @@ def _dealt_out(items):
     for cases in alike.values():
         for turn, runs in enumerate(cases.values()):
             left_out |= set(runs) - {runs[turn % len(runs)]}
+    return [item for item in items if item not in left_out]
+
+
+def _on_one_model(items):
+    """Each case goes to one of its models. Its name decides which, so that a new test moves no other."""
+    cases = defaultdict(list)
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        models = (getattr(value, "model", value) for value in values)
+        if model := next((each for each in models if isinstance(each, Profile)), None):
+            test, _, case = item.nodeid.partition("[")
+            cases[test + case.replace(model.name, "", 1)].append(item)
+    left_out = set()
+    for name, runs in cases.items():
+        left_out |= set(runs) - {runs[crc32(name.encode()) % len(runs)]}
     return [item for item in items if item not in left_out]
 
 

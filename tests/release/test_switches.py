@@ -7,6 +7,7 @@ something from a running server consents with `max_resets`, and no other does.
 import pytest
 
 from tests.harness.fleet import CLEANING, IDLE, access
+from tests.harness.outcomes import error_codes
 from tests.harness.rack import errors, only, warnings
 from tests.lab.switch import Packet
 from tests.release.fixtures import each, load, named, set_state
@@ -122,7 +123,7 @@ def test_a_new_member_takes_a_manual_port_channels_mode(bench, channel, lacp, vl
 
 def test_ironic_does_not_overrule_a_manual_port(rack):
     rack.ironic.server("intruder", rack.names["manual"], access(300))
-    assert errors(rack.apply())
+    assert error_codes(rack.apply()) == ["needs-adoption"]
     assert rack.view("manual").vlans == {110, 210}
 
 

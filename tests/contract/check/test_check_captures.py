@@ -23,6 +23,7 @@ from tests.harness.checking import (
 )
 from tests.harness.fleet import access
 from tests.harness.gateways import api, isolated, leaf
+from tests.harness.outcomes import error_codes
 from tests.harness.rack import Rack, errors
 from tests.harness.traps import cases
 from tests.lab.models import DEFAULT_MODEL, one_of_each_family
@@ -60,6 +61,7 @@ def test_a_switch_in_use_replays_without_its_secrets(model, tmp_path):
     assert SECRET not in assert_replays(rack, tmp_path).read_text()
 
 
+@pytest.mark.slow
 @cases(one_kind=True, models=one_of_each_family())
 def test_a_trap_replays_and_is_reported_if_it_is_switch_wide(case, tmp_path):
     rack = case.rack()
@@ -101,7 +103,8 @@ def test_a_replay_gets_the_same_plan_and_refuses_to_change(model, tmp_path):
     assert planned.commands and replay.apply(check=True).commands == planned.commands
     assert replay.verify().problems == rack.verify().problems and replay.switch.missed == []
     result = replay.apply()
-    assert not result.succeeded and errors(result) and replay.switch.missed
+    assert not result.succeeded and error_codes(result) == ["switch-failed"] and replay.switch.missed
+    assert "Not in the capture" in errors(result)[0]
 
 
 def test_a_request_that_the_capture_lacks_is_refused_in_plain_words(model, tmp_path):

@@ -177,6 +177,7 @@ def start_cleaning(site):
     return tor
 
 
+@pytest.mark.slow
 @pytest.mark.needs("line_by_line")
 @pytest.mark.per_mechanism
 def test_a_node_whose_move_to_cleaning_was_killed_at_any_line_is_deployed_without_a_loss(model, tmp_path):

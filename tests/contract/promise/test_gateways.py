@@ -56,8 +56,8 @@ def test_ports_do_not_move_to_a_vlan_whose_gateway_cannot_follow(site, model, ma
     before = site.forwarding(tor)
     report = site.apply(max_resets=max_resets)
     assert site.forwarding(tor) == before
-    assert report.status != 0
-    assert report.naming(model.port(2)) or names_the_gateway(report, tor)
+    assert report.status == 2
+    assert report.naming(model.port(2)) and names_the_gateway(report, tor)
 
 
 @pytest.mark.parametrize("limit", [(), ["tor-1"]], ids=["both switches", "its own switch alone"])

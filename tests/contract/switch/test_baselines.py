@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
 from tests.harness.bonds import bonded, state_of
 from tests.harness.fleet import access, lacp, trunk
+from tests.harness.outcomes import error_codes
 from tests.harness.rack import Rack, errors, only, warnings
 from tests.lab.models import models_that_can
 from tests.lab.switch import Fault
@@ -178,7 +179,7 @@ def test_a_line_that_can_drop_traffic_needs_consent_on_a_running_servers_port(ra
     rack.settle()
     for line in model.baseline().cutting:
         result = rack.apply(port_lines=[line], max_resets=0)
-        assert errors(result) and line in " ".join(map(str, result.problems)), line
+        assert error_codes(result) == ["too-many-resets"] and line in errors(result)[0], line
         assert not lines_on(rack, model.port(1))
 
 
@@ -187,7 +188,8 @@ def test_a_line_that_replaces_another_needs_consent_too(rack, model):
     old, new = model.baseline().other_limit, model.baseline().limit
     rack.ironic.server("web-01", model.port(1), access(100))
     rack.settle(port_lines=[old], max_resets=0)
-    assert errors(rack.apply(port_lines=[new], max_resets=0)) and lines_on(rack, model.port(1)) == {old}
+    assert error_codes(rack.apply(port_lines=[new], max_resets=0)) == ["too-many-resets"]
+    assert lines_on(rack, model.port(1)) == {old}
 
 
 @takes_lines

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.fleet import access, lacp, trunk
-from tests.harness.rack import errors
+from tests.harness.outcomes import error_codes
 from tests.harness.shutting import assert_shuts_and_comes_back
 
 
@@ -14,7 +14,7 @@ def test_a_port_that_cannot_be_released_can_be_shut(rack, switchport):
     rack.settle()
     rack.switch.configure(rack.model.unreleasable(name))
     node["provision_state"] = "available"
-    assert errors(rack.apply(check=True))
+    assert error_codes(rack.apply(check=True)) == ["not-a-server-port", "not-released"]
     assert_shuts_and_comes_back(rack, name)
 
 

@@ -5,6 +5,7 @@ import pytest
 from tests.lab.ios import MODELS, IosSwitch
 from tests.lab.ios.profile import IosProfile
 from tests.lab.switch import Fault, Hangup, Neighbour, PortView
+from tests.lab.tests.ios import push, show
 
 ONE, TWO = "GigabitEthernet1/0/1", "GigabitEthernet1/0/2"
 ARCHIVE = "archive\n path flash:archive"
@@ -13,18 +14,6 @@ ARCHIVE = "archive\n path flash:archive"
 @pytest.fixture(params=MODELS)
 def switch(request):
     return IosSwitch(request.param)
-
-
-def push(switch, *lines):
-    """The output of the last line."""
-    session = switch.open_session()
-    output = [session.send(line) for line in ("configure terminal", *lines)][-1]
-    session.close()
-    return output
-
-
-def show(switch, command):
-    return switch.open_session().send(f"show {command}")
 
 
 def trunk(switch):

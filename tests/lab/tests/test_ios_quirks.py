@@ -4,7 +4,7 @@ import pytest
 
 from tests.lab.ios import MODELS, IosSwitch
 from tests.lab.switch import Neighbour
-from tests.lab.tests.test_ios import push, show
+from tests.lab.tests.ios import push, show
 
 ONE, TWO = "GigabitEthernet1/0/1", "GigabitEthernet1/0/2"
 BUNDLE = "interface range Gi1/0/1 - 2\n channel-group 1 mode active\n"

@@ -5,24 +5,10 @@ import json
 import pytest
 
 from tests.lab.nxos import NxosSwitch
-from tests.lab.nxos.profile import PROFILES
 from tests.lab.switch import Fault, Hangup, Neighbour
+from tests.lab.tests.nxos import BOND, CHANNEL, NXOS, OTHER, PORT, block, typed
 
-(NXOS,) = PROFILES
-PORT, OTHER, CHANNEL = "Ethernet1/1", "Ethernet1/2", "port-channel5"
-BOND = NXOS.vlans(10, 20) + NXOS.lacp_channel(5, [PORT], 10, 20)
 INVALID = "% Invalid command at '^' marker."
-
-
-def typed(switch, *lines):
-    """What the last of these configuration lines prints."""
-    session = switch.open_session()
-    return [session.send(line) for line in ("configure terminal", *lines)][-1]
-
-
-def block(switch, name):
-    text = switch.open_session().send(f"show running-config | section '^interface {name}$'")
-    return [line.strip() for line in text.splitlines()[1:]]
 
 
 def test_the_captured_configuration_comes_back_as_it_was(samples):

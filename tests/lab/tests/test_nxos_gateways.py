@@ -4,7 +4,7 @@ import pytest
 
 from tests.lab.nxos import NxosSwitch
 from tests.lab.switch import Packet
-from tests.lab.tests.test_nxos import NXOS, block, typed
+from tests.lab.tests.nxos import NXOS, block, typed
 
 GATEWAY = NXOS.routing() + NXOS.gateway(10, "10.0.0.2/24")
 EVERYTHING = """\

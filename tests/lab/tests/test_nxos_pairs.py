@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.lab.tests.test_nxos import CHANNEL, NXOS, PORT, block, typed
+from tests.lab.tests.nxos import CHANNEL, NXOS, PORT, block, typed
 
 LEG = NXOS.lacp_channel(5, [PORT], 10, 20) + NXOS.pair_id(CHANNEL, 7)
 

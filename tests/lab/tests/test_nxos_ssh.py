@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.lab.ssh import serving
+from tests.lab.tests.nxos import BOND, CHANNEL, NXOS, OTHER, PORT
 from tests.lab.tests.playbooks import run_tasks
-from tests.lab.tests.test_nxos import BOND, CHANNEL, NXOS, OTHER, PORT
 
 MEMBER = NXOS.port(3)
 RESOURCES = ("vlans", "l2_interfaces", "lag_interfaces")

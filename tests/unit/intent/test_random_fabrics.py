@@ -54,6 +54,7 @@ def check_node(files, node):
     assert all(tags == set(port["allowed_vlans"]) - {port["native_vlan"]} for port in ports)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_a_changing_fabric_stays_sound(seed):
     random = Random(seed)

@@ -1,5 +1,6 @@
 """A marker's record of tenants fits the shortest description, and reads back as it was written."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,6 +28,7 @@ moments = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @given(st.text(min_size=1), st.integers(1, 32), tenants, tenants, vlan_sets, moments, st.booleans())
 def test_every_marker_fits_and_keeps_its_deployment(name, fabric_length, tenant, former, vlans, moment, is_held):
     marker = Marker(

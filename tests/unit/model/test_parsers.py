@@ -211,6 +211,7 @@ def read_junos(text):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parse", "words"),
     [

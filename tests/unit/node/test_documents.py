@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -18,10 +17,10 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings im
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.rollout.selection import select
+from tests.harness.cloud_init import CLOUD_INIT
 from tests.harness.routed import Routed, network, profile, subnet, subnet6
 from tests.lab.ironic import BIN
 
-CLOUD_INIT = Path(__file__).parents[3] / ".venv/cloud-init/usr"
 MACS = ["52:54:00:00:00:03", "52:54:00:00:00:04"]
 
 

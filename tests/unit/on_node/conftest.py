@@ -1,6 +1,6 @@
 import pytest
 
-from tests.unit.on_node.scratch_node import ScratchNode
+from tests.harness.scratch_node import ScratchNode
 
 
 @pytest.fixture

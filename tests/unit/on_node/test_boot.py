@@ -9,7 +9,7 @@ import pytest
 from ansible_collections.rackwire.fabric.plugins.module_utils.node import steps, watchdog
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.store import Applied
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
-from tests.unit.on_node.test_plan import config
+from tests.harness.node_configs import config
 
 SCRIPTS = "/etc/sysconfig/network-scripts"
 

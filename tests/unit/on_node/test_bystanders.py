@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node import change, kernel, steps, tables
-from tests.unit.on_node.scratch_node import losses
+from tests.harness.scratch_node import losses
 
 THEIRS = [
     "192.0.2.0/24 via 10.0.0.9 table 100",

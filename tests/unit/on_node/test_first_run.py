@@ -3,7 +3,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.kernel import Link
-from tests.unit.on_node.test_plan import config
+from tests.harness.node_configs import config
 
 
 @pytest.fixture(params=["ifcfg", "nmstate"])

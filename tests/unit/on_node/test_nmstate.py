@@ -10,9 +10,9 @@ from os_net_config import objects, validator
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.devices import route_to
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.nmstate import BOND_OPTIONS
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
+from tests.harness.node_configs import ROUTE, ROUTE6, config
+from tests.harness.scratch_node import losses
 from tests.lab import containers
-from tests.unit.on_node.scratch_node import losses
-from tests.unit.on_node.test_plan import ROUTE, ROUTE6, config
 
 CHANGED = config(20, routes=[ROUTE, ROUTE6])
 

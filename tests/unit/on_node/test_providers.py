@@ -12,9 +12,9 @@ from ansible_collections.rackwire.fabric.plugins.module_utils.node.devices impor
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.kernel import Link
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.rollout import conversation
-from tests.unit.node.test_documents import CLOUD_INIT
-from tests.unit.on_node.scratch_node import losses
-from tests.unit.on_node.test_plan import ROUTE, ROUTE6, config
+from tests.harness.cloud_init import CLOUD_INIT
+from tests.harness.node_configs import ROUTE, ROUTE6, config
+from tests.harness.scratch_node import losses
 
 SCRIPTS = "/etc/sysconfig/network-scripts"
 

@@ -5,7 +5,7 @@ from shlex import quote
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
-from tests.unit.on_node.test_plan import config
+from tests.harness.node_configs import config
 
 RESOLVER = "/etc/resolv.conf"
 WITH_DNS = config(dns_servers=["10.0.0.2"])

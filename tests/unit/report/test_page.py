@@ -55,6 +55,7 @@ def rows(dom):
     return [[cell.text_content() for cell in row] for row in dom.xpath("//section[@id='ports']//tbody/tr")]
 
 
+@pytest.mark.slow
 def test_five_thousand_ports_are_drawn_and_searched(browse):
     switches = [
         SwitchResult(

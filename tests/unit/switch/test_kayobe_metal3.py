@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.fleet import IDLE, SWITCH_ID, Records, access, lacp, trunk
+from tests.harness.outcomes import error_codes
 from tests.harness.rack import Rack, errors, only, warnings
 from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL as MODEL
@@ -62,7 +63,7 @@ def test_without_its_marker_a_quarantine_that_ironic_records_outlasts_adoption(r
     rack.operate(QUARANTINE)
     rack.ironic["nodes"][0]["extra"]["rackwire_quarantine"] = {"version": 1}
     overwrite_description(rack)
-    assert errors(rack.apply()) and not rack.port(1).enabled
+    assert error_codes(rack.apply()) == ["needs-adoption", "quarantine-incomplete"] and not rack.port(1).enabled
     rack.settle(adopt=True)
     assert not rack.port(1).enabled and " hold " in rack.port(1).description
 
@@ -70,7 +71,7 @@ def test_without_its_marker_a_quarantine_that_ironic_records_outlasts_adoption(r
 def test_a_hold_that_only_its_marker_had_lasts_until_adoption(rack):
     rack.operate(QUARANTINE)
     overwrite_description(rack)
-    assert errors(rack.apply()) and not rack.port(1).enabled
+    assert error_codes(rack.apply()) == ["needs-adoption"] and not rack.port(1).enabled
     rack.settle(adopt=True)
     assert rack.port(1).enabled
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.bonds import bonded
 from tests.harness.fleet import access, lacp
+from tests.harness.outcomes import outcome_and_codes
 from tests.harness.rack import Rack
 from tests.lab.switch import Neighbour
 
@@ -57,11 +58,20 @@ def test_one_switch_behind_two_ports_where_only_the_brief_table_names_them(rack,
 
 
 @pytest.mark.parametrize("how", ["unauthorized", "strange"])
-@pytest.mark.parametrize("command", ["show lldp neighbors", "show vtp status", "show version"])
-def test_a_plan_says_when_a_guard_could_not_read_its_output(rack, model, command, how):
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("show lldp neighbors", ("failed", "unreadable-output")),
+        ("show vtp status", ("planned", "unreadable-output")),
+        ("show version", ("planned", "unreadable-output", "unknown-chassis")),
+    ],
+    ids=["lldp", "vtp", "version"],
+)
+def test_a_plan_says_when_a_guard_could_not_read_its_output(rack, model, command, expected, how):
     rack.ironic.server("web-01", model.port(1), access(100))
     spoil(rack.switch, command, how)
-    assert rack.apply(check=True).problems
+    result = rack.apply(check=True)
+    assert outcome_and_codes(result) == expected and command in result.problems[0].message
 
 
 @pytest.mark.parametrize("how", ["unauthorized", "strange"])
@@ -69,7 +79,8 @@ def test_a_plan_says_when_it_could_not_look_for_a_timer(model, how):
     rack = Rack(model, model.timer_setup())
     rack.ironic.server("web-01", model.port(1), access(100))
     spoil(rack.switch, "show archive config rollback timer", how)
-    assert rack.apply(check=True).problems
+    result = rack.apply(check=True)
+    assert outcome_and_codes(result) == ("failed", "switch-failed") and "rollback timer" in result.problems[0].message
 
 
 @pytest.mark.parametrize("how", ["unauthorized", "strange"])
@@ -77,7 +88,8 @@ def test_a_plan_says_when_it_could_not_read_the_internal_vlans(model, how):
     rack = Rack(model, model.routed_port(model.port(40)))
     rack.ironic.server("web-01", model.port(1), access(1006))
     spoil(rack.switch, "show vlan internal usage", how)
-    assert rack.apply(check=True).problems
+    result = rack.apply(check=True)
+    assert outcome_and_codes(result) == ("planned", "unreadable-output") and "internal" in result.problems[0].message
 
 
 @pytest.mark.parametrize("how", ["unauthorized", "strange"])
@@ -86,7 +98,8 @@ def test_an_unreadable_vlan_table_is_not_an_empty_one(model, how):
     rack.ironic.server("web-01", model.port(1), access(100))
     spoil(rack.switch, "show vlan brief", how)
     result = rack.apply(check=True)
-    assert result.problems or "vlan 100" not in result.commands
+    assert outcome_and_codes(result) == ("failed", "switch-failed") and not result.commands
+    assert "lists no VLAN" in result.problems[0].message
 
 
 @pytest.mark.parametrize("how", ["unauthorized", "strange"])

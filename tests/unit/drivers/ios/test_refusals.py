@@ -62,14 +62,11 @@ def test_a_port_that_is_excepted_from_native_tagging_is_served():
 
 
 @pytest.mark.parametrize("excepted", [(1,), (1, 2)], ids=["one", "both"])
-def test_a_bond_of_excepted_ports_forwards_untagged_frames_or_is_refused(excepted):
+def test_a_bond_of_excepted_ports_is_refused(excepted):
     config = "".join(XE.interface(XE.port(number), UNTAG_NATIVE) for number in excepted)
     rack = rack_with(XE, TAG_NATIVE + config, {"adopt": True})
     bonded(rack)
-    if refused(rack):
-        assert not rack.channels()
-    else:
-        assert [(rack.port(number).untagged, rack.port(number).suspended) for number in (1, 2)] == [(100, False)] * 2
+    assert refused(rack) == {("db-01", "conflicting-config")} and not rack.channels()
 
 
 @pytest.mark.parametrize("vlan", [100, 2000])
@@ -99,8 +96,7 @@ def test_a_gateway_on_a_vlan_that_a_routed_port_holds(model):
 def test_more_vlans_than_the_switch_holds(hardware, tagged):
     rack = rack_with(CLASSIC, hardware=hardware)
     rack.ironic.server("web-01", CLASSIC.port(1), trunk(300, tagged))
-    ((node, code),) = refused(rack)
-    assert node == "web-01" and code in ("vlan-unavailable", "switch-limit")
+    assert refused(rack) == {("web-01", "vlan-unavailable")}
 
 
 def test_a_2960_has_six_port_channels():

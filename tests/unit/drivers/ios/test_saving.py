@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.fleet import access
+from tests.harness.outcomes import outcome_and_codes
 from tests.harness.rack import Rack, errors
 
 pytestmark = pytest.mark.family("ios")
@@ -27,7 +28,8 @@ def test_the_question_after_an_upgrade_is_answered(rack):
 def test_a_configuration_is_never_truncated_to_fit(rack):
     rack.switch.quirks.nvram_too_small = True
     before, start = rack.switch.saved_config(), len(rack.switch.log)
-    assert errors(rack.apply()) and rack.switch.saved_config() == before
+    assert outcome_and_codes(rack.apply()) == ("unconfirmed", "switch-failed")
+    assert rack.switch.saved_config() == before
     # The line after the question must be its answer, and not the next command.
     sent = rack.switch.log[start:]
     answers = {sent[index + 1] if sent[index + 1 :] else None for index, line in enumerate(sent) if "write" in line}
@@ -41,7 +43,7 @@ def test_a_save_is_tried_again_while_nvram_is_busy(rack):
 
 def test_a_save_that_never_works_is_an_error(rack):
     rack.switch.quirks.nvram_busy = 100
-    assert errors(rack.apply())
+    assert outcome_and_codes(rack.apply()) == ("unconfirmed", "switch-failed")
     rack.switch.quirks.nvram_busy = 0
     rack.settle()
     assert is_saved(rack)

@@ -80,7 +80,8 @@ def test_a_timer_that_someone_set_after_ours_ran_out_is_neither_confirmed_nor_re
         confirm(self)
 
     monkeypatch.setattr(driver, "confirm", confirm_too_late)
-    assert errors(rack.apply())
+    result = rack.apply()
+    assert result.outcome == "restored" and "does not look like ours" in only(errors(result))
     assert rack.switch.archive.pending and rack.port(9).description == "theirs"
 
 

@@ -88,6 +88,7 @@ def found(result):
     return [(problem.severity, problem.code, problem.node) for problem in result.problems]
 
 
+@pytest.mark.slow
 @every_source
 @pytest.mark.per_mechanism
 def test_an_adopted_port_keeps_all_that_it_inherited_and_is_later_undeployed_with_no_flag(model, source):
@@ -102,6 +103,7 @@ def test_an_adopted_port_keeps_all_that_it_inherited_and_is_later_undeployed_wit
     assert rack.port(1).vlans == {IDLE} and effective(rack, "members") == beside_vlans
 
 
+@pytest.mark.slow
 @every_source
 @pytest.mark.per_mechanism
 def test_an_adopted_port_moves_to_other_vlans_at_once(model, source):
@@ -113,6 +115,7 @@ def test_an_adopted_port_moves_to_other_vlans_at_once(model, source):
     assert effective(rack, *vlan_words) == before
 
 
+@pytest.mark.slow
 @every_source
 @pytest.mark.per_mechanism
 def test_without_adoption_a_matching_port_is_marked_with_a_warning(model, source):

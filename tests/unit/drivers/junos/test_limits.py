@@ -104,24 +104,22 @@ def test_a_number_beyond_the_switchs_aggregates():
     ],
     ids=["dot1x", "class-of-service"],
 )
-def test_what_names_a_members_unit_moves_to_the_aggregate_or_refuses_the_bond(model, statement):
+def test_what_names_a_members_unit_refuses_the_bond_and_stays(model, statement):
     members = [model.port(1), model.port(2)]
     rack = Rack(
         model, "".join(model.interface(name, SWITCHING) + f"set {statement.format(name)}\n" for name in members)
     )
     bond(rack, access(100))
-    refused = refusals_beside_a_bystander(rack)
+    assert refusals_beside_a_bystander(rack) == [("db-01", "conflicting-config")]
     effective = rack.switch.effective_config()
-    if refused:
-        assert refused == [("db-01", "conflicting-config")]
     holders = {name for name in (*members, "ae1") if statement.format(name) in effective.get(name, ())}
-    assert holders == (set(members) if refused else {"ae1"})
+    assert holders == set(members)
 
 
-def test_flexible_tagging_counts_two_tags_in_the_mtu():
+def test_a_port_with_flexible_tagging_is_refused():
     config = ELS.vlans(100) + ELS.trunk_port(ELS.port(1), 100) + ELS.interface(ELS.port(1), "flexible-vlan-tagging")
     rack = Rack(ELS, config, adopt=True)
     rack.ironic.server(
         "web-01", ELS.port(1), {"mode": "trunk", "native_vlan": 100, "allowed_vlans": [200], "mtu": 9000}
     )
-    assert refusals_beside_a_bystander(rack) or rack.port(1).mtu == 9000
+    assert refusals_beside_a_bystander(rack) == [("web-01", "not-a-server-port")]

@@ -5,6 +5,7 @@ import pytest
 from tests.harness.bonds import bond
 from tests.harness.fleet import access
 from tests.harness.gateways import api, leaf
+from tests.harness.outcomes import outcome_and_codes
 from tests.harness.rack import DirectTransport, Rack, errors, only
 from tests.lab.junos.operational import Variant
 from tests.lab.switch import Neighbour
@@ -12,6 +13,7 @@ from tests.lab.switch import Neighbour
 pytestmark = pytest.mark.family("junos")
 every_variant = pytest.mark.parametrize("variant", Variant, ids=lambda variant: variant.name.lower())
 SPINE = Neighbour("02:00:00:00:0f:01", "et-0/0/1", "spine-1", capabilities=frozenset({"bridge", "router"}))
+FAILURES = {"text": "unreadable-output", "denied": "switch-failed"}
 ONE_NEIGHBOUR = ("get-lldp-interface-neighbors", "get-lldp-interface-neighbors-information")
 
 
@@ -51,7 +53,8 @@ def test_the_uplink_guard_reads_every_form(model, variant):
 def test_an_uplink_guard_that_cannot_see_says_so(model, rpcs, how):
     rack = cabled_to_a_spine(model)
     spoil(rack, how, *rpcs)
-    assert rack.apply(check=True).problems and rack.apply().problems
+    for result in (rack.apply(check=True), rack.apply()):
+        assert outcome_and_codes(result) == ("failed", FAILURES[how]) and "get-lldp-" in result.problems[0].message
 
 
 @pytest.mark.parametrize("how", ["text", "denied"])
@@ -60,7 +63,9 @@ def test_a_pending_commit_that_cannot_be_seen_is_not_confirmed_in_silence(model,
     rack.switch.open_session().send("<commit-configuration><confirmed/></commit-configuration>")
     rack.ironic.server("web-01", model.port(1), access(100))
     spoil(rack, how, "get-commit-information")
-    assert rack.apply().problems
+    result = rack.apply()
+    assert outcome_and_codes(result) == ("failed", FAILURES[how])
+    assert "get-commit-information" in result.problems[0].message
 
 
 @every_variant

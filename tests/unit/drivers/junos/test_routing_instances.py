@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.fleet import access, trunk
 from tests.harness.gateways import api, leaf
+from tests.harness.outcomes import outcome_and_codes
 from tests.harness.rack import Rack
 from tests.lab.models import MODELS
 
@@ -47,8 +48,8 @@ def test_an_uplink_of_an_instance_is_not_given_a_vlan_from_outside_it(kind):
     config = instance(kind, 100, ELS.uplink) + ELS.trunk_port(ELS.uplink, None, 100)
     rack = Rack(ELS, config, uplinks=ELS.uplink)
     rack.ironic.server("web-01", ELS.port(1), access(200))
-    assert rack.apply(check=True).problems
-    assert rack.apply().outcome in ("applied", "unchanged")
+    assert outcome_and_codes(rack.apply(check=True)) == ("planned", "uplink-lacks-vlan")
+    assert outcome_and_codes(rack.apply()) == ("applied", "uplink-lacks-vlan")
     assert rack.switch.ports()[ELS.uplink].vlans == {100}
 
 

@@ -49,6 +49,7 @@ def test_a_device_with_only_running_saves_although_its_lock_forbids_a_copy():
     assert rack.settle().changed and is_saved(rack)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("like", [*VENDORS, "netconfd"])
 def test_wherever_a_run_is_cut_off_it_tells_the_truth_and_the_next_one_saves(like):
     for step in range(40):

@@ -43,6 +43,7 @@ def test_ports_and_a_bond_come_outlive_a_reboot_and_go(model):
     assert rack.channels() == []
 
 
+@pytest.mark.slow
 @on_both
 def test_a_run_that_loses_its_session_at_any_request_is_finished_by_the_next(model):
     rack = rack_of(model)

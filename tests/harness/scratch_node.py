@@ -14,7 +14,7 @@ from ansible_collections.rackwire.fabric.plugins.module_utils.node.kernel import
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.nmstate import Nmstate
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.providers import Ifcfg
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.store import Applied, Store
-from tests.unit.on_node.test_plan import kernel
+from tests.harness.node_configs import kernel
 
 _PROVIDERS = {"ifcfg": Ifcfg, "nmstate": Nmstate}
 
