@@ -1,5 +1,6 @@
 import gc
 import os
+import re
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,12 +13,12 @@ from tests.harness.fleet import SETTINGS
 from tests.harness.rack import Rack
 from tests.lab.ironic import running_ironic
 from tests.lab.models import FAMILIES, MODELS, PYTEST_PLUGINS
-from tests.lab.profile import Profile
 from tests.lab.project import Project
 from tests.lab.switch import WITH_PROCESSES
 from tests.lab.warm import warm_starts
 
 pytest_plugins = PYTEST_PLUGINS
+_MODEL_NAME = re.compile(rf"\b({'|'.join(sorted(MODELS, key=len, reverse=True))})\b")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -69,14 +70,11 @@ def _dealt_out(items):
 
 
 def _on_one_model(items):
-    """Each case goes to one of its models. Its name decides which, so that a new test moves no other."""
+    """Keep one of the runs whose IDs differ only in a model's name. A hash picks it, so a new test moves no other."""
     cases = defaultdict(list)
     for item in items:
-        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        models = (getattr(value, "model", value) for value in values)
-        if model := next((each for each in models if isinstance(each, Profile)), None):
-            test, _, case = item.nodeid.partition("[")
-            cases[test + case.replace(model.name, "", 1)].append(item)
+        test, _, case = item.nodeid.partition("[")
+        cases[test + _MODEL_NAME.sub("", case, count=1)].append(item)
     left_out = set()
     for name, runs in cases.items():
         left_out |= set(runs) - {runs[crc32(name.encode()) % len(runs)]}

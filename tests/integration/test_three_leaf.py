@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from os_net_config import validator
 
+from tests.harness.os_net_config import schema_errors
 from tests.lab.models import MODELS
 from tests.lab.switch import Packet
 
@@ -66,7 +66,7 @@ def test_render_needs_no_ironic_and_only_a_full_run_removes_stale_files(example)
     assert sorted(path.name for path in nodes.iterdir()) == ["compute-1", "compute-2", "compute-3", "control-1"]
     assert json.loads((nodes.parent / "problems.json").read_text()) == []
     for path in nodes.glob("*/os-net-config.yaml"):
-        assert validator.validate_config(yaml.safe_load(path.read_text())["network_config"]) == []
+        assert schema_errors(yaml.safe_load(path.read_text())["network_config"]) == []
     document = json.loads((nodes / "compute-3/network_data.json").read_text())
     addresses = [network["ip_address"] for network in document["networks"]]
     assert addresses == ["172.18.3.10", "172.19.3.10", "fd00:19:3::2", "172.20.3.10"]

@@ -1,4 +1,4 @@
-"""The list of switch families. It is the only file outside a family's folder that names the family."""
+"""The list of switch families. Outside its folder, a family is named only here and in its variables' rows."""
 
 from collections.abc import Mapping
 

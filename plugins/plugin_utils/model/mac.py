@@ -17,7 +17,7 @@ def canonical_mac(text: str) -> str | None:
     digits = "".join(group.zfill(2) if len(groups) == 6 else group for group in groups)
     if not all(groups) or not re.fullmatch(r"[0-9a-f]{12}", digits):
         return None
-    return ":".join(digits[start : start + 2] for start in range(0, 12, 2))
+    return bytes.fromhex(digits).hex(":")
 
 
 def parse_mac(value: object) -> str:

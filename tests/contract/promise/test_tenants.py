@@ -36,7 +36,7 @@ def test_the_next_tenant_does_not_get_the_vlan_that_ironic_has_kept(site, model,
     for _ in range(2):
         assert site.apply(allow_loss=True).errors("web-01", model.port(1), 300, "acme", "rackwire_shared_vlans")
         assert site.port(tor, 1).vlans == {PROVISIONING if "deploying" in states_seen else IDLE}
-    assert site.verify().status != 0
+    assert site.verify().status == 2
     assert site.apply(shared_vlans=300).status == 0 and site.port(tor, 1).vlans == {300}
     assert not site.apply().problems
 
@@ -177,7 +177,7 @@ def test_such_a_port_fails_verify_where_ironic_cannot_show_the_redeploy(plain):
     plain.settle()
     second.update(local_link_connection={}, extra={})
     plain.move(node, "active")
-    assert plain.verify().errors("web-01", plain.model.port(2)) and plain.apply().status != 0
+    assert plain.verify().errors("web-01", plain.model.port(2)) and plain.apply().status == 2
     assert plain.apply(allow_loss="web-01").status == 0 and plain.port(plain.tor, 2).vlans == {IDLE}
 
 

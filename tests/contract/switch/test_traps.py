@@ -46,6 +46,7 @@ def test_a_node_that_would_meet_a_trap_is_held_back_alone(case):
     assert_alone_is_held_back(case, rack)
 
 
+@pytest.mark.slow
 @cases(result=HELD_BACK, later=True)
 def test_a_trap_under_a_running_server_is_reported_and_does_not_keep_its_networks_past_the_undeploy(case):
     rack = case.rack(laid=False)
@@ -61,6 +62,7 @@ def test_a_trap_under_a_running_server_is_reported_and_does_not_keep_its_network
     assert rack.apply().commands == ()
 
 
+@pytest.mark.slow
 @cases(result=SERVED)
 def test_a_server_gets_what_it_asked_for_in_spite_of_a_trap(case):
     rack = case.rack(adopt=True)

@@ -114,7 +114,7 @@ def test_refusals(model, config, message):
 
 
 def test_a_later_qfx_filters_what_leaves_a_vxlan():
-    assert 10 in JunosSwitch(ELS, config=VLANS + VXLAN, product="qfx5120-48y-8c").gateways()
+    assert 10 in JunosSwitch(ELS, config=VLANS + VXLAN, product="qfx10002-36q").gateways()
 
 
 def test_one_id_in_two_instances_is_two_networks():

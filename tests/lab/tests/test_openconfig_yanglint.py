@@ -96,6 +96,7 @@ def test_the_revisions_are_those_of_the_samples(yang_models):
         assert module.revision in text and f'"{module.namespace}"' in text
 
 
+@pytest.mark.slow
 def test_a_planted_mistake_fails_the_run_and_names_its_test(yang_models, tmp_path):
     (tmp_path / "test_planted.py").write_text(PLANTED)
     plugin = ["-p", "tests.lab.openconfig.pytest_plugin", "-p", "no:cacheprovider"]

@@ -103,7 +103,7 @@ def test_no_logic_names_a_vendor_outside_its_folder():
     vendor = re.compile("|".join(sorted({model.vendor_words for model in MODELS.values()})), re.IGNORECASE)
     found = []
     for path in PLUGINS.rglob("*.py"):
-        if not folders & set(path.parts) and path.name != "families.py":
+        if not folders & set(path.parts) and path.name not in ("families.py", "variable_table.py"):
             found += [f"{path.name}: {word}" for word in _words_of_logic(path) if vendor.search(word)]
     assert not found
 

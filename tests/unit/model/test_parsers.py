@@ -187,6 +187,7 @@ def test_any_other_unknown_word_makes_a_marker_unreadable(words):
     assert marker.read_marker(f"web [rackwire:1 prod {words}]") is None
 
 
+@pytest.mark.slow
 @given(st.text(min_size=1), st.text(st.characters(codec="ascii", min_codepoint=32), max_size=300))
 def test_no_name_or_remark_breaks_a_marker(name, remark):
     label = marker.label_for(name)

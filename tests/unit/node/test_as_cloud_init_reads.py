@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from os_net_config import validator
 
 from ansible_collections.rackwire.fabric.plugins.filter.os_net_config import os_net_config
+from tests.harness.os_net_config import schema_errors
 
 CLOUD_INIT = Path(__file__).parents[3] / ".venv/cloud-init/usr/lib/python3/dist-packages"
 MAC = "52:54:00:00:00:01"
@@ -84,7 +84,7 @@ FORMS = {
 
 def ours(source):
     config = os_net_config(source)["network_config"]
-    assert validator.validate_config(config) == []
+    assert schema_errors(config) == []
     (link,) = config
     return [
         *([f"mtu {link['mtu']}"] if "mtu" in link else []),

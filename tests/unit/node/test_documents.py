@@ -9,7 +9,7 @@ import pytest
 import yaml
 from ansible.errors import AnsibleFilterError
 from ansible.utils.display import Display
-from os_net_config import impl_ifcfg, objects, validator
+from os_net_config import impl_ifcfg, objects
 
 from ansible_collections.rackwire.fabric.plugins.filter.network_data import network_data
 from ansible_collections.rackwire.fabric.plugins.filter.os_net_config import os_net_config
@@ -18,6 +18,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet impor
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.rollout.selection import select
 from tests.harness.cloud_init import CLOUD_INIT
+from tests.harness.os_net_config import schema_errors
 from tests.harness.routed import Routed, network, profile, subnet, subnet6
 from tests.lab.ironic import BIN
 
@@ -58,7 +59,7 @@ def check_schema(document):
 def test_ironics_schema_and_os_net_configs_validator_accept_them(link, bridge):
     data, config = documents(sample_fabric(link, ovs_bridge=bridge))
     check_schema(data)
-    assert validator.validate_config(config["network_config"]) == []
+    assert schema_errors(config["network_config"]) == []
 
 
 def test_the_os_net_config_file():
@@ -107,7 +108,7 @@ def test_a_link_with_no_untagged_network_has_addresses_only_on_its_vlans(tmp_pat
     fabric.bonded("web")
     data, config = documents(fabric)
     check_schema(data)
-    assert validator.validate_config(config["network_config"]) == []
+    assert schema_errors(config["network_config"]) == []
     top, *vlans = config["network_config"]
     assert top["use_dhcp"] is False and "addresses" not in top
     assert [each["vlan_id"] for each in vlans or top["members"][1:] if each["addresses"]] == [101, 201]
@@ -213,7 +214,7 @@ def foreign():
 
 def test_a_foreign_document_is_read_leniently():
     config = os_net_config(foreign())
-    assert validator.validate_config(config["network_config"]) == []
+    assert schema_errors(config["network_config"]) == []
     bond, vlan = config["network_config"]
     assert (bond["bonding_options"], config["interface_mapping"]) == ("mode=802.3ad", {"nic1": "a0:36:9f:2c:e8:80"})
     assert vlan == {
@@ -260,7 +261,7 @@ def converted(kind, number, change):
     document = foreign()
     document[kind][number].update(change)
     config = os_net_config(document)
-    assert validator.validate_config(config["network_config"]) == []
+    assert schema_errors(config["network_config"]) == []
     return config["network_config"][1]
 
 

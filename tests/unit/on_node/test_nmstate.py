@@ -5,12 +5,13 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from os_net_config import objects, validator
+from os_net_config import objects
 
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.devices import route_to
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.nmstate import BOND_OPTIONS
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
 from tests.harness.node_configs import ROUTE, ROUTE6, config
+from tests.harness.os_net_config import schema_errors
 from tests.harness.scratch_node import losses
 from tests.lab import containers
 
@@ -39,7 +40,7 @@ def state_for(node, monkeypatch):
     def state_for(new):
         assert node.begin(new, allow_restart=True)["phase"] == "planned"
         entries = node.handed_over()["network_config"]
-        assert validator.validate_config(entries) == []
+        assert schema_errors(entries) == []
         state, provider = {}, nmstate.NmstateNetConfig(noop=True)
         provider.nmstate_apply = lambda part, verify: state.update(part)
         for entry in entries:

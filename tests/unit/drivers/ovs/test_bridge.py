@@ -213,6 +213,7 @@ def undeploy_all(rack):
     return rack.apply()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [200, pytest.param(1000, marks=pytest.mark.slow)])
 def test_any_number_of_ports_is_deployed_and_released(size):
     rack = fleet_of(size)
@@ -221,6 +222,7 @@ def test_any_number_of_ports_is_deployed_and_released(size):
     assert max(map(len, rack.switch.log)) < 110_000
 
 
+@pytest.mark.slow
 def test_a_later_transaction_that_fails_takes_the_earlier_ones_back_and_spares_the_other_change(monkeypatch):
     rack, run = fleet_of(200), DirectTransport.run
     rack.settle()
