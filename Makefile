@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo quick test soak packaging molecule bench lint constraints
+.PHONY: setup demo quick test soak packaging molecule bench lint generate constraints
 
 setup: .venv/installed
 
@@ -22,9 +22,9 @@ setup: .venv/installed
 demo: setup
 	$(BIN)/python -m tests.lab demo
 
-# What needs neither Ironic nor ansible-playbook, less the slow sweeps.
+# What needs neither Ironic nor ansible-playbook, less the slow sweeps, and with each case on one model.
 quick: setup
-	$(BIN)/pytest -m "not slow" tests/unit tests/contract tests/lab tests/release
+	$(BIN)/pytest -m "not slow" --one-model tests/unit tests/contract tests/lab tests/release
 
 # Three workers for every two cores, since many tests wait for Ironic or for a timeout.
 test: setup
@@ -54,6 +54,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/ansible-lint --offline
+
+# The options of the roles' argument specs, from the table of variables.
+generate: setup
+	$(BIN)/python -m tests.generate
 
 constraints:
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --python-version 3.11 \
