@@ -67,7 +67,7 @@ class OvsDialect:
     def unclassed(self, interface: Interface | Gateway) -> Unclassed:
         """Its `type` also says whether we have shut it."""
         attributes = ("description", "tagging", "mtu_request", "bond", "lacp", "bond_mode")
-        columns = {line: line for line in assignments(interface.syntax.rest)}
+        columns: Unclassed = {line: line for line in assignments(interface.syntax.rest)}
         return {**fields_but(interface.syntax.shut(False), *attributes, "rest"), **columns}
 
     def show(self, interface: Interface | Gateway) -> str:

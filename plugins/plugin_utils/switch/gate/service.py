@@ -99,5 +99,5 @@ def _by_default(before: Service, after: Service) -> Iterator[str]:
     # The rule for lines knows only those that arrive, which may take another's place.
     old_lines, new_lines = ({line for each in side.holders for line in each.lines} for side in (before, after))
     only_go = new_lines < old_lines and before.bond == after.bond
-    gone = {line: line for line in before.lines if only_go and line not in after.lines}
+    gone: Unclassed = {line: line for line in before.lines if only_go and line not in after.lines}
     yield from filter(None, [unclassed_change({**before.unclassed, **gone}, after.unclassed)])
