@@ -94,7 +94,8 @@ def cases(project, request):
 
 def test_each_way_in(cases, project):
     key = new_key()
-    project.write("key", key.export_private_key().decode()).chmod(0o600)
+    # paramiko cannot read every key in OpenSSH's own format.
+    project.write("key", key.export_private_key("pkcs1-pem").decode()).chmod(0o600)
     authorized = {"authorized_client_keys": asyncssh.import_authorized_keys(key.export_public_key().decode())}
     cases.add("password")
     cases.add("key", {"ansible_password": None, "ansible_private_key_file": "key"}, authorized)
