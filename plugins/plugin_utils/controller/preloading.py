@@ -10,6 +10,8 @@ from typing import Any
 
 from ansible.plugins.loader import cliconf_loader, connection_loader, netconf_loader, terminal_loader
 
+# keystoneauth imports this where it is installed, as it is beside Ironic. Nothing in Ansible starts a trace.
+_PROFILER = "osprofiler"
 # By the last word of ansible_connection, the loaders of the plugins that ansible_network_os names.
 _VENDOR_LOADERS: dict[str, tuple[Any, ...]] = {
     "network_cli": (terminal_loader, cliconf_loader),
@@ -22,7 +24,7 @@ def preload_ironic_client() -> None:
     # What has been imported lives as long as the process. To search it for garbage would slow each fork, and the exit.
     gc.freeze()
     # After a failure, the task that needs them imports them in the usual way, and says what is missing.
-    with suppress(Exception), _openstack_without_its_services():
+    with suppress(Exception), _openstack_without_its_services(), _hidden(_PROFILER):
         from ..ironic import session  # noqa: F401
     gc.freeze()
 
@@ -42,6 +44,19 @@ def _openstack_without_its_services() -> Iterator[None]:
     finally:
         for name in [name for name in sys.modules if name.partition(".")[0] == "openstack"]:
             del sys.modules[name]
+
+
+@contextmanager
+def _hidden(library: str) -> Iterator[None]:
+    """Meanwhile, a library that is not imported yet seems not to be installed."""
+    if library in sys.modules:
+        yield
+        return
+    sys.modules[library] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[library]
 
 
 def preload_connection(variables: Mapping[str, object]) -> None:
