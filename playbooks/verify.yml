@@ -1,11 +1,6 @@
 ---
 - name: Examine the switches and the cabling
-  # With no switches, localhost says so, unless --limit leaves it out: a run on no hosts would succeed.
-  hosts: >-
-    {% set switches = rackwire_switch_group | default('switches', true) -%}
-    {{ switches if groups.get(switches) or query('ansible.builtin.inventory_hostnames', switches)
-       else 'localhost' if ansible_limit is undefined
-       else undef(hint='There are no switches. Put them in the group switches, or set rackwire_switch_group.') }}
+  hosts: "{{ lookup('rackwire.fabric.switch_hosts') }}"
   gather_facts: false
   tasks:
     - name: Examine

@@ -3,7 +3,8 @@ from typing import Any, ClassVar
 from ansible import constants
 from ansible.utils.display import Display
 
-from ..plugin_utils.controller.action import Action, Result, plain
+from ..plugin_utils.controller.action import Action, Result
+from ..plugin_utils.controller.values import plain
 
 
 class ActionModule(Action):

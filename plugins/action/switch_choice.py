@@ -2,9 +2,11 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import decode, to_plain
 from ..plugin_utils.controller.action import Action, Result
-from ..plugin_utils.search.choice import Choice
+from ..plugin_utils.controller.packing import unpack_search
+from ..plugin_utils.jobs.choosing import weigh_traces
+from ..plugin_utils.report.results import Failed
 from ..plugin_utils.search.traces import Traces
-from ..plugin_utils.search.wanted import Purpose, Search
+from ..plugin_utils.search.wanted import Purpose
 
 
 class ActionModule(Action):
@@ -16,16 +18,18 @@ class ActionModule(Action):
     }
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        search = decode(Search, arguments["ironic"]["search"])
-        names = dict.fromkeys(search.own, arguments["own"])
-        names |= dict.fromkeys(search.others if arguments["others"] else (), arguments["others"])
-        results = {host: self.stored_variable(host, name) or {} for host, name in names.items()}
-        traces = {host: decode(Traces, each["traces"]) for host, each in results.items() if "traces" in each}
-        failures = {host: str(each["msg"]) for host, each in results.items() if host not in traces and "msg" in each}
-        choice = Choice(search, Purpose(arguments["purpose"]), traces, failures)
+        search = unpack_search(arguments["ironic"])
+        results = self.registered_by_host(arguments["own"], search.own)
+        if arguments["others"]:
+            results |= self.registered_by_host(arguments["others"], search.others)
+        found = {
+            host: decode(Traces, each["traces"]) if "traces" in each else Failed.because(str(each.get("msg")))
+            for host, each in results.items()
+        }
+        chosen = weigh_traces(search, Purpose(arguments["purpose"]), found)
         return {
-            "to_search": list(search.others) if choice.must_search else [],
-            "spared": choice.spared,
-            "searched": choice.searched,
-            "problems": to_plain(list(choice.warnings())),
+            "to_search": list(chosen.to_search),
+            "spared": list(chosen.spared),
+            "searched": list(chosen.searched),
+            "problems": to_plain(chosen.problems),
         }

@@ -1,13 +1,12 @@
 from typing import Any, ClassVar
 
-from ..plugin_utils.base.codec import decode, encode
+from ..plugin_utils.base.codec import encode
 from ..plugin_utils.controller.action import Result
-from ..plugin_utils.controller.fabric import own_settings
+from ..plugin_utils.controller.packing import unpack_briefing, unpack_search
 from ..plugin_utils.controller.switch_action import SwitchAction
-from ..plugin_utils.search.traces import read_traces
-from ..plugin_utils.search.wanted import Purpose, Search
-from ..plugin_utils.switch.errors import SwitchError
-from ..plugin_utils.switch.resolve.facts import SwitchFacts
+from ..plugin_utils.jobs.choosing import look_for_nodes
+from ..plugin_utils.report.results import Failed
+from ..plugin_utils.search.wanted import Purpose
 
 
 class ActionModule(SwitchAction):
@@ -17,11 +16,6 @@ class ActionModule(SwitchAction):
     }
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        intent, ironic_now = self.intent_from(arguments["ironic"])
-        search, settings = decode(Search, arguments["ironic"]["search"]), own_settings(self)
-        try:
-            with self.driver(settings) as driver:
-                facts = SwitchFacts.of(settings, driver.family, driver.read(), lambda: ironic_now.evidence)
-                return {"traces": encode(read_traces(driver, facts, intent, search, Purpose(arguments["purpose"])))}
-        except SwitchError as failure:
-            return {"msg": str(failure)}
+        briefing, search = unpack_briefing(arguments["ironic"]), unpack_search(arguments["ironic"])
+        found = look_for_nodes(self.inventory, self.host, briefing, search, Purpose(arguments["purpose"]))
+        return {"msg": found.message} if isinstance(found, Failed) else {"traces": encode(found)}

@@ -47,8 +47,8 @@ _value:
 
 from collections.abc import Callable, Mapping
 
-from ..plugin_utils.controller.action import plain
 from ..plugin_utils.controller.filters import plain_filter, shown_warnings
+from ..plugin_utils.controller.values import plain
 from ..plugin_utils.networks.design import read_design
 from ..plugin_utils.networks.for_filters import allocate_requests
 

@@ -70,8 +70,9 @@ from ..plugin_utils.base.codes import Code
 from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, choose_from, quoted, warning
 from ..plugin_utils.base.variables import default_of
-from ..plugin_utils.controller.action import missing_library, plain
+from ..plugin_utils.controller.action import missing_library
 from ..plugin_utils.controller.inventory import fabric_variables
+from ..plugin_utils.controller.values import plain
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import Source, read_source
 from ..plugin_utils.ironic.view import PARTIAL_VIEW, is_partial

@@ -23,8 +23,8 @@ def shared_placeholder(directory: Path, scale: int):
     plays = Plays(lab)
 
     def work() -> None:
-        problems = plays.run("render")["problems"]
-        assert len({name for each in problems for name in (each["node"], each["other_node"])} - {None}) == count
+        problems = plays.run("render").problems
+        assert len({name for each in problems for name in (each.node, each.other_node)} - {None}) == count
 
     return work
 
@@ -69,7 +69,7 @@ def spaces_in_a_heading(directory: Path, scale: int):
     plays = Plays(Lab(directory, 1, rackwire_ironic_cloud="", rackwire_ironic_files=str(export)))
 
     def work() -> None:
-        assert "no row of headings" in plays.run("render")["problems"][0]["message"]
+        assert "no row of headings" in plays.run("render").problems[0].message
 
     return work
 

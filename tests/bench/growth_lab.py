@@ -16,10 +16,11 @@ NODES_PER_LEAF = 24
 
 
 class Leaf:
-    """A switch, and the connection to it. It is simulated only from when it is first used."""
+    """A switch, and the transport to it. It is simulated only from when it is first used."""
 
     def __init__(self, number: int) -> None:
         self.name, self.id, self.number = f"tor-{number}", switch_id(number), number
+        self.variables = {"rackwire_switch_id": self.id, "rackwire_segment": f"leaf{number}"}
 
     @cached_property
     def switch(self):
@@ -33,11 +34,11 @@ class Leaf:
     def prompt(self) -> str:
         return self._transport.prompt
 
-    def send(self, request: str) -> str:
+    def send(self, request: str, *, is_slow: bool = False) -> str:
         with not_counted():
             return self._transport.send(request)
 
-    def close(self) -> None:
+    def reconnect(self) -> None:
         self._transport.reconnect()
 
 
@@ -46,7 +47,8 @@ class Lab:
         self.directory = directory
         self.leaves = [Leaf(number) for number in range(leaves)]
         self.records = Records()
-        folders = {"rackwire_lock_dir": str(directory), "rackwire_journal_dir": str(directory / "journal")}
+        places = {"lock_dir": directory, "journal_dir": directory / "journal", "output_dir": directory / "output"}
+        folders = {f"rackwire_{name}": str(path) for name, path in places.items()}
         self.variables = {**SETTINGS, **folders, "rackwire_ironic_cloud": "site", **variables}
 
     @classmethod
@@ -78,9 +80,7 @@ class Lab:
 
     def inventory(self) -> dict[str, dict]:
         return {
-            leaf.name: self.variables
-            | DEFAULT_MODEL.host_variables(leaf.number)
-            | {"rackwire_switch_id": leaf.id, "rackwire_segment": f"leaf{leaf.number}"}
+            leaf.name: self.variables | DEFAULT_MODEL.host_variables(leaf.number) | leaf.variables
             for leaf in self.leaves
         }
 

@@ -30,7 +30,7 @@ def apply_switches_over_ssh(directory: Path, scale: int):
 
 
 def apply_switches(directory: Path, scale: int):
-    lab = _with_addresses(directory, LEAVES * scale).start_switches()
+    lab = with_addresses(directory, LEAVES * scale).start_switches()
     return expecting(lab, "apply_switches", f"changed {3 * NODES_PER_LEAF} interfaces", len(lab.leaves))
 
 
@@ -47,19 +47,23 @@ def tenants(directory: Path, scale: int):
 
 
 def verify(directory: Path, scale: int):
-    lab = _with_addresses(directory, LEAVES * scale)
+    lab = with_addresses(directory, LEAVES * scale)
     Plays(lab).run("apply_switches")
     return expecting(lab, "verify", "nothing to change")
 
 
 def change_ports(directory: Path, scale: int):
     lab = Lab(directory, LEAVES * scale).start_switches()
-    lab.variables["rackwire_operations"] = [
+    lab.variables["rackwire_operations"] = operation_for_each_slot(lab)
+    return expecting(lab, "change_ports", f"changed {NODES_PER_LEAF} interfaces", len(lab.leaves))
+
+
+def operation_for_each_slot(lab: Lab) -> list[dict]:
+    return [
         {"operation": "update_port", "switch_id": leaf.name, "port_name": DEFAULT_MODEL.port(slot), **access(100)}
         for leaf in lab.leaves
         for slot in range(1, NODES_PER_LEAF + 1)
     ]
-    return expecting(lab, "change_ports", f"changed {NODES_PER_LEAF} interfaces", len(lab.leaves))
 
 
 def undo(directory: Path, scale: int):
@@ -97,7 +101,7 @@ def update_ironic(directory: Path, scale: int):
 
 
 def apply_nodes(directory: Path, scale: int):
-    lab = _with_addresses(directory, CHEAP_LEAVES * scale)
+    lab = with_addresses(directory, CHEAP_LEAVES * scale)
     return expecting(lab, "apply_nodes", "changed its network", len(lab.records["nodes"]))
 
 
@@ -110,7 +114,7 @@ def rendering(lab: Lab):
     return expecting(lab, "render", f"{files} of {files} files changed")
 
 
-def _with_addresses(directory: Path, leaves: int) -> Lab:
+def with_addresses(directory: Path, leaves: int) -> Lab:
     lab = Lab.routed(directory, leaves)
     lab.records["nodes"] = in_new_process(_updated_nodes, lab)
     return lab

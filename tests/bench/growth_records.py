@@ -3,6 +3,10 @@
 import json
 from pathlib import Path
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codec import decode, encode
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.summary import sum_up
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.verify import verify_switches
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import SwitchResult
 from tests.bench.growth_lab import NODES_PER_LEAF, Lab
 from tests.bench.growth_measure import SCALE, Case
 from tests.bench.growth_playbooks import undoing_a_change
@@ -48,7 +52,7 @@ def _journal(directory: Path, scale: int) -> Path:
     if journal.exists():
         return journal
     journal.mkdir()
-    (entry,) = Plays(Lab.flat(directory / "sample", 1, access(100))).run("apply_switches")["stats"]["rackwire_changes"]
+    (entry,) = Plays(Lab.flat(directory / "sample", 1, access(100))).run("apply_switches").changes
     port = next(each for each in entry["interfaces"] if each["node"])
     fields = {"id": "%(id)012x", "time": "2020-%(month)02d-15T09:30:00.000+00:00", "switch": "tor-%(leaf)d"}
     line = json.dumps(entry | fields | {"interfaces": [port]}, separators=(",", ":"))
@@ -63,19 +67,18 @@ def _journal(directory: Path, scale: int) -> Path:
 
 def report(directory: Path, scale: int):
     """Every switch has the result that `verify` gave for a blank one, so each node's port has drift and an error."""
-    sample = Plays(Lab.flat(directory, 1, access(100)))
-    sample.run("verify")
-    result = json.dumps(sample.result_of("tor-0"))
-    plays = Plays(Lab(directory, REPORT_LEAVES * scale))
-    for number, host in enumerate(plays.switches):
-        plays.register_result(host, json.loads(result.replace("tor-0", host).replace("node-0-", f"node-{number}-")))
+    _, sample, *_ = Plays(Lab.flat(directory, 1, access(100))).call(verify_switches)
+    text, inventory = encode(sample["tor-0"]), Plays(Lab(directory, REPORT_LEAVES * scale)).inventory
+    hosts = inventory.hosts
+    texts = [text.replace("tor-0", host).replace("node-0-", f"node-{number}-") for number, host in enumerate(hosts)]
     paths = [directory / f"report.{ending}" for ending in ("html", "json", "prom")]
 
     def work() -> None:
-        summary = plays.run("only_sum_up", dest=[str(path) for path in paths])
-        assert summary["errors"] >= NODES_PER_LEAF * len(plays.switches), summary["summary"][:20]
+        results = [(host, decode(SwitchResult, text)) for host, text in zip(hosts, texts, strict=True)]
+        summary = sum_up(inventory, results, [str(path) for path in paths], is_verify=False)
+        assert summary.errors >= NODES_PER_LEAF * len(hosts), summary.lines[:20]
         assert paths[1].read_bytes().count(b'"unmanaged"') >= REPORT_PORTS * scale
-        assert all(plays.switches[-1].encode() in path.read_bytes() for path in paths)
+        assert all(hosts[-1].encode() in path.read_bytes() for path in paths)
 
     return work
 

@@ -14,6 +14,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.from_fleet 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet, fingerprint
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.recheck import IronicRecheck
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.packed_evidence import PackedEvidence
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.surveys import Surveys
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge import converge
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.rehearsal import read_outside
@@ -55,7 +56,9 @@ def import_switches(*racks, check=False, api=None, meanwhile=lambda: None, inspe
 
     def examined(as_of, look):
         fabric = from_fleet(build_fleet(as_of), directory, first.scope, settings.values(), fingerprint)
-        ironic_now = IronicRecheck(SimpleNamespace(files=(), api=MemoryApi(racks[0])), encode(fabric.evidence))
+        ironic_now = IronicRecheck(
+            SimpleNamespace(files=(), api=MemoryApi(racks[0])), PackedEvidence.of(fabric.evidence).unpacked()
+        )
         surveys = Surveys({r.host: read_outside(r.driver(), settings[r.host], fabric.evidence) for r in racks})
         found = {}
 

@@ -16,6 +16,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet impor
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.recheck import IronicRecheck
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import of_shards, records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.identity import Identity
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.packed_evidence import PackedEvidence
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.converge import converge
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import SessionLost
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport import Finished
@@ -125,7 +126,7 @@ class Rack:
         source = SimpleNamespace(files=("export.json",) * from_export, api=MemoryApi(self))
         if meanwhile:
             meanwhile()
-        ironic_now = IronicRecheck(source, encode(fabric.evidence))
+        ironic_now = IronicRecheck(source, PackedEvidence.of(fabric.evidence).unpacked())
         return self._converge(decode(type(intent), encode(intent)), settings, ironic_now, check, examine)
 
     def verify(self, **variables):

@@ -5,11 +5,12 @@ from ipaddress import ip_address
 
 import yaml
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.fabric import Fabric
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.directory import Directory
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings import read_settings
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.update import planned_writes
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.fabric import Fabric
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.render import rendering_of
 from tests.harness.fleet import Records
 from tests.lab.models import DEFAULT_MODEL
 
@@ -118,7 +119,7 @@ class Routed:
 
     def render(self, hosts=None, **variables):
         """Each file's content, by its path."""
-        files = self.fabric(hosts, **variables).rendering(records_from(self.ironic)).files
+        files = rendering_of(self.fabric(hosts, **variables), records_from(self.ironic)).files
         readers = {"json": json.loads, "yaml": yaml.safe_load, "conf": str}
         return {path: readers[path.rpartition(".")[2]](text) for path, text in files.items()}
 

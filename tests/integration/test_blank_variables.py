@@ -14,7 +14,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.action 
 
 class ActionModule(Action):
     def act(self, arguments):
-        return {"seen": {host: self.variables(host) for host in ("tor-1", "tor-2")}}
+        return {"seen": {host: self.inventory.variables(host) for host in ("tor-1", "tor-2")}}
 """
 GUARDS = """
     denied_vlans denied_ports uplinks nodes phase ironic_shards switch_id max_resets approved_plan manage_vlans

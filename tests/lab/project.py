@@ -43,6 +43,7 @@ class Project(ExitStack):
         self.variables = variables  # of the group `all`
         self.groups = {"switches": {}}
         self.environment = {}
+        self.most_seconds = 900  # for one command
         directory.mkdir(parents=True, exist_ok=True)
 
     @property
@@ -98,6 +99,6 @@ class Project(ExitStack):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=900,
+            timeout=self.most_seconds,
         )
         return Run(finished.returncode, finished.stdout)

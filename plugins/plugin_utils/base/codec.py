@@ -4,7 +4,7 @@ Ansible walks every list and mapping in a variable, for each host; it passes one
 """
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache, partial
 from types import NoneType, UnionType
@@ -33,23 +33,6 @@ def to_plain(value: object) -> Any:
 def from_plain(kind: type[_T], data: object) -> _T:
     """Build a value of this type. Raises TypeError if any part of the type cannot be carried, whatever the data."""
     return cast(_T, _builder(cast(Hashable, kind))(data))
-
-
-class BuiltOnDemand(Mapping[str, _T]):
-    """A mapping of JSON's data whose values are built as they are asked for, for a reader who needs few of many."""
-
-    def __init__(self, kind: type[_T], data: Mapping[str, object]) -> None:
-        self._data = data
-        self._build: Callable[[str], _T] = cache(lambda key: from_plain(kind, data[key]))
-
-    def __getitem__(self, key: str) -> _T:
-        return self._build(key)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
-
-    def __len__(self) -> int:
-        return len(self._data)
 
 
 def _plain(value: Any) -> object:

@@ -100,7 +100,7 @@ class Batch:
         except Refusal as refusal:
             failure = refusal.message
         evidence = evidence_for_operations(fleet, self.directory, settings)
-        result = self.converge(intent, settings, IronicRecheck(self.source, encode(evidence)))
+        result = self.converge(intent, settings, IronicRecheck(self.source, evidence))
         return result.with_problems(judged_without_ironic(failure)) if failure and result.changes else result
 
     def _move_nodes(self, lookup: Lookup, calls: dict[int, Call]) -> dict[int, Call]:
@@ -141,7 +141,7 @@ class Batch:
         settings = replace(self._hurried, scope=Scope(frozenset(moves)))
         # No fingerprint: the conductor holds these nodes, so there is no need to read them again.
         fabric = from_fleet(tuple(fleet), self.directory, settings.scope, [settings], lambda _: "")
-        ironic_now = IronicRecheck(self.source, encode(self._with_every_port(fabric.evidence, lookup)))
+        ironic_now = IronicRecheck(self.source, self._with_every_port(fabric.evidence, lookup))
         intent = cast(NodesIntent, fabric.switches[settings.host])
         return Merge(intent, moves, settings, lambda share, guarded: self.converge(share, guarded, ironic_now)).run()
 

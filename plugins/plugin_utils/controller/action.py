@@ -1,37 +1,21 @@
-"""The base of our action plugins: arguments, each host's variables, and failures in plain words."""
+"""The base of our action plugins. Each unpacks its arguments, calls one step of `jobs`, and packs the result."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, ClassVar
 
-from ansible.errors import AnsibleError
 from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.action import ActionBase
 
-from ..base.codes import Code
-from ..base.problems import Invalid, Problem, Refusal, collecting
-from ..base.variables import NAMES, left_open, misspelt
-from ..ini.ironic_conf import with_conf_networks
+from ..base.codec import to_plain
+from ..base.problems import Invalid, Problem, Refusal
+from ..jobs.steps import Changes
 from ..report.results import TaskResult, read_result
 from ..switch.result import SwitchResult
-from .internals import extra_variables, hide_source_of_our_task, task_variables_of, untemplated_variables_of
+from .internals import forget_arguments, hide_source_of_our_task, untemplated_variables_of
+from .task_inventory import TaskInventory
+from .values import plain
 
 Result = dict[str, Any]
-# These have text from switches, which must never be read as a template.
-_DATA = frozenset({"rackwire_changes"})
-
-
-def plain(value: object) -> Any:
-    """The value without Ansible's lazy containers and tagged or vaulted strings."""
-    if isinstance(value, Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
-    for kind in (bool, int, float):
-        if isinstance(value, kind):
-            return kind(value)
-    return None if value is None else "".join(str(value))
 
 
 def missing_library(missing: ModuleNotFoundError) -> str:
@@ -40,17 +24,10 @@ def missing_library(missing: ModuleNotFoundError) -> str:
     return str(missing_required_lib("openstacksdk" if module in ("openstack", "keystoneauth1", "requests") else module))
 
 
-def blank_extra_variables(extra: Mapping[str, object], templar: Any) -> dict[str, object]:
-    """Those that give way to the value beneath them. One may be a template that comes to nothing."""
-
-    def value_of(name: str) -> object:
-        value = extra[name]
-        # Whoever reads the variable reports a bad template.
-        with suppress(AnsibleError):
-            return templar.template(value) if isinstance(value, str) and name not in _DATA else value
-        return value
-
-    return left_open(extra, value_of)
+def failure_for(problems: Iterable[Problem]) -> Result:
+    """What fails a task, if any of these is an error."""
+    errors = dict.fromkeys(str(problem) for problem in problems if problem.is_error)
+    return {"failed": True, "msg": "\n".join(errors)} if errors else {}
 
 
 class Action(ActionBase):
@@ -67,7 +44,7 @@ class Action(ActionBase):
         hide_source_of_our_task(self)
         self.task_vars = task_vars or {}
         self.host: str = str(self.task_vars["inventory_hostname"])
-        self.notices: list[Problem] = []
+        self.inventory = TaskInventory(self, self.host, self.task_vars)
         _, arguments = self.validate_argument_spec(self.ARGUMENTS)  # type: ignore[no-untyped-call]
         try:
             return {"changed": False, **self.act(arguments)}
@@ -75,66 +52,30 @@ class Action(ActionBase):
             return {"failed": True, "msg": str(refusal)}
         except ModuleNotFoundError as missing:
             return {"failed": True, "msg": missing_library(missing)}
-
-    def variables(self, host: str | None = None, names: Collection[str] = NAMES) -> dict[str, object]:
-        """The values of these variables, as this task would see them on that host. Raises Invalid."""
-        raw = self._variables_on(host) if host and host != self.host else self._own_variables
-        templar = self._templar.copy_with_new_env(available_variables=raw)
-        values = {}
-        problems: list[Problem] = []
-        for name in sorted(raw.keys() & set(names)):
-            with collecting(problems):
-                try:
-                    values[name] = plain(raw[name] if name in _DATA else templar.template(raw[name]))
-                except AnsibleError as failure:
-                    raise Refusal(
-                        Code.INVALID_VARIABLE, f"{name}: {failure.message.rstrip('.')}", "Mend the template."
-                    ) from None
-        for meant, problem in misspelt(raw):
-            if problem.is_error and meant in names:
-                problems.append(problem)
-            elif not problem.is_error and problem not in self.notices:
-                self.notices.append(problem)
-        if problems:
-            raise Invalid(problems)
-        return with_conf_networks(values)
-
-    @cached_property
-    def _left_open(self) -> dict[str, object]:
-        templar = self._templar.copy_with_new_env(available_variables=self.task_vars)
-        return blank_extra_variables(extra_variables(self._loader), templar)
-
-    def _variables_on(self, host: str) -> dict[str, Any]:
-        return self._left_open | task_variables_of(self, host, self._left_open)
-
-    @cached_property
-    def _own_variables(self) -> dict[str, Any]:
-        if not self._left_open:
-            return self.task_vars
-        beneath = self._variables_on(self.host)
-        return self.task_vars | {name: beneath[name] for name in self._left_open}
+        finally:
+            # These grow with the fleet.
+            forget_arguments(self, ("ironic", "draft", "operations"))
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[str, SwitchResult | TaskResult]]:
         """Yield the results registered under these names, with their host. One from `run_once` comes only once."""
         seen = set()
-        for host in map(str, self.task_vars["ansible_play_hosts_all"]):
+        for host in self.inventory.hosts_at_start:
             variables = untemplated_variables_of(self, host)
             for result in (variables[name] for name in names if name in variables):
                 if id(result) not in seen:
                     seen.add(id(result))
                     yield host, read_result(plain(result))
 
-    def stored_variable(self, host: str, name: str) -> Any:
-        """A host's variable as it is stored, without templating; None if it has none."""
-        return plain(untemplated_variables_of(self, host).get(name))
+    def registered_by_host(self, name: str, hosts: Iterable[str] | None = None) -> dict[str, Result]:
+        """What these hosts, by default the play's, have registered under this name, unless they skipped the task."""
+        found = self.inventory.hosts_at_start if hosts is None else hosts
+        results = {host: self.inventory.own_value(host, name) for host in found}
+        return {host: result for host, result in results.items() if result and not result.get("skipped")}
 
-    def is_from_inventory(self, name: str) -> bool:
-        """Whether the variable's value is the host's own, rather than given with `-e`, or by the play or a role."""
-        is_extra = name in extra_variables(self._loader).keys() - self._left_open.keys()
-        stored = self.stored_variable(self.host, name)
-        return not is_extra and stored is not None and stored == plain(self.task_vars.get(name))
-
-    def node_keys(self) -> dict[str, str]:
-        """For each host of this batch, what finds its node in Ironic: its `ironic_uuid`, or else its name."""
-        hosts = map(str, self.task_vars["ansible_play_batch"])
-        return {host: self.stored_variable(host, "ironic_uuid") or host for host in hosts}
+    def answer_changes(self, changes: Changes) -> Result:
+        return {
+            "changed": bool(changes.diffs),
+            "diff": list(changes.diffs) if self._task.diff else [],
+            "summary": list(changes.summary),
+            "problems": to_plain(changes.problems),
+        }

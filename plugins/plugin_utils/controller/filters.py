@@ -13,9 +13,10 @@ from ..base.variables import NAMES
 from ..drivers.families import FAMILY_VARIABLES
 from ..intent.directory import Directory
 from ..intent.settings import IDENTITY_VARIABLES
+from ..jobs.fabric import identity_from
 from ..networks.design import DESIGN_VARIABLES, Design, read_design
-from .action import missing_library, plain
-from .fabric import identity_from
+from .action import missing_library
+from .values import plain
 
 
 def plain_filter(function: Callable[..., object]) -> Callable[..., object]:

@@ -141,6 +141,13 @@ def task_id(action: Any) -> str:
     return str(action._task._uuid)
 
 
+def forget_arguments(action: Any, names: Collection[str]) -> None:
+    """Keep these arguments from being sent back to Ansible's main process with each host's result."""
+    # A task that is tried again needs them.
+    if not (action._task.until or action._task.retries):
+        action._task.args = {name: value for name, value in action._task.args.items() if name not in names}
+
+
 def hide_source_of_our_task(action: Any) -> None:
     """Keep ansible-core 2.19 and later from quoting one of our roles when a task fails. A user's YAML may help."""
     if action._task._role and action._task._role._role_collection == "rackwire.fabric":

@@ -12,8 +12,8 @@ from ..base.codes import Code
 from ..base.problems import Refusal
 from ..base.variables import NAMES
 from ..networks.design import DESIGN_VARIABLES
-from .action import blank_extra_variables, plain
 from .internals import extra_variables
+from .values import blank_extra_variables, plain
 
 _WANTED = DESIGN_VARIABLES | {name for name in NAMES if name.startswith(("rackwire_ironic_", "rackwire_switch_group"))}
 

@@ -54,6 +54,11 @@ def parse_operations(value: object, settings: Settings, only: Collection[int] | 
     return operations
 
 
+def parse_checked(items: Mapping[str, object], settings: Settings) -> list[Operation]:
+    """Read operations that are known to be good, each by its name in problems."""
+    return [parse_operation(key, item, settings) for key, item in items.items()]
+
+
 def _one_for_each_node(items: list[object]) -> Iterator[object]:
     """Write out each operation that has `nodes`, as those of the playbooks quarantine and lift_quarantine do."""
     for item in items:

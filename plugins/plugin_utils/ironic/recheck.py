@@ -1,13 +1,9 @@
 """Asks Ironic again, at the moment that a switch is about to change."""
 
-import json
 from collections.abc import Collection, Mapping
-from dataclasses import replace
-from functools import cached_property
 
-from ..base.codec import BuiltOnDemand, from_plain
 from ..model.claims import Whereabouts
-from ..model.evidence import Evidence, NodeEvidence, PortEvidence
+from ..model.evidence import Evidence
 from ..model.fleet import Link
 from .fleet import build_fleet, fingerprint, link_of
 from .source import Source
@@ -17,16 +13,9 @@ _PORTS_FOR_ONE_NODE = 50
 
 
 class IronicRecheck:
-    def __init__(self, source: Source, encoded_evidence: str) -> None:
+    def __init__(self, source: Source, evidence: Evidence) -> None:
         self._source = source
-        self._encoded_evidence = encoded_evidence
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        """It is of the whole fleet, and one switch looks at little of it."""
-        data = json.loads(self._encoded_evidence)
-        nodes, ports = BuiltOnDemand(NodeEvidence, data.pop("nodes")), BuiltOnDemand(PortEvidence, data.pop("ports"))
-        return replace(from_plain(Evidence, data), nodes=nodes, ports=ports)
+        self.evidence = evidence
 
     def whereabouts(self, port: str) -> Whereabouts:
         if as_read := self.evidence.ports.get(port):

@@ -1,10 +1,12 @@
 """What this run's reading of Ironic shows of each node. The gate decides by it which losses may happen."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from ..base.packed import Derived
 from .deployment import Standing, Usage
 from .marker import Marker
 from .phase import Phase
@@ -54,6 +56,22 @@ class PortEvidence:
 
 
 @dataclass(frozen=True)
+class NodeIndex:
+    """Finds a node's UUID without reading every node."""
+
+    by_name: Mapping[str, str]
+    by_deployment: Mapping[str, str]  # by the node as a marker's deployment has it, where that fits only one
+
+    @classmethod
+    def of(cls, nodes: Mapping[str, NodeEvidence]) -> "NodeIndex":
+        alike = defaultdict(list)
+        for uuid, node in nodes.items():
+            alike[node.usage.node].append(uuid)
+        by_deployment = {key: uuids[0] for key, uuids in alike.items() if len(uuids) == 1}
+        return cls({node.name: uuid for uuid, node in nodes.items()}, by_deployment)
+
+
+@dataclass(frozen=True)
 class Evidence:
     """It is empty for single operations that cannot ask Ironic."""
 
@@ -61,17 +79,23 @@ class Evidence:
     ports: Mapping[str, PortEvidence] = field(default_factory=dict)  # by UUID; some may be of nodes that were not read
     is_stale: bool = False  # it is an old export, so no state in it proves anything
     is_export: bool = False
-    requested: tuple[Holding, ...] = ()  # the VLANs that Ironic asks for tenants' running nodes
+    requested: Collection[Holding] = ()  # the VLANs that Ironic asks for tenants' running nodes
     segments: Mapping[str, str | None] = field(default_factory=dict)  # of every switch of the inventory
     profile_vlans: Mapping[str, str] = field(default_factory=dict)  # those that profiles give, by segment or ""
+    index: NodeIndex | None = None  # if it is known already
+
+    @cached_property
+    def _index(self) -> NodeIndex:
+        return self.index or NodeIndex.of(self.nodes)
 
     @cached_property
     def nodes_by_name(self) -> Mapping[str, NodeEvidence]:
-        return {node.name: node for node in self.nodes.values()}
+        return Derived(self._index.by_name, self.nodes.get)
 
     def namesake_of(self, marker: Marker) -> NodeEvidence | None:
         """The node whose name is the marker's label. That may be a reason for caution, but never proves anything."""
-        shortened = (node for node in self.nodes.values() if "~" in marker.label and marker.is_labelled(node.name))
+        names = self._index.by_name if "~" in marker.label else ()
+        shortened = (self.nodes_by_name[name] for name in names if marker.is_labelled(name))
         return self.nodes_by_name.get(marker.label) or next(shortened, None)
 
     def node_of(self, marker: Marker | None) -> NodeEvidence | None:
@@ -80,8 +104,8 @@ class Evidence:
             return self.nodes.get(self.ports[marker.uuid].node)
         if not (marker and marker.deployment):
             return None
-        alike = [node for node in self.nodes.values() if node.usage.node == marker.deployment.node]
-        return alike[0] if len(alike) == 1 else None
+        uuid = self._index.by_deployment.get(marker.deployment.node)
+        return None if uuid is None else self.nodes[uuid]
 
     def standing(self, marker: Marker | None) -> Standing:
         node = self.node_of(marker)

@@ -1,8 +1,10 @@
 """What the switches of a run learn of each other before any of them changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from ..base.packed import Derived, layered
 from .pairs import PairSide
 
 
@@ -49,29 +51,76 @@ class Survey:
 
 
 @dataclass(frozen=True)
+class SurveyIndex:
+    """Which surveys are worth reading, so that no switch has to read them all. It may name too many, never too few."""
+
+    alarming: tuple[str, ...] = ()  # the switches that show a quarantine, or that will not change some node
+    with_tenants: frozenset[str] = frozenset()  # those on which a tenant has a VLAN, or is to get one
+
+    @classmethod
+    def of(cls, by_host: Mapping[str, Survey]) -> "SurveyIndex":
+        alarming, with_tenants = [], set()
+        for host, survey in by_host.items():
+            rehearsal = survey.rehearsal or Rehearsal()
+            if survey.holds or rehearsal.refused or rehearsal.unconsented or not rehearsal.is_approved:
+                alarming.append(host)
+            if survey.holdings or rehearsal.gains:
+                with_tenants.add(host)
+        return cls(tuple(alarming), frozenset(with_tenants))
+
+    def __or__(self, other: "SurveyIndex") -> "SurveyIndex":
+        alarming = tuple(dict.fromkeys((*self.alarming, *other.alarming)))
+        return SurveyIndex(alarming, self.with_tenants | other.with_tenants)
+
+
+@dataclass(frozen=True)
 class Surveys:
-    """All that one switch knows of the others."""
+    """All that one switch knows of the others. A survey is decoded only when it is read, so look up and do not walk."""
 
     by_host: Mapping[str, Survey] = field(default_factory=dict)
     unread: frozenset[str] = frozenset()  # switches of the run that could not be read
     is_tentative: bool = False  # the switches that the plan depends on will be read before anything changes
+    index: SurveyIndex | None = None  # if it is known already
+
+    @cached_property
+    def _index(self) -> SurveyIndex:
+        return self.index or SurveyIndex.of(self.by_host)
 
     def for_rehearsal(self, *, is_first: bool) -> "Surveys":
         """Without the others' refusals. Each is to rehearse its own, or two could hold a node back for each other."""
-        gains = {host: Rehearsal(gains=rehearsal.gains) for host, rehearsal in self.all_rehearsals.items()}
-        by_host = {host: replace(survey, rehearsal=gains.get(host)) for host, survey in self.by_host.items()}
-        return Surveys(by_host, is_tentative=is_first)
 
-    def others(self, host: str) -> dict[str, Survey]:
-        return {other: survey for other, survey in self.by_host.items() if other != host}
+        def with_only_gains(survey: Survey) -> Survey:
+            return replace(survey, rehearsal=survey.rehearsal and Rehearsal(gains=survey.rehearsal.gains))
+
+        return Surveys(Derived(self.by_host, with_only_gains), is_tentative=is_first, index=self._index)
+
+    def with_survey(self, host: str, survey: Survey) -> "Surveys":
+        own = {host: survey}
+        return replace(self, by_host=layered(self.by_host, own), index=self._index | SurveyIndex.of(own))
+
+    def others(self, host: str) -> Iterator[Survey]:
+        """This reads every survey, so it is for what is rare."""
+        return (survey for other, survey in self.by_host.items() if other != host)
+
+    def holds_elsewhere(self, host: str) -> list[Hold]:
+        return [hold for other in self._index.alarming if other != host for hold in self.by_host[other].holds]
+
+    def rehearsal_of(self, host: str) -> Rehearsal | None:
+        return survey.rehearsal if (survey := self.by_host.get(host)) else None
+
+    def is_rehearsed_elsewhere(self, host: str, other: str | None) -> bool:
+        """Whether `other` is another switch of the run than `host`, and has been planned."""
+        return bool(other and other != host and self.rehearsal_of(other))
+
+    def objections(self, host: str) -> Iterator[tuple[str, Rehearsal]]:
+        """The other switches that may refuse a node, lack consent or not be approved, each with its rehearsal."""
+        others = (other for other in self._index.alarming if other != host)
+        return ((other, rehearsal) for other in others if (rehearsal := self.rehearsal_of(other)))
+
+    def with_tenants(self, hosts: Iterable[str]) -> Iterator[Survey]:
+        """The surveys of those of these switches on which a tenant has a VLAN, or is to get one."""
+        return (self.by_host[host] for host in hosts if host in self._index.with_tenants)
 
     @property
-    def all_rehearsals(self) -> dict[str, Rehearsal]:
-        return {host: survey.rehearsal for host, survey in self.by_host.items() if survey.rehearsal}
-
-    def rehearsals(self, host: str) -> Iterator[tuple[str, Rehearsal]]:
-        return ((other, survey.rehearsal) for other, survey in self.others(host).items() if survey.rehearsal)
-
-    @property
-    def pair_sides(self) -> dict[str, PairSide]:
-        return {host: survey.pair for host, survey in self.by_host.items() if survey.pair}
+    def pair_sides(self) -> Mapping[str, PairSide]:
+        return Derived(self.by_host, lambda survey: survey.pair)

@@ -22,12 +22,23 @@ class TaskResult:
     task_failed: bool = False  # Ansible failed the task, or could not reach its host
 
 
+@dataclass(frozen=True, kw_only=True)
+class Failed(TaskResult):
+    """A task that gave no result of its own."""
+
+    message: str
+
+    @classmethod
+    def because(cls, message: str) -> "Failed":
+        problem = error(Code.TASK_FAILED, None, message.rstrip("."), "")
+        return cls(problems=(problem,), has_errors=True, task_failed=True, message=message)
+
+
 def read_result(registered: Mapping[str, Any]) -> SwitchResult | TaskResult:
     if "outcome" in registered:
         return from_plain(SwitchResult, registered)
     if registered.get("failed") or registered.get("unreachable"):
-        failure = error(Code.TASK_FAILED, None, str(registered.get("msg")).rstrip("."), "")
-        return TaskResult(problems=(failure,), has_errors=True, task_failed=True)
+        return Failed.because(str(registered.get("msg")))
     # A playbook may add problems of its own to the summary.
     problems = [{"code": Code.OTHER, **problem} for problem in registered.get("problems", ())]
     return from_plain(TaskResult, {**registered, "problems": problems})

@@ -107,14 +107,14 @@ def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -
         shared_vlans=facts.shared_vlans,
         evidence=facts.evidence(),
         unclassed=facts.dialect.unclassed,
-        surveys=replace(surveys, by_host={**surveys.by_host, facts.host: survey_of(facts)}),
+        surveys=surveys.with_survey(facts.host, survey_of(facts)),
         uplink_vlans=_uplink_vlans(facts, intent),
         has_blank_uplink=any(
             not (each.switching or each.parent) and is_listed_uplink(facts, facts.config, each)
             for each in facts.config.interfaces.values()
         ),
         heard=facts.heard,
-        nodes_with_errors=frozenset(with_errors.union(*(each.refused for _, each in surveys.rehearsals(facts.host)))),
+        nodes_with_errors=frozenset(with_errors.union(*(each.refused for _, each in surveys.objections(facts.host)))),
         unseen_ports=frozenset(uuid for uuid, where in facts.whereabouts.items() if where is Whereabouts.UNSEEN),
         unsaved_markers=facts.unsaved_markers,
     )

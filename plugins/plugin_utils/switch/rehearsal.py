@@ -44,7 +44,7 @@ class Rehearser:
 
 def is_news(intent: SwitchIntent, host: str) -> bool:
     """Whether another switch shows a quarantine of one of this one's nodes."""
-    holds = [each for survey in intent.surveys.others(host).values() for each in survey.holds]
+    holds = intent.surveys.holds_elsewhere(host)
     return bool(holds) and any(own_holds(request, holds) for request in intent.requests)
 
 
@@ -52,7 +52,7 @@ def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
     facts, wanted = proposal.facts, proposal.wanted
     gains = tuple(dict.fromkeys(gain.holding(facts.host) for gain in wanted.judgement.gains if gain.tenant))
     # A gain that is refused because another tenant wants the same must go on stopping that one.
-    earlier = proposal.intent.surveys.all_rehearsals.get(facts.host)
+    earlier = proposal.intent.surveys.rehearsal_of(facts.host)
     rehearsal = Rehearsal(
         refused=wanted.stopped,
         unconsented=proposal.stopped - wanted.stopped,

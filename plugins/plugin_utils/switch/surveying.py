@@ -39,11 +39,11 @@ def survey_of(facts: SwitchFacts) -> Survey:
 
 def sharing_warnings(facts: SwitchFacts, surveys: Surveys) -> Iterator[Problem]:
     """Name the VLANs that two tenants have already. Neither loses its own, since nothing says whose it is."""
-    others = (surveys.by_host.get(host) for host in facts.evidence().neighbours_of(facts.host))
     own = survey_of(facts).holdings
+    others = surveys.with_tenants(facts.evidence().neighbours_of(facts.host) if own else ())
     first_here: dict[int, Holding] = {}
     shared: dict[tuple[Holding, Holding], set[int]] = defaultdict(set)
-    for holding in (*own, *(each for survey in others if own and survey for each in survey.holdings)):
+    for holding in (*own, *(each for survey in others for each in survey.holdings)):
         for vlan in parse_vlans(holding.vlans) - facts.shared_vlans:
             first = first_here.setdefault(vlan, holding) if holding.host == facts.host else first_here.get(vlan)
             if first and first.tenant != holding.tenant:

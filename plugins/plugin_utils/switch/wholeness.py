@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from ..base.codes import Code
 from ..base.problems import Problem, error
@@ -60,8 +61,9 @@ def _obstacles(
 ) -> Iterator[tuple[frozenset[str], str, str]]:
     """Nodes that another switch of the run will not change, with the reason and what to do."""
     surveys = intent.surveys
-    all_refused = frozenset().union(*(each.refused for each in surveys.all_rehearsals.values()))
-    for other, rehearsal in surveys.rehearsals(facts.host):
+    told, objections = surveys.rehearsal_of(facts.host), dict(surveys.objections(facts.host))
+    all_refused = frozenset().union(*(each.refused for each in (told, *objections.values()) if each))
+    for other, rehearsal in objections.items():
         hint = f"See the problems of {other}."
         yield rehearsal.refused, f"{other} will not change it", hint
         if heed_consent:
@@ -70,11 +72,11 @@ def _obstacles(
         if heed_consent and not rehearsal.is_approved and rehearsal.changing.isdisjoint(all_refused):
             yield rehearsal.changing, f"the plan of {other} is not approved", hint
     # The others go by what this switch told them, though without the nodes that they refuse it might now do more.
-    if told := surveys.all_rehearsals.get(facts.host):
+    if told:
         names = changing & (told.refused | told.unconsented if heed_consent else told.refused)
         known = filter(None, map(facts.evidence().nodes_by_name.get, names))
-        others = dict(surveys.rehearsals(facts.host))
-        on_others = frozenset(node.name for node in known if not node.switches.isdisjoint(others))
+        is_other = partial(surveys.is_rehearsed_elsewhere, facts.host)
+        on_others = frozenset(node.name for node in known if any(map(is_other, node.switches)))
         hint = "Mend the other nodes' errors, or name this one in rackwire_allow_loss."
         yield on_others, "its other switches were told that it could not change here", hint
     for other in sorted(surveys.unread - {facts.host}) if changing else ():

@@ -25,7 +25,7 @@ def with_settings(half: PairHalf, facts: SwitchFacts, intent: SwitchIntent) -> P
 
 def health_findings(facts: SwitchFacts, intent: SwitchIntent, faults: tuple[PairFault, ...]) -> Iterator[Problem]:
     """What the switch finds wrong with its pair, or with a port-channel of one of the run's nodes."""
-    holds = {hold.port for survey in intent.surveys.others(facts.host).values() for hold in survey.holds}
+    holds = {hold.port for hold in intent.surveys.holds_elsewhere(facts.host)}
     nodes = {
         channel.name: request.node
         for request in intent.requests

@@ -8,7 +8,11 @@
 
 - name: Carry out the operations, unless they depend on other switches
   rackwire.fabric.switch_ports:
-    operations: "{{ __rackwire_operations | default(rackwire_operations) | default([]) }}"
+    # To hand each switch a long list would take longer than to change it.
+    operations: &own_operations >-
+      {{ __rackwire_cables.handed_out[inventory_hostname]
+         if inventory_hostname in __rackwire_cables.handed_out | default({})
+         else __rackwire_operations | default(rackwire_operations) | default([]) }}
     ironic: "{{ __rackwire_cables }}"
     ask_first: true
     defer_failure: true
@@ -25,7 +29,7 @@
 
 - name: Carry out the operations that waited
   rackwire.fabric.switch_ports:
-    operations: "{{ __rackwire_operations | default(rackwire_operations) | default([]) }}"
+    operations: *own_operations
     ironic: "{{ __rackwire_cables }}"
     pair_info: __rackwire_outside
     defer_failure: true

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.turns import turn
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.turns import turn
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import Busy
 from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, PROVISIONING, SWITCH_ID, Records, access, lacp
 from tests.harness.rack import Rack, errors, only, warnings

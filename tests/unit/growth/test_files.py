@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.render import rendering_of
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import files as journal_files
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.networks import routes
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.documents import plans
@@ -34,7 +35,7 @@ def test_render_writes_each_nodes_file_before_it_makes_the_next(tmp_path):
         return "text"
 
     with patch.object(rendering, "yaml_text", yaml_text):
-        files = routed.fabric().rendering(records_from(routed.ironic)).files
+        files = rendering_of(routed.fabric(), records_from(routed.ironic)).files
         changes = synchronise(tmp_path, files, (), write=True)
     assert on_disk == list(range(6))
     assert len(changes) == len(files) and {(each.before, each.after) for each in changes} == {("", "")}

@@ -5,9 +5,11 @@ from unittest.mock import patch
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent import from_operations
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.shares import share_out
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.shares import read_share, share_out
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.operations import prepare
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.identity import Identity
 from tests.harness.fleet import access
+from tests.harness.inventory import MemoryInventory
 from tests.harness.rack import Rack
 from tests.harness.site import Site
 from tests.lab.models import DEFAULT_MODEL
@@ -53,3 +55,13 @@ def test_a_switch_with_a_list_of_its_own_reads_all_of_it():
     shares = share_out(listed, operations, [Identity(host, frozenset()) for host in ("tor-1", "tor-2")])
     assert shares.numbers_for("tor-1", listed) == {1} and shares.numbers_for("tor-2", listed) == set()
     assert shares.numbers_for("tor-2", [update("tor-2")]) is shares.numbers_for("tor-3", listed) is None
+
+
+def test_a_switch_is_handed_only_its_own_operations_unless_its_list_may_differ():
+    listed = [update("tor-1"), update("tor-2", 101), update("tor-3")]
+    common = Rack(DEFAULT_MODEL).variables | {"rackwire_switch_id": None, "rackwire_operations": listed}
+    hosts = {"tor-1": common, "tor-2": common, "tor-3": common | {"rackwire_operations": "{{ of_this_rack }}"}}
+    handed_out = prepare(MemoryInventory({"switches": hosts}, {}), listed).handed_out
+    settings = Rack(DEFAULT_MODEL).settings()
+    keys = {host: [each.request.key for each in read_share(share, settings)] for host, share in handed_out.items()}
+    assert keys == {"tor-1": ["operation 1"], "tor-2": ["operation 2"]}

@@ -1,11 +1,13 @@
 """The planner's passes do not grow with the ports, nor a port's lines with its VLANs."""
 
+from collections import Counter
 from unittest.mock import patch
 
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codec import from_plain
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.evidence import NodeEvidence
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.surveys import Survey
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.networks import design
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.resolve import resolve
 from tests.harness.fleet import OTHER_SWITCH_ID, access, lacp, trunk
@@ -94,3 +96,17 @@ def test_a_switch_unpacks_the_evidence_of_its_own_nodes_only():
     with patch(f"{CODEC}.from_plain", side_effect=from_plain) as build:
         assert rack.apply().outcome == "applied"
     assert [call.args[1]["name"] for call in build.call_args_list if call.args[0] is NodeEvidence] == ["web-01"]
+
+
+def test_no_switch_of_a_run_unpacks_another_racks_nodes_or_survey(tmp_path):
+    def unpacked(leaves):
+        site = Site(DEFAULT_MODEL, tmp_path / str(leaves))
+        for number in range(leaves):
+            site.server(f"web-{number}", site.add_switch(), 1, access(100))
+        with patch(f"{CODEC}.from_plain", side_effect=from_plain) as build:
+            site.settle()
+            site.settle()
+        return Counter(call.args[0] for call in build.call_args_list if call.args[0] in (NodeEvidence, Survey))
+
+    few, many = unpacked(2), unpacked(4)
+    assert len(few) == 2 and many == few + few

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.render import rendering_of
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.files import synchronise
 from tests.harness.fleet import access
 from tests.harness.routed import Routed, network, profile
@@ -24,7 +25,7 @@ class Rendered(Routed):
 
     def write(self, hosts=None, **variables):
         """Render into the folder, and give all that is there afterwards."""
-        rendering = self.fabric(hosts, **variables).rendering(records_from(self.ironic), (), self.directory)
+        rendering = rendering_of(self.fabric(hosts, **variables), records_from(self.ironic), (), self.directory)
         synchronise(self.directory, rendering.files, rendering.outdated, write=True)
         self.said = " ".join(map(str, rendering.problems))
         paths = (path for path in self.directory.rglob("*.*") if path.name != "problems.json")

@@ -79,8 +79,8 @@ def contested(gains: Sequence[Gain], grounds: Grounds) -> dict[str, Objection]:
     if grounds.surveys.is_tentative and neighbours:
         return {}
     rivals = {each.holding(grounds.host): None for each in gains if each.tenant}
-    for host, rehearsal in grounds.surveys.rehearsals(grounds.host):
-        rivals.update(dict.fromkeys(rehearsal.gains if host in neighbours else ()))
+    for survey in grounds.surveys.with_tenants(neighbours if gains else ()):
+        rivals.update(dict.fromkeys(survey.rehearsal.gains if survey.rehearsal else ()))
     objections = ((gain, _rival(gain, unproven(gain, grounds), rivals, "is to get")) for gain in gains if rivals)
     return {gain.interface: objection for gain, objection in objections if objection}
 
@@ -92,9 +92,8 @@ def unproven(gain: Gain, grounds: Grounds) -> Vlans:
 
 
 def _holdings(grounds: Grounds) -> Iterator[Holding]:
-    for host in (grounds.host, *grounds.evidence.neighbours_of(grounds.host)):
-        if survey := grounds.surveys.by_host.get(host):
-            yield from survey.holdings
+    for survey in grounds.surveys.with_tenants((grounds.host, *grounds.evidence.neighbours_of(grounds.host))):
+        yield from survey.holdings
 
 
 def _lifted_onto_outdated_vlans(gain: Gain, grounds: Grounds) -> Objection | None:

@@ -75,7 +75,7 @@ def follow_holds(facts: SwitchFacts, draft: Draft, intent: NodesIntent, granted:
     A full run also follows the nodes that it otherwise leaves alone: a deployed node is recabled in maintenance.
     """
     held = _held(facts)
-    elsewhere = [each for survey in intent.surveys.others(facts.host).values() for each in survey.holds]
+    elsewhere = intent.surveys.holds_elsewhere(facts.host)
     holds = [*(Hold(marker.uuid or "", _node_of(marker), marker.holds_node) for marker in held.values()), *elsewhere]
     now_at = {}
     for request in intent.requests:
@@ -103,10 +103,10 @@ def follow_holds(facts: SwitchFacts, draft: Draft, intent: NodesIntent, granted:
 
 def is_kept_elsewhere(facts: SwitchFacts, intent: SwitchIntent, uuid: str) -> bool:
     """Whether the quarantine of this Ironic port would outlive its marker here."""
-    surveys, port = intent.surveys.others(facts.host), facts.evidence().ports.get(uuid)
+    surveys, port = intent.surveys, facts.evidence().ports.get(uuid)
     node = facts.evidence().nodes.get(port.node) if port else None
-    is_being_held = port and node and node.is_quarantined and port.host in dict(intent.surveys.rehearsals(facts.host))
-    return bool(is_being_held) or any(each.port == uuid for survey in surveys.values() for each in survey.holds)
+    is_being_held = port and node and node.is_quarantined and surveys.is_rehearsed_elsewhere(facts.host, port.host)
+    return bool(is_being_held) or any(each.port == uuid for each in surveys.holds_elsewhere(facts.host))
 
 
 def escaped_holds(facts: SwitchFacts, intent: SwitchIntent) -> dict[str, Marker]:
@@ -121,7 +121,7 @@ def escape_problem(facts: SwitchFacts, intent: SwitchIntent, name: str, marker: 
         f"it is quarantined on {host} {name}, but Ironic now cables that NIC to {port.host or port.outside_switch}"
     )
     hint = "Run on both switches together, so that the quarantine follows."
-    if port.host in dict(intent.surveys.rehearsals(host)):
+    if intent.surveys.is_rehearsed_elsewhere(host, port.host):
         hint = "This run shuts the new port. Run again to free this one."
     kind = warning if intent.surveys.is_tentative else error
     return kind(Code.QUARANTINE_INCOMPLETE, marker.label, message, hint, switch=host, port=name)
@@ -159,7 +159,7 @@ def _doubted_record(request: Request) -> Problem:
 def _has_open_port(facts: SwitchFacts, intent: SwitchIntent, request: Request) -> bool:
     markers = filter(None, map(facts.marker, facts.config.interfaces.values()))
     open_ports = [marker.uuid or "" for marker in markers if not marker.held and marker.kind in MANAGED_KINDS]
-    open_ports += (survey.open_ports for survey in intent.surveys.others(facts.host).values())
+    open_ports += (survey.open_ports for survey in intent.surveys.others(facts.host))
     return any(uuid in listed for uuid in request.ironic_ports or () for listed in open_ports)
 
 

@@ -158,7 +158,9 @@ def _require_setup(facts: SwitchFacts, bond: SharedBond | None, vlans: Vlans) ->
     own = PairSide(
         setup.domain, setup.missing, (), (), facts.family.name, _fixed_vlans(facts), read.identity if read else None
     )
-    sides = {facts.host: own} | {host: side for host, side in facts.peers.items() if bond and host == bond.peer}
+    sides = {facts.host: own}
+    if bond and bond.peer and bond.peer in facts.peers:
+        sides[bond.peer] = facts.peers[bond.peer]
     for host, side in sides.items():
         if side.missing:
             message = f"{host} is not set up as one of a pair: it lacks {', '.join(side.missing)}"

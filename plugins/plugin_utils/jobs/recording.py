@@ -11,13 +11,13 @@ from ..base.codes import Code
 from ..base.problems import BadValue, Problem, warning
 from ..base.values import as_text
 from ..base.variables import Variables
+from ..intent.settings import Settings
 from ..journal.entries import Author, Entry, entry_for
 from ..journal.files import Journal
 from ..journal.gaps import note_gap
 from ..journal.underway import Underway, holding
 from ..switch.result import SwitchResult
-from .action import Action
-from .internals import task_id
+from .inventory import Inventory
 
 LONGEST_TICKET = 200
 
@@ -28,19 +28,20 @@ class Recorder(ExitStack):
     It reads its variables before the change, so that a bad one cannot make a change that was made look failed.
     """
 
-    def __init__(self, action: Action, fabric: str, undoes: str | None, ironic_call: str | None) -> None:
+    def __init__(
+        self, inventory: Inventory, settings: Settings, undoes: str | None = None, ironic_call: str | None = None
+    ) -> None:
         super().__init__()
         names = ("rackwire_journal_dir", "rackwire_lock_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
-        values = action.variables(names=names)
+        values = inventory.variables(settings.host, names)
         variables = Variables(values)
         self.journal = Journal.of(variables)
         self._ticket = variables.get("ticket", _parse_ticket, None)
         variables.check()
         job, user = values.get("awx_job_id"), values.get("awx_user_name")
         self._by = Author(str(user or ("a schedule" if job else _local_user())), str(job) if job else None, ironic_call)
-        # Every host's worker is a child of the one playbook process, and runs the same task.
-        self.change_id = hashlib.sha256(f"{task_id(action)} {os.getppid()}".encode()).hexdigest()[:12]
-        self._fabric, self._undoes = fabric, undoes
+        self.change_id = hashlib.sha256(inventory.run_id.encode()).hexdigest()[:12]
+        self._fabric, self._undoes = settings.fabric, undoes
         self._begun: Entry | None = None
         self._underway: Underway | None = None
         self._gap: Path | None = None

@@ -1,0 +1,131 @@
+"""The steps' results as tasks register them, and back. All that is private is text, which Ansible does not walk."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from ..base.codec import decode, encode, from_plain, to_plain
+from ..base.packed import Derived, Packed, pack
+from ..intent.quarantine import NodeCables
+from ..ironic.source import Source
+from ..jobs.briefing import Briefing
+from ..jobs.operations import Preparation
+from ..jobs.steps import Result, Waiting
+from ..jobs.surveys import Gathered, Rehearsed, Shown
+from ..model.claims import SwitchIntent
+from ..model.packed_evidence import PackedEvidence
+from ..model.surveys import Survey, SurveyIndex
+from ..report.results import TaskResult, read_result
+from ..search.wanted import Search
+from ..switch.result import SwitchResult
+
+Registered = Mapping[str, Any]
+_Found = TypeVar("_Found")
+
+
+def pack_evidence(briefing: Briefing) -> dict[str, Any]:
+    return {"sightings": to_plain(briefing.evidence), "switch_ids": briefing.switch_ids}
+
+
+def pack_briefing(briefing: Briefing) -> dict[str, Any]:
+    search = briefing.search
+    return {
+        "intents": pack(briefing.intents),
+        "paired": list(briefing.surveyed),
+        "source": encode(briefing.source),
+        "problems": to_plain(briefing.problems),
+        **pack_evidence(briefing),
+        **({"search": encode(search), "own_switches": list(search.own)} if search else {}),
+    }
+
+
+def unpack_briefing(result: Registered) -> Briefing:
+    """Without what only the role and the summary need."""
+    if "sightings" not in result:
+        return Briefing()
+    intents = result.get("intents", {})
+    return Briefing(
+        # Those of ironic_import_draft are a mapping, as its documentation says.
+        intents=Packed(SwitchIntent, intents) if isinstance(intents, str) else Derived(intents, _decode_intent),
+        evidence=from_plain(PackedEvidence, result["sightings"]),
+        switch_ids=result["switch_ids"],
+        source=decode(Source, result.get("source", "{}")),
+    )
+
+
+_decode_intent = partial(decode, SwitchIntent)
+
+
+def unpack_search(result: Registered) -> Search:
+    return decode(Search, result["search"])
+
+
+def pack_preparation(prepared: Preparation) -> dict[str, Any]:
+    return {
+        "cables": encode(prepared.cables),
+        "shares": prepared.shares,
+        "handed_out": dict(prepared.handed_out),
+        **({"quarantines": dict(prepared.quarantines)} if prepared.quarantines else {}),
+        **({"unread": prepared.unread, **pack_evidence(prepared.briefing)} if prepared.briefing else {}),
+    }
+
+
+def unpack_preparation(result: Registered) -> Preparation:
+    return Preparation(
+        cables=decode(dict[str, NodeCables], result.get("cables", "{}")),
+        quarantines=result.get("quarantines", {}),
+        shares=result.get("shares", "{}"),
+        handed_out=result.get("handed_out", {}),
+        briefing=unpack_briefing(result) if "sightings" in result else None,
+        unread=result.get("unread"),
+    )
+
+
+def pack_rehearsed(rehearsed: Rehearsed) -> dict[str, Any]:
+    found = {"side": rehearsed.survey, "final": rehearsed.final}
+    return {"wants": list(rehearsed.wants), **{key: encode(value) for key, value in found.items() if value}}
+
+
+def unpack_rehearsed(result: Registered) -> Rehearsed | Result:
+    """Without its final result, which only its own switch needs. It may also be of a task that asks first."""
+    wants = tuple(result.get("wants", ()))
+    if "side" in result:
+        return Rehearsed(decode(Survey, result["side"]), wants)
+    return Waiting(wants=wants) if wants else read_result(result)
+
+
+def pack_gathered(gathered: Gathered) -> dict[str, Any]:
+    shown = gathered.shown
+    return {
+        "sides": list(shown.packed),
+        "survey_index": encode(shown.index),
+        "unread": sorted(shown.unread),
+        "wanted": list(gathered.wanted),
+        "outside": list(gathered.outside),
+    }
+
+
+def unpack_shown(result: Registered, host: str) -> Shown:
+    """From switch_surveys, from a loop of switch_pair_info over other switches, or from that module on `host`."""
+    if "sides" in result:
+        index = decode(SurveyIndex, result["survey_index"])
+        return Shown(tuple(result["sides"]), index, frozenset(map(str, result["unread"])))
+    if "final" in result:
+        return Shown(finished={host: decode(SwitchResult, result["final"])})
+    read = (each for each in result.get("results", ()) if "side" in each)
+    return Shown.of({str(each["switch"]): decode(Survey, each["side"]) for each in read})
+
+
+def pack_found(found: object) -> dict[str, Any]:
+    return {"problems": to_plain(found.problems)} if isinstance(found, TaskResult) else {"found": encode(found)}
+
+
+def unpack_found(kind: type[_Found], results: Mapping[str, Registered]) -> dict[str, _Found | TaskResult]:
+    return {
+        host: decode(kind, result["found"]) if "found" in result else _without_outcome(read_result(result))
+        for host, result in results.items()
+    }
+
+
+def _without_outcome(result: Result) -> TaskResult:
+    return result if isinstance(result, TaskResult) else TaskResult(problems=result.problems)

@@ -1,0 +1,122 @@
+"""`answer_calls`: what Ironic's switch driver runs, for the calls of the ironic-networking service."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from ..base.codec import encode
+from ..base.codes import Code
+from ..base.problems import Invalid, Problem, Refusal
+from ..base.values import as_list
+from ..calls.batch import Batch
+from ..calls.call import Answer
+from ..calls.lookup import impatient
+from ..calls.outside import Listing
+from ..intent.directory import Directory
+from ..intent.settings import Settings
+from ..ironic.source import read_source
+from ..model.claims import SwitchIntent
+from ..model.evidence import Evidence
+from ..model.packed_evidence import PackedEvidence
+from ..switch.converge import LiveIronic, MustReadOthers
+from ..switch.result import SwitchResult
+from .briefing import Briefing
+from .fabric import gather, identity_of, inventory_switches
+from .inventory import Inventory, value_or_none
+from .steps import Waiting
+from .surveys import Shown, read_others
+from .switch import Switch
+
+# A refused login is quick to try again. One that took this long had no answer at all.
+_SILENT_SECONDS = 9
+# The conductor waits 120 s. For the switches that are not read, the gate goes by what Ironic asks of them.
+_MOST_OTHERS = 4
+
+
+@dataclass(frozen=True)
+class Answered:
+    answers: tuple[Answer, ...]
+    changed: bool
+    is_silent: bool  # a login to the switch timed out
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallsWaiting(Waiting):
+    changed: bool  # by earlier calls of the batch
+    briefing: Briefing  # for reading the other switches
+
+
+def answer_calls(inventory: Inventory) -> Listing | Answered | CallsWaiting:
+    """The driver runs it without calls to learn of the switches, and with them on one switch at a time."""
+    if (calls := value_or_none(inventory, "calls")) is None:
+        return list_switches(inventory)
+    (host,) = inventory.hosts
+    first = answer_on_switch(inventory, host, calls, Shown(), asks_first=True)
+    if not isinstance(first, CallsWaiting):
+        return first
+    shown = read_others(inventory, first.briefing, first.wants)
+    return answer_on_switch(inventory, host, calls, shown, asks_first=False)
+
+
+def list_switches(inventory: Inventory) -> Listing:
+    identities, problems = [], list[Problem]()
+    for host in inventory_switches(inventory):
+        try:
+            identities.append(identity_of(inventory, host))
+        except Invalid as invalid:
+            problems += [replace(each.prefixed(host), switch=host) for each in invalid.problems]
+    if problems:
+        raise Invalid(problems)
+    switches = {host: sorted(each.switch_ids) for host, each in Directory(identities).switches.items()}
+    by_port = [each.host for each in identities if each.traits.has_chassis_id_per_port]
+    return Listing(switches, _encoded_source(inventory), by_port)
+
+
+def answer_on_switch(
+    inventory: Inventory, host: str, calls: object, shown: Shown, *, asks_first: bool
+) -> Answered | CallsWaiting:
+    """Carry out the calls that concern one switch. If it `asks_first`, it may wait for others to be read."""
+    fabric, listed = gather(inventory), as_list(calls)
+    methods = ", ".join(sorted({str(call.get("method")) for call in listed if isinstance(call, dict)}))
+    changes = _Changes(inventory, fabric.directory, shown, methods, asks_first)
+    settings = next(each for each in fabric.switches if each.host == host)
+    batch = Batch(settings, fabric.directory, impatient(fabric.source, fabric.variables), changes.make)
+    try:
+        answers = batch.answer(listed)
+    except MustReadOthers as others:
+        briefing = Briefing(evidence=PackedEvidence.of(changes.evidence))
+        return CallsWaiting(wants=tuple(others.hosts[:_MOST_OTHERS]), changed=changes.changed, briefing=briefing)
+    if inventory.is_check:
+        answers = [replace(answer, receipt=None) for answer in answers]
+    return Answered(tuple(answers), changes.changed, changes.is_silent)
+
+
+@dataclass
+class _Changes:
+    """Makes the changes of a batch, and remembers how they went."""
+
+    inventory: Inventory
+    directory: Directory
+    shown: Shown
+    methods: str
+    asks_first: bool
+    changed: bool = False
+    is_silent: bool = False
+    evidence: Evidence = field(default_factory=Evidence)  # of the latest
+
+    def make(self, intent: SwitchIntent, settings: Settings, ironic_now: LiveIronic | None) -> SwitchResult:
+        switch, started = Switch(self.inventory, settings, ironic_now, lambda: self.directory), time.monotonic()
+        self.evidence = switch.evidence()
+        result = switch.change(self.shown.added_to(intent), asks_first=self.asks_first, ironic_call=self.methods)
+        self.changed |= result.changed
+        no_session = any(problem.code is Code.LOGIN_FAILED for problem in result.problems)
+        self.is_silent |= no_session and time.monotonic() - started > _SILENT_SECONDS
+        return result
+
+
+def _encoded_source(inventory: Inventory) -> str | None:
+    try:
+        variables = inventory.variables()
+        return encode(impatient(read_source(variables), variables))
+    except (Refusal, Invalid):
+        # The first call says what is wrong.
+        return None

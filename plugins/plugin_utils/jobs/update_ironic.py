@@ -1,0 +1,80 @@
+"""`update_ironic`: store the nodes' addresses in Ironic and, if asked to, the links that it lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..base.codes import Code
+from ..base.problems import Refusal
+from ..base.values import as_bool
+from ..base.variables import Variables
+from ..ironic.update import update
+from ..ironic.view import view_warnings
+from ..search.wanted import Purpose
+from ..switch.result import SwitchResult
+from ..switch.transaction import Outcome
+from ..verify.filling import fillings
+from ..verify.link_update import update_links
+from ..verify.pair_ids import id_writes
+from .apply import read_ironic
+from .choosing import choose_switches
+from .fabric import gather
+from .inventory import Inventory, variable
+from .steps import Changes, Results, on_each, switch_results
+from .summary import Report, conclude
+from .surveys import Shown
+from .verify import cable_map, examine_switch
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stored(Changes):
+    nodes: tuple[str, ...]  # those that were written to
+
+
+def update_ironic(inventory: Inventory) -> Report:
+    return conclude(inventory, *update_records(inventory))
+
+
+def update_records(inventory: Inventory) -> tuple[Results, ...]:
+    """Missing links are filled first, since a node's segment follows from them."""
+    of_links = fill_links(inventory) if variable(inventory, "fill_links").get("fill_links", as_bool) else ()
+    return store_addresses(inventory), *of_links
+
+
+def fill_links(inventory: Inventory) -> tuple[Results, ...]:
+    briefing = read_ironic(inventory)
+    chosen = choose_switches(inventory, briefing, Purpose.CABLES)
+    seen = on_each(chosen.among(inventory.hosts), examine_switch, inventory, briefing, Shown())
+    return store_links(inventory, switch_results(seen.values())), chosen
+
+
+def store_links(inventory: Inventory, switches: Sequence[SwitchResult]) -> Changes:
+    """Write the links that the switches see, and the IDs of bonds across a pair."""
+    fabric, check = gather(inventory), inventory.is_check
+    fleet, cables = cable_map(fabric, switches)
+    if fabric.source.files and not check:
+        message = "rackwire_fill_links cannot write to export files"
+        raise Refusal(Code.READ_ONLY_SOURCE, message, "Use the API, or --check.")
+    sides = {each.host: each.cabling.pair for each in switches if each.cabling and each.cabling.pair}
+    links, ids = fillings(fleet, cables, fabric.directory, fabric.scope), id_writes(fleet, sides, fabric.scope)
+    done = update_links(fleet, links, ids, fabric.scope, None if check else fabric.source.api)
+    unread = [why for each in switches if each.outcome is Outcome.FAILED for why in each.problems if not why.node]
+    return Changes(
+        diffs=tuple(write.diff for write in done.writes),
+        summary=tuple(done.summary(check=check)),
+        problems=(*unread, *done.problems),
+    )
+
+
+def store_addresses(inventory: Inventory) -> Stored:
+    """Allocate the addresses that nodes lack, and write them."""
+    fabric, check = gather(inventory), inventory.is_check
+    variables = Variables(fabric.variables)
+    placeholders = variables.get("placeholders", as_bool)
+    variables.check()
+    done = update(fabric.source, fabric.proposed_nodes, fabric.allocating_scope, placeholders=placeholders, check=check)
+    return Stored(
+        nodes=tuple(sorted({write.node for write in done.writes})),
+        diffs=tuple(write.diff for write in done.writes),
+        summary=(done.summary(check=check),),
+        problems=(*inventory.notices, *view_warnings(fabric.source), *done.problems),
+    )

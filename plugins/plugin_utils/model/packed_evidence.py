@@ -1,0 +1,45 @@
+"""The evidence as it passes between tasks. It is of the whole fleet, and a switch decodes only what it looks at."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import Any, get_type_hints
+
+from ..base.codec import encode, from_plain
+from ..base.packed import Packed, pack
+from .evidence import Evidence, NodeEvidence, NodeIndex, PortEvidence
+from .surveys import Holding
+
+_LARGE = ("nodes", "ports", "requested", "index")
+
+
+@dataclass(frozen=True)
+class PackedEvidence:
+    nodes: str
+    ports: str
+    requested: str
+    by_name: str
+    by_deployment: str
+    rest: str  # every other field
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> "PackedEvidence":
+        index = NodeIndex.of(evidence.nodes)
+        return cls(
+            pack(evidence.nodes),
+            pack(evidence.ports),
+            pack({str(place): holding for place, holding in enumerate(evidence.requested)}),
+            pack(index.by_name),
+            pack(index.by_deployment),
+            encode({each.name: getattr(evidence, each.name) for each in fields(evidence) if each.name not in _LARGE}),
+        )
+
+    def unpacked(self) -> Evidence:
+        kinds = get_type_hints(Evidence)
+        rest: dict[str, Any] = {name: from_plain(kinds[name], data) for name, data in json.loads(self.rest).items()}
+        return Evidence(
+            nodes=Packed(NodeEvidence, self.nodes),
+            ports=Packed(PortEvidence, self.ports),
+            requested=Packed(Holding, self.requested).values(),
+            index=NodeIndex(Packed(str, self.by_name), Packed(str, self.by_deployment)),
+            **rest,
+        )
