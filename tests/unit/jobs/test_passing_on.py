@@ -103,7 +103,7 @@ def test_what_each_step_passes_on_arrives_whole(tmp_path, checked):
     keys = {"switch_id": first.name, "port_name": DEFAULT_MODEL.port(5), **access(300)}
     assert site.operate("update_port", keys).status == 0
     assert site.run("quarantine", nodes="web-02").status == 0
-    site.server("old-01", second, 2)
-    second.switch.configure(DEFAULT_MODEL.vlans(400) + DEFAULT_MODEL.access_port(DEFAULT_MODEL.port(2), 400))
+    site.server("old-01", second, 2, lessee="globex")
+    second.switch.configure(DEFAULT_MODEL.access_port(DEFAULT_MODEL.port(2), 200))
     assert "imported the settings of 1 port" in site.run("import_switches").lines[0]
     assert checked.keys() == {name for _, name in CHECKS}
