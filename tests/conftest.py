@@ -1,8 +1,10 @@
 import gc
 import os
+import re
 from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,9 +18,14 @@ from tests.lab.switch import WITH_PROCESSES
 from tests.lab.warm import warm_starts
 
 pytest_plugins = PYTEST_PLUGINS
+_MODEL_NAME = re.compile(rf"\b({'|'.join(sorted(MODELS, key=len, reverse=True))})\b")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--one-model", action="store_true", help="run each case on only one of its models")
 
 
 def pytest_configure(config):
@@ -34,12 +41,14 @@ def pytest_collection_finish():
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Leave out each run of a test on a model that its `needs`, `family` or `per_mechanism` marker excludes.
 
     A test that starts Ansible or Ironic through a fixture is also marked as slow, before `-m` selects.
     """
     items[:] = _dealt_out([item for item in items if _suits_its_model(item)])
+    if config.getoption("one_model"):
+        items[:] = _on_one_model(items)
     for item in items:
         if {"project", "shared_ironic"} & set(item.fixturenames):
             item.add_marker("slow")
@@ -57,6 +66,18 @@ def _dealt_out(items):
     for cases in alike.values():
         for turn, runs in enumerate(cases.values()):
             left_out |= set(runs) - {runs[turn % len(runs)]}
+    return [item for item in items if item not in left_out]
+
+
+def _on_one_model(items):
+    """Keep one of the runs whose IDs differ only in a model's name. A hash picks it, so a new test moves no other."""
+    cases = defaultdict(list)
+    for item in items:
+        test, _, case = item.nodeid.partition("[")
+        cases[test + _MODEL_NAME.sub("", case, count=1)].append(item)
+    left_out = set()
+    for name, runs in cases.items():
+        left_out |= set(runs) - {runs[crc32(name.encode()) % len(runs)]}
     return [item for item in items if item not in left_out]
 
 
