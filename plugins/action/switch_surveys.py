@@ -1,6 +1,5 @@
 from typing import Any, ClassVar
 
-from ..plugin_utils.base.values import as_list
 from ..plugin_utils.controller.action import Action, Result
 from ..plugin_utils.controller.packing import pack_gathered, unpack_rehearsed
 from ..plugin_utils.jobs.surveys import gather_surveys
@@ -10,6 +9,5 @@ class ActionModule(Action):
     ARGUMENTS: ClassVar = {"registered": {"type": "str", "required": True}}
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        registered = (self.registered_by_host(str(name)) for name in as_list(arguments["registered"]))
-        rounds = ({host: unpack_rehearsed(each) for host, each in results.items()} for results in registered)
-        return pack_gathered(gather_surveys(*rounds))
+        results = self.registered_by_host(arguments["registered"])
+        return pack_gathered(gather_surveys({host: unpack_rehearsed(each) for host, each in results.items()}))

@@ -14,7 +14,6 @@ options:
   registered:
     description:
       - The name of the variable that holds each switch's result of M(rackwire.fabric.switch_pair_info).
-      - Several names have commas between them. A later result replaces an earlier one of the same switch.
       - It may also hold that of a task with C(ask_first), for which only RV(outside) is of use.
     type: str
     required: true

@@ -126,7 +126,7 @@ def misspelt(names: Iterable[str]) -> list[tuple[str, Problem]]:
 @cache
 def _meant_by(name: str) -> str | None:
     word = name.lower()
-    if name in NAMES or name.startswith("_"):
+    if name in NAMES or name.startswith(("_", "ansible_")):
         return None
     if word.startswith(PREFIX):
         close = difflib.get_close_matches(word.removeprefix(PREFIX), _ROWS, n=1, cutoff=0.8)

@@ -6,10 +6,13 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..base.codec import decode, to_plain
+from ..base.codec import decode, from_plain, to_plain
 from ..base.values import as_list
+from ..base.variables import misspelt
 from ..jobs.briefing import Briefing
 from ..jobs.surveys import Shown
+from ..model.claims import SwitchIntent
+from ..model.evidence import NodeEvidence
 from ..model.surveys import Survey
 from ..switch.result import SwitchResult
 from .action import Action, Result, failure_for
@@ -23,9 +26,17 @@ FROM_IRONIC: dict[str, dict[str, Any]] = {"ironic": {"type": "dict", "required":
 ASK_FIRST: dict[str, dict[str, Any]] = {"ask_first": {"type": "bool", "default": False}, **PAIR_INFO}
 
 
+def _preload(variables: Mapping[str, object]) -> None:
+    """Fill the caches that each switch's process would else fill for itself."""
+    preload_connection(variables)
+    misspelt(variables)
+    for kind in (SwitchIntent, SwitchResult, Survey, NodeEvidence):
+        from_plain(kind, None)
+
+
 class SwitchAction(Action):
     _requires_connection = without_helper()
-    BYPASS_HOST_LOOP = before_each_fork(preload_connection)
+    BYPASS_HOST_LOOP = before_each_fork(_preload)
 
     def shown(self, pair_info: str | None, briefing: Briefing | None = None) -> Shown:
         """Merge the results of these names, which have commas between them, the later over the earlier.

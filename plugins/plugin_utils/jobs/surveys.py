@@ -58,13 +58,11 @@ def survey_switches(inventory: Inventory, briefing: Briefing, hosts: Iterable[st
     first = on_each((host for host in hosts if host in surveyed), rehearse, inventory, briefing)
     rehearsed = {host: each for host, each in first.items() if isinstance(each, Rehearsed)}
     gathered = gather_surveys(first)
-    outside = read_others(inventory, briefing, gathered.outside)
-    if gathered.wanted:
-        dependent = [host for host, each in rehearsed.items() if each.wants and len(surveyed) > 1]
-        second = on_each(dependent, rehearse, inventory, briefing, gathered.shown | outside)
-        gathered = gather_surveys(first, second)
+    shown = gathered.shown | read_others(inventory, briefing, gathered.outside)
+    dependent = [host for host, each in rehearsed.items() if each.wants and len(surveyed) > 1]
+    second = on_each(dependent, rehearse, inventory, briefing, shown)
     finished = {host: each.final for host, each in rehearsed.items() if each.final}
-    return gathered.shown | outside | Shown(finished=finished)
+    return shown | gather_surveys(second).shown | Shown(finished=finished)
 
 
 def read_others(inventory: Inventory, briefing: Briefing, hosts: Iterable[str]) -> Shown:
@@ -89,15 +87,15 @@ def read_other(inventory: Inventory, host: str, briefing: Briefing) -> Survey | 
         return read_outside(driver, switch.settings, switch.evidence())
 
 
-def gather_surveys(*rounds: Mapping[str, Rehearsed | Result]) -> Gathered:
-    """Collect the switches' results once for all of them, a later round's over an earlier one's.
+def gather_surveys(results: Mapping[str, Rehearsed | Result]) -> Gathered:
+    """Collect the switches' results once for all of them.
 
-    A round may also be of a step that asks first. That has an outcome or its wants, and never a survey.
+    They may also be of a step that asks first. That has an outcome or its wants, and never a survey.
     """
     surveys: dict[str, Survey] = {}
     wanted: dict[str, None] = {}
     unread = set()
-    for host, result in (each for results in rounds for each in results.items()):
+    for host, result in results.items():
         if isinstance(result, Rehearsed) and result.survey:
             surveys[host] = result.survey
         elif not isinstance(result, Waiting | SwitchResult):

@@ -6,13 +6,14 @@
   register: __rackwire_before_filling
 
 - name: Leave out the switches that have nothing of the named nodes
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: rackwire.fabric.switches
     tasks_from: choose
     rolespec_validate: false
   vars:
     __rackwire_asked: "{{ __rackwire_before_filling }}"
     __rackwire_purpose: cables
+  when: __rackwire_before_filling.search is defined
 
 - name: Ask the switch what it sees
   rackwire.fabric.switch_info:

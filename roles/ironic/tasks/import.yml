@@ -6,13 +6,14 @@
   register: __rackwire_before_import
 
 - name: Leave out the switches that have nothing of the named nodes
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: rackwire.fabric.switches
     tasks_from: choose
     rolespec_validate: false
   vars:
     __rackwire_asked: "{{ __rackwire_before_import }}"
     __rackwire_purpose: cables
+  when: __rackwire_before_import.search is defined
 
 - name: Read what the switch has
   rackwire.fabric.switch_import_info:
@@ -30,17 +31,18 @@
   register: __rackwire_draft
 
 - name: Let the switches learn of each other, as apply_switches would
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: rackwire.fabric.switches
     tasks_from: survey
     rolespec_validate: false
   vars:
     __rackwire_surveyed: "{{ __rackwire_draft }}"
+  when: __rackwire_draft.paired | length > 0
 
 - name: Plan the next apply_switches, as if Ironic had the settings
   rackwire.fabric.switch_import_info:
     ironic: "{{ __rackwire_draft }}"
-    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_pair
+    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair
     trial: true
   when: inventory_hostname in __rackwire_draft.intents
   register: __rackwire_trial

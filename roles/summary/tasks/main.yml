@@ -27,11 +27,6 @@
         lines: "{{ __rackwire_report.summary }}"
       run_once: true
 
-    # This costs no process for each host, as it would to skip the next task.
-    - name: Fail nowhere, unless there were errors
-      ansible.builtin.meta: end_role
-      when: __rackwire_report.failed_hosts | length == 0
-
     - name: Fail where there were errors
       rackwire.fabric.summary:
         failure: The summary above lists {{ __rackwire_report.errors }} error(s).

@@ -1,10 +1,5 @@
 ---
 # __rackwire_asked is the result of ironic_info. The tasks that follow leave out __rackwire_choice.spared.
-# Import this file as a role. To end a role costs no process for each host, as it does to skip a task.
-- name: Keep every switch, unless the run is for named nodes
-  ansible.builtin.meta: end_role
-  when: __rackwire_asked.search is not defined
-
 - name: Look for the named nodes on their own switches
   rackwire.fabric.switch_node_info:
     ironic: "{{ __rackwire_asked }}"

@@ -21,26 +21,22 @@
         failure: No switch was changed, because of the error above.
 
 - name: Leave out the switches that have nothing of the named nodes
-  ansible.builtin.import_role:
-    name: rackwire.fabric.switches
-    tasks_from: choose
-    rolespec_validate: false
+  ansible.builtin.include_tasks: choose.yml
   vars:
     __rackwire_asked: "{{ __rackwire_ironic }}"
     __rackwire_purpose: apply
+  when: __rackwire_ironic.search is defined
 
 - name: Let the switches learn of each other
-  ansible.builtin.import_role:
-    name: rackwire.fabric.switches
-    tasks_from: survey
-    rolespec_validate: false
+  ansible.builtin.include_tasks: survey.yml
   vars:
     __rackwire_surveyed: "{{ __rackwire_ironic }}"
+  when: __rackwire_ironic.paired | length > 0
 
 - name: Make the switch match Ironic
   rackwire.fabric.switch_config:
     ironic: "{{ __rackwire_ironic }}"
-    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_pair
+    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair
     defer_failure: true
   when: __rackwire_ironic.search is not defined or inventory_hostname not in __rackwire_choice.spared
   register: __rackwire_switch

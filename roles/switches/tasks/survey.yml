@@ -1,10 +1,5 @@
 ---
 # __rackwire_surveyed has the intents. A task that follows names these tasks' results in its option pair_info.
-# Import this file as a role. To end a role costs no process for each host, as it does to skip a task.
-- name: Survey no switch, unless there are several
-  ansible.builtin.meta: end_role
-  when: __rackwire_surveyed.paired | length == 0
-
 - name: Read and plan each switch before any changes
   rackwire.fabric.switch_pair_info:
     ironic: "{{ __rackwire_surveyed }}"
@@ -20,10 +15,6 @@
   vars:
     __rackwire_asking: __rackwire_pair
 
-- name: Plan no switch again, unless it depends on others
-  ansible.builtin.meta: end_role
-  when: __rackwire_gathered.wanted | length == 0
-
 - name: Plan again with what the other switches have
   rackwire.fabric.switch_pair_info:
     ironic: "{{ __rackwire_surveyed }}"
@@ -35,8 +26,9 @@
 
 - name: Gather those plans
   rackwire.fabric.switch_surveys:
-    registered: __rackwire_pair, __rackwire_again
+    registered: __rackwire_again
   vars:
     ansible_connection: local
   run_once: true
-  register: __rackwire_gathered
+  when: __rackwire_gathered.wanted | length > 0
+  register: __rackwire_gathered_again

@@ -20,26 +20,28 @@
         failure: Nothing was verified, because of the error above.
 
 - name: Leave out the switches that have nothing of the named nodes
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: rackwire.fabric.switches
     tasks_from: choose
     rolespec_validate: false
   vars:
     __rackwire_asked: "{{ __rackwire_ironic }}"
     __rackwire_purpose: verify
+  when: __rackwire_ironic.search is defined
 
 - name: Let the switches learn of each other
-  ansible.builtin.import_role:
+  ansible.builtin.include_role:
     name: rackwire.fabric.switches
     tasks_from: survey
     rolespec_validate: false
   vars:
     __rackwire_surveyed: "{{ __rackwire_ironic }}"
+  when: __rackwire_ironic.paired | length > 0
 
 - name: Examine the switch
   rackwire.fabric.switch_info:
     ironic: "{{ __rackwire_ironic }}"
-    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_pair
+    pair_info: __rackwire_gathered, __rackwire_outside, __rackwire_gathered_again, __rackwire_pair
     defer_failure: true
   when: __rackwire_ironic.search is not defined or inventory_hostname not in __rackwire_choice.spared
   register: __rackwire_switch
