@@ -46,7 +46,7 @@ class MemoryInventory:
         return self._own[host].get(name)
 
     def is_from_inventory(self, host, name):
-        return name not in self._given and self.own_value(host, name) is not None
+        return name not in self.extra and self.own_value(host, name) is not None
 
     @contextmanager
     def switch_connection(self, host):

@@ -73,7 +73,7 @@ class TaskInventory:
         return plain(untemplated_variables_of(self._action, host).get(name))
 
     def is_from_inventory(self, host: str, name: str) -> bool:
-        is_extra = name in extra_variables(self._action._loader).keys() - self._left_open.keys()
+        is_extra = name in extra_variables(self._action._loader)
         own = self.own_value(host, name)
         return not is_extra and own is not None and own == self.as_written(host, name)
 

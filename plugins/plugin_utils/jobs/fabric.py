@@ -147,11 +147,7 @@ def gather(inventory: Inventory) -> Fabric:
                 faults[problem].append(host)
     if faults:
         raise Invalid(each.prefixed(_some(hosts)) for each, hosts in faults.items())
-    return Fabric(
-        inventory.variables(names=NAMES - DESIGN_VARIABLES - {"rackwire_operations"}) | shared,
-        Directory(identities),
-        switches,
-    )
+    return Fabric(inventory.variables(names=NAMES - DESIGN_VARIABLES) | shared, Directory(identities), switches)
 
 
 def _some(hosts: list[str]) -> str:
