@@ -3,6 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+import pytest
+
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
 from tests.bench.growth_lab import Lab
 from tests.bench.growth_measure import Case
 from tests.bench.growth_playbooks import rendering
@@ -69,7 +72,8 @@ def spaces_in_a_heading(directory: Path, scale: int):
     plays = Plays(Lab(directory, 1, rackwire_ironic_cloud="", rackwire_ironic_files=str(export)))
 
     def work() -> None:
-        assert "no row of headings" in plays.run("render").problems[0].message
+        with pytest.raises(Refusal, match="no row of headings"):
+            plays.run("render")
 
     return work
 

@@ -151,7 +151,7 @@ def test_update_ironic_fills_missing_links_on_request(site, ironic, switches):
         return ironic.call("GET", f"ports/{ports[name]['uuid']}")["local_link_connection"]
 
     preview = site.run("update_ironic", "--check", "--diff", rackwire_fill_links="true")
-    assert f'+  "port_id": "{IOS.port(1)}"' in preview.output and link("new-01") == {}
+    assert f'+    "port_id": "{IOS.port(1)}"' in preview.output and link("new-01") == {}
     assert "Put the node in maintenance" in only(errors(preview)) and IOS.port(2) not in preview.output
     switches[1].reachable = False
     run = site.run("update_ironic", rackwire_fill_links="true")

@@ -89,7 +89,7 @@ class CommandLine:
     def __init__(self, action: Any, timeout: int, options: Mapping[str, object]) -> None:
         context = action._play_context.copy()
         context.timeout = timeout
-        self.plugin: Any = connection_loader.get(context.connection, context, os.devnull)  # type: ignore[no-untyped-call]
+        self.plugin: Any = connection_loader.get(context.connection, context, os.devnull)
         self.plugin.set_options(direct={**action._connection.get_options(), **options})
 
     def log_in(self) -> Any:
