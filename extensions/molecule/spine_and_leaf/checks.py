@@ -78,7 +78,8 @@ def test_the_acl_keeps_an_outsider_from_the_isolated_network():
     playbook("apply_switches", rackwire_networks=networks((1, 2), isolated=False))
     for node, address in targets:
         assert wait_until(lambda node=node, address=address: hears(node, OUTSIDER, address), address)
-    playbook("apply_switches")
+    assert "would lose its routes to other networks" in words(playbook("apply_switches", fails=True))
+    playbook("apply_switches", rackwire_allow_loss="compute-1,compute-2")
     for leaf in (1, 2):
         assert reaches(OUTSIDER, addresses(leaf, "ctlplane")[0])
     assert not [address for node, address in targets if hears(node, OUTSIDER, address)]
