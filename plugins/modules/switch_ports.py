@@ -20,8 +20,8 @@ options:
   ironic:
     description:
       - The result of M(rackwire.fabric.ironic_info) with C(for_operations).
-      - Without it, each switch asks Ironic for the nodes that are named, checks every operation, and knows tenants only
-        by its own markers.
+      - Without it, each switch checks every operation, and asks Ironic for itself. Only
+        M(rackwire.fabric.ironic_quarantine) records a quarantine there.
     type: dict
     default: {}
     version_added: 0.2.0
@@ -67,6 +67,13 @@ digest:
   type: str
   returned: always
   sample: plan-6c1f0b7a9d3e5f24
+unmatched:
+  description:
+    - A problem for each operation that is not this switch's. It does not fail the task.
+    - The role C(summary) reports those that every switch has, such as one with a misspelt C(switch_id).
+  type: list
+  elements: dict
+  returned: always
 problems:
   description: Each has the fields that C(docs/problems.md) lists.
   type: list

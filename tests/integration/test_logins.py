@@ -154,6 +154,7 @@ def test_each_way_to_be_kept_out_or_cut_off(cases, project):
     brief = {"ansible_command_timeout": timeout}
     cases.add("password", {"ansible_password": SECRET})
     cases.add("enable", BECOME | {"ansible_become_password": SECRET}, privileged=False, enable_password="another")
+    cases.add("no-secret", BECOME | brief, privileged=False, enable_password="another")
     cases.add("no-prompt", brief, serve=say_nothing)
     cases.add("leaving", {"lines": ["first", "bye", "next"]}, serve=leave_at_a_command)
     cases.add("late", brief | {"lines": ["first", "slow", "next"]}, serve=answer_late)
@@ -166,7 +167,8 @@ def test_each_way_to_be_kept_out_or_cut_off(cases, project):
     assert cases.switches["leaving"].logins == cases.switches["late"].logins == 1
     for name, cause in (
         ("password", "authenticat"),
-        ("enable", "enable mode"),
+        ("enable", "enable mode; check ansible_become_password"),
+        ("no-secret", "set ansible_become_password"),
         ("no-prompt", "within"),
         ("silent", ""),
     ):

@@ -78,3 +78,21 @@ def test_ironics_record_keeps_a_quarantine_for_a_switch_that_has_never_seen_the_
     assert site.run("apply_switches", "--limit", "tor-2").code == 0 and not second.ports()[port(2)].enabled
     assert site.run("lift_quarantine", "-e", "rackwire_nodes=web-1").code == 0
     assert first.ports()[port(1)].enabled and second.ports()[port(2)].enabled and not ironic.node("web-1")["extra"]
+
+
+def test_operations_are_one_change_even_if_a_switch_waits_and_are_guarded_in_a_bare_task(site, ironic):
+    first = site.add_switch("tor-1", DEFAULT_MODEL, SWITCH_ID)
+    second = site.add_switch("tor-2", DEFAULT_MODEL, OTHER_SWITCH_ID)
+    rent(ironic, "web-1", OTHER_SWITCH_ID, port(1), 300, "acme")
+    assert site.run("apply_switches").code == 0
+    waits = {"operation": "update_port", "switch_id": "tor-1", "port_name": port(9), **access(120)}
+    shuts = {"operation": "disable_port", "switch_id": "tor-2", "port_name": port(1)}
+    run = site.run("change_ports", rackwire_operations=[waits, shuts])
+    ids = [line.rpartition(" ")[2] for line in run.summary if ": changed " in line]
+    assert len(ids) == 2 and ids[0] == ids[1] and not second.ports()[port(1)].enabled, run.output
+
+    task = {"rackwire.fabric.switch_ports": {"operations": [waits | {"port_name": port(8), **access(300)}]}}
+    site.switches["tor-3"] = site.switches["tor-2"] | {"ansible_connection": "network-cli", "rackwire_switch_id": ""}
+    run = site.run([{"hosts": "tor-1", "gather_facts": False, "tasks": [task]}])
+    assert "tenant acme has for web-1" in run.output and first.ports()[port(8)].vlans == {1}, run.output
+    assert errors(site.run("check_switches"), "tor-3: ", "network-cli")

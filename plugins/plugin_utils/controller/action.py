@@ -1,6 +1,7 @@
 """The base of our action plugins. Each unpacks its arguments, calls one step of `jobs`, and packs the result."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from ansible.module_utils.basic import missing_required_lib
@@ -9,7 +10,7 @@ from ansible.plugins.action import ActionBase
 from ..base.codec import to_plain
 from ..base.problems import Invalid, Problem, Refusal
 from ..jobs.steps import Changes
-from ..report.results import TaskResult, read_result
+from ..report.results import Failed, TaskResult, read_result
 from ..switch.result import SwitchResult
 from .internals import forget_arguments, hide_source_of_our_task, untemplated_variables_of
 from .task_inventory import TaskInventory
@@ -58,13 +59,14 @@ class Action(ActionBase):
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[str, SwitchResult | TaskResult]]:
         """Yield the results registered under these names, with their host. One from `run_once` comes only once."""
-        seen = set()
+        found: dict[int, tuple[object, list[str]]] = {}
         for host in self.inventory.hosts_at_start:
             variables = untemplated_variables_of(self, host)
-            for result in (variables[name] for name in names if name in variables):
-                if id(result) not in seen:
-                    seen.add(id(result))
-                    yield host, read_result(plain(result))
+            for registered in (variables[name] for name in names if name in variables):
+                found.setdefault(id(registered), (registered, []))[1].append(host)
+        for registered, hosts in found.values():
+            result = read_result(plain(registered))
+            yield hosts[0], replace(result, is_own=len(hosts) == 1) if isinstance(result, Failed) else result
 
     def registered_by_host(self, name: str, hosts: Iterable[str] | None = None) -> dict[str, Result]:
         """What these hosts, by default the play's, have registered under this name, unless they skipped the task."""

@@ -64,6 +64,7 @@ def pack_preparation(prepared: Preparation) -> dict[str, Any]:
     return {
         "cables": encode(prepared.cables),
         "shares": prepared.shares,
+        "run_id": prepared.run_id,
         "handed_out": dict(prepared.handed_out),
         **({"quarantines": dict(prepared.quarantines)} if prepared.quarantines else {}),
         **({"unread": prepared.unread, **pack_evidence(prepared.briefing)} if prepared.briefing else {}),
@@ -78,6 +79,7 @@ def unpack_preparation(result: Registered) -> Preparation:
         handed_out=result.get("handed_out", {}),
         briefing=unpack_briefing(result) if "sightings" in result else None,
         unread=result.get("unread"),
+        run_id=result.get("run_id"),
     )
 
 

@@ -1,7 +1,7 @@
 """The inventory's switches and Ironic's fleet, gathered once for a whole play."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -146,12 +146,12 @@ def gather(inventory: Inventory) -> Fabric:
             for problem in invalid.problems:
                 faults[problem].append(host)
     if faults:
-        raise Invalid(each.prefixed(_some(hosts)) for each, hosts in faults.items())
+        raise Invalid(each.prefixed(some_of(hosts, "switches")) for each, hosts in faults.items())
     return Fabric(inventory.variables(names=NAMES - DESIGN_VARIABLES) | shared, Directory(identities), switches)
 
 
-def _some(hosts: list[str]) -> str:
-    return ", ".join(hosts) if len(hosts) <= 3 else f"{hosts[0]} and {len(hosts) - 1} more switches"
+def some_of(hosts: Sequence[str], noun: str) -> str:
+    return ", ".join(hosts) if len(hosts) <= 3 else f"{hosts[0]} and {len(hosts) - 1} more {noun}"
 
 
 def node_keys(inventory: Inventory) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """`change_ports`, `quarantine` and `lift_quarantine`: single operations, which must work without Ironic too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +20,8 @@ from ..intent.shares import Shares, read_share, share_out
 from ..ironic.cables import ask_for_cables, ask_for_fleet
 from ..ironic.quarantine import QuarantineRecorder
 from ..journal.served import last_states
-from ..model.claims import SwitchIntent
+from ..model.claims import OperationRequest, SwitchIntent
+from ..model.identity import Identity
 from ..model.marker import read_marker
 from ..model.packed_evidence import PackedEvidence
 from ..search.bystanders import has_marker_of, is_bystander
@@ -30,8 +31,8 @@ from ..switch.errors import SwitchError
 from ..switch.result import SwitchResult
 from ..switch.transaction import Outcome
 from .briefing import Briefing, packed_ids
-from .fabric import gather, identity_of, inventory_directory, own_settings, settings_of
-from .inventory import Inventory
+from .fabric import identity_of, inventory_directory, inventory_switches, own_settings, settings_of
+from .inventory import Inventory, value_or_none
 from .recording import Recorder
 from .steps import Changes, Result, Waiting, attempt, on_each, switch_results
 from .summary import Report, conclude
@@ -51,6 +52,7 @@ class Preparation:
     handed_out: Mapping[str, str] = field(default_factory=dict)  # what a switch may be given in place of that list
     briefing: Briefing | None = None  # if an operation may give or take a VLAN
     unread: str | None = None  # why Ironic was not read for that
+    run_id: str | None = None  # a switch that waits for others is changed in a later step, but as part of one change
 
 
 def change_ports(inventory: Inventory) -> Report:
@@ -90,27 +92,31 @@ def operate(inventory: Inventory, on_nodes: str | None) -> Report:
 
 
 def prepare(inventory: Inventory, listed: object) -> Preparation:
-    """Check the list once, share it out, and ask Ironic about its nodes and their tenants."""
-    try:
-        _require_nodes_of_this_run(inventory, inventory.hosts[0], listed)
-        operations = parse_operations(listed, settings_of(inventory, inventory.hosts[0]))
-    except (Refusal, Invalid):
-        # To fail here would end the run for every switch. Each says for itself what is wrong.
-        return Preparation()
-    switches = []
-    for host in inventory.hosts:
+    """Check the list once, share it out, and ask Ironic about its nodes and their tenants.
+
+    To fail here would end the run for every switch, so each is left to say for itself what is wrong.
+    """
+    first, prepared = inventory.hosts[0], Preparation(run_id=inventory.run_id)
+    by_host = {}
+    with suppress(Refusal, Invalid):
+        by_host[first] = operations = _checked(inventory, first, listed)
+        shares = share_out(listed, operations, _identities(inventory, inventory.hosts))
+        # A template may give each switch another list.
+        alike = (host for host in shares.by_host if inventory.as_written(host, _OPERATIONS) == listed)
+        handed_out = {} if _is_for_many_nodes(listed) else shares.handed_out(as_list(listed), alike)
+        prepared = replace(prepared, shares=encode(shares), handed_out=handed_out)
+    for host, own in _other_lists(inventory, listed):
         with suppress(Refusal, Invalid):
-            switches.append(identity_of(inventory, host))
-    requests, shares = [each.request for each in operations], share_out(listed, operations, switches)
-    # A template may give each switch another list.
-    alike = (host for host in shares.by_host if inventory.as_written(host, _OPERATIONS) == listed)
-    prepared = Preparation(
-        cables=ask_for_cables(nodes_to_look_up(requests), inventory.variables()),
-        quarantines=quarantines(requests),
-        shares=encode(shares),
-        handed_out={} if _is_for_many_nodes(listed) else shares.handed_out(as_list(listed), alike),
-    )
-    return _with_evidence(inventory, prepared) if any(map(may_reach_others, requests)) else prepared
+            by_host[host] = _checked(inventory, host, own)
+    requests = [each.request for operations in by_host.values() for each in operations]
+    if not requests:
+        return prepared
+    speaker = next(iter(by_host))
+    cables = ask_for_cables(nodes_to_look_up(requests), inventory.variables(speaker))
+    prepared = replace(prepared, cables=cables, quarantines=quarantines(requests))
+    with suppress(Refusal, Invalid):
+        return _with_evidence(inventory, speaker, prepared, requests)
+    return prepared
 
 
 def operate_switch(
@@ -118,9 +124,10 @@ def operate_switch(
 ) -> SwitchResult | Waiting:
     """Carry out one switch's operations as one change. If it `asks_first`, it may wait for others to be read."""
     settings, operations = _own_operations(inventory, host, listed, prepared)
+    prepared = _with_evidence(inventory, host, prepared, [each.request for each in operations])
     briefing = prepared.briefing
     all_switches = briefing.names_and_ids if briefing else partial(inventory_directory, inventory)
-    switch = Switch(inventory, settings, briefing.ironic_now() if briefing else None, all_switches)
+    switch = Switch(inventory, settings, briefing.ironic_now() if briefing else None, all_switches, prepared.run_id)
     spans_switches = any(len(operation.switches) > 1 for operation in operations)
     cables = _cables(inventory, host, operations, prepared.cables)
     intent = from_operations(operations, settings, all_switches() if spans_switches else Directory(()), cables)
@@ -173,15 +180,40 @@ def _require_nodes_of_this_run(inventory: Inventory, host: str, listed: object) 
         raise Refusal(Code.INVALID_VARIABLE, message, "Name them: -e rackwire_nodes=web-01,web-02")
 
 
-def _with_evidence(inventory: Inventory, prepared: Preparation) -> Preparation:
-    """Add whose each VLAN is. Without Ironic, the gate goes by the markers."""
-    try:
-        fabric = gather(inventory)
-    except (Refusal, Invalid):
+def _checked(inventory: Inventory, host: str, listed: object) -> list[Operation]:
+    _require_nodes_of_this_run(inventory, host, listed)
+    return parse_operations(listed, settings_of(inventory, host))
+
+
+def _other_lists(inventory: Inventory, listed: object) -> Iterator[tuple[str, object]]:
+    """The switches whose own `rackwire_operations` differ from the first one's, if that is what was `listed`."""
+    if listed and listed != value_or_none(inventory, "operations"):
+        return
+    for host in (host for host in inventory.hosts[1:] if inventory.as_written(host, _OPERATIONS) != listed):
+        with suppress(Invalid):
+            if (own := inventory.variables(host, [_OPERATIONS]).get(_OPERATIONS)) and own != listed:
+                yield host, own
+
+
+def _identities(inventory: Inventory, hosts: Iterable[str]) -> Iterator[Identity]:
+    for host in hosts:
+        with suppress(Refusal, Invalid):
+            yield identity_of(inventory, host)
+
+
+def _with_evidence(
+    inventory: Inventory, host: str, prepared: Preparation, requests: Sequence[OperationRequest]
+) -> Preparation:
+    """Add whose each VLAN is, if the requests need that. Without Ironic, the gate goes by the switches' markers.
+
+    A switch whose variables are bad counts as outside the inventory, where Ironic's word for its VLANs is taken.
+    """
+    if prepared.briefing or not any(map(may_reach_others, requests)):
         return prepared
-    fleet, is_stale, failure = ask_for_fleet(fabric.variables)
-    evidence = replace(evidence_for_operations(fleet, fabric.directory, fabric.switches[0]), is_stale=is_stale)
-    briefing = Briefing(evidence=PackedEvidence.of(evidence), switch_ids=packed_ids(fabric.directory))
+    directory = Directory(_identities(inventory, dict.fromkeys([*inventory_switches(inventory), host])))
+    fleet, is_stale, failure = ask_for_fleet(inventory.variables(host))
+    evidence = replace(evidence_for_operations(fleet, directory, settings_of(inventory, host)), is_stale=is_stale)
+    briefing = Briefing(evidence=PackedEvidence.of(evidence), switch_ids=packed_ids(directory))
     return replace(prepared, briefing=briefing, unread=failure)
 
 

@@ -29,7 +29,12 @@ class Recorder(ExitStack):
     """
 
     def __init__(
-        self, inventory: Inventory, settings: Settings, undoes: str | None = None, ironic_call: str | None = None
+        self,
+        inventory: Inventory,
+        settings: Settings,
+        undoes: str | None = None,
+        ironic_call: str | None = None,
+        run_id: str | None = None,
     ) -> None:
         super().__init__()
         names = ("rackwire_journal_dir", "rackwire_lock_dir", "rackwire_ticket", "awx_job_id", "awx_user_name")
@@ -40,7 +45,7 @@ class Recorder(ExitStack):
         variables.check()
         job, user = values.get("awx_job_id"), values.get("awx_user_name")
         self._by = Author(str(user or ("a schedule" if job else _local_user())), str(job) if job else None, ironic_call)
-        self.change_id = hashlib.sha256(inventory.run_id.encode()).hexdigest()[:12]
+        self.change_id = hashlib.sha256((run_id or inventory.run_id).encode()).hexdigest()[:12]
         self._fabric, self._undoes = settings.fabric, undoes
         self._begun: Entry | None = None
         self._underway: Underway | None = None

@@ -1,7 +1,8 @@
 """The end of every run: a few lines with each problem once, and the report's files."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,7 +22,7 @@ from ..switch.transaction import Outcome
 from ..verify.nics import NicFinder
 from ..verify.node_lines import node_lines
 from ..verify.nodes import NodeReport, examine_nodes, without_superseded
-from .fabric import Fabric, inventory_directory, inventory_switches, settings_of
+from .fabric import Fabric, inventory_directory, inventory_switches, settings_of, some_of
 from .inventory import Inventory, value_or_none
 from .steps import Result, Results, switch_results
 
@@ -58,7 +59,7 @@ def sum_up(
     """Sum up the results, each with its host, and write the files that `destinations` names."""
     switches = switch_results(result for _, result in results)
     tasks = [(host, result) for host, result in results if isinstance(result, TaskResult)]
-    problems = [problem for _, task in tasks for problem in task.problems]
+    problems = list(_problems_of(inventory, tasks))
     lines = [line for summary in dict.fromkeys(task.summary for _, task in tasks) for line in summary]
     paths: list[Path] = []
     with collecting(problems), about("rackwire_report_file", Code.INVALID_VARIABLE):
@@ -80,6 +81,18 @@ def sum_up(
         lines += [f"report: {path}" for path in written]
         problems += failures
     return _report(inventory, switches, tasks, problems, lines)
+
+
+def _problems_of(inventory: Inventory, tasks: Sequence[tuple[str, TaskResult]]) -> Iterator[Problem]:
+    """A failure names its hosts, unless all have it: Ansible's own messages do not say whose they are."""
+    hosts_with = defaultdict(list)
+    for host, task in tasks:
+        if isinstance(task, Failed) and task.is_own:
+            hosts_with[task.message].append(host)
+    for _, task in tasks:
+        hosts = hosts_with.get(task.message, ()) if isinstance(task, Failed) else ()
+        is_named = 0 < len(hosts) < len(inventory.hosts_at_start)
+        yield from (problem.prefixed(some_of(hosts, "hosts")) if is_named else problem for problem in task.problems)
 
 
 def _report(

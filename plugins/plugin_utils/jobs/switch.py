@@ -32,6 +32,7 @@ class Switch:
     settings: Settings
     ironic_now: LiveIronic | None
     all_switches: Callable[[], Directory]  # asked only if this one may not be the one that was meant
+    run_id: str | None = None  # of an earlier step, if the change goes by that and not by this one's
 
     @classmethod
     def briefed(cls, inventory: Inventory, host: str, briefing: Briefing) -> Self:
@@ -78,7 +79,7 @@ class Switch:
         call: str | None = None,
     ) -> SwitchResult:
         undoes = intent.undoes if isinstance(intent, UndoIntent) else None
-        recorder = Recorder(self.inventory, self.settings, undoes, call)
+        recorder = Recorder(self.inventory, self.settings, undoes, call, self.run_id)
         settings = replace(self.settings, safety=replace(self.settings.safety, change_id=recorder.change_id))
         try:
             with ExitStack() as stack:

@@ -220,6 +220,7 @@ ATTRIBUTES = (
 READ_BACK = tuple(each for each in ATTRIBUTES if each.is_read_back)
 OWN = tuple(each for each in ATTRIBUTES if each.holder is Holder.EACH)
 SHARED = tuple(each for each in ATTRIBUTES if each.holder is Holder.SHARED)
+OF_CHANNEL = tuple(each for each in ATTRIBUTES if each.holder is Holder.CHANNEL)
 
 
 def differing(before: PortSettings, after: PortSettings, among: Iterable[Attribute] = ATTRIBUTES) -> list[Attribute]:

@@ -154,6 +154,34 @@ def test_a_single_operation_does_not_give_a_tenants_vlan_away(plain):
     assert plain.port(plain.other, 7).vlans == {300}
 
 
+@pytest.mark.parametrize(
+    "of_first",
+    [
+        {},
+        {"operations": [{"operation": "disown_port", "node": "db-01"}]},
+        {"operations": "nonsense"},
+        {"operations": [{"operation": "disown_port", "node": "db-01"}], "manage_gateways": "perhaps"},
+    ],
+    ids=["none", "harmless", "malformed", "bad variable"],
+)
+def test_nor_does_one_in_a_list_that_only_its_switch_has(plain, of_first):
+    plain.deployed("web-01", plain.tor, 1, access(300), lessee="acme")
+    plain.settle()
+    keys = {"switch_id": "tor-2", "port_name": plain.model.port(7), **access(300)}
+    plain.host_variables["tor-1"] |= of_first
+    plain.host_variables["tor-2"]["operations"] = [{"operation": "update_port", **keys}]
+    assert plain.run("change_ports").errors(300, "acme") and plain.port(plain.other, 7).vlans == {1}
+
+
+def test_a_quarantine_in_a_list_that_only_its_switch_has_is_recorded(plain):
+    node = plain.deployed("web-01", plain.other, 1, access(300))
+    plain.settle()
+    plain.host_variables["tor-2"]["operations"] = [{"operation": "disable_port", "node": "web-01"}]
+    report = plain.run("change_ports")
+    assert not plain.port(plain.other, 1).enabled and "rackwire_quarantine" in node["extra"]
+    assert report.errors("tor-1", "rackwire_operations is empty")
+
+
 def test_a_quarantine_is_not_lifted_onto_the_former_tenants_vlan(site, tor, rented):
     site.run("quarantine", nodes="web-01")
     site.move(rented, "active", lessee="zeta")

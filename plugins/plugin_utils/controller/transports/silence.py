@@ -59,4 +59,8 @@ def no_answer(failure: Exception, context: Any, *, had_session: bool) -> Session
         cause = re.sub(rf"(?<!\w){re.escape(str(secret))}(?!\w)", "***", cause)
     if _UNKNOWN_KEY.search(str(failure)):
         cause += "; check its host key, and add that to known_hosts"
+    if "elevate privilege" in cause:
+        cause = "it refused enable mode; check ansible_become_password"
+    elif context.become and not (had_session or context.become_pass) and isinstance(failure, TimeoutError):
+        cause += "; if `enable` asks for a password, set ansible_become_password"
     return SessionLost(f"the session was lost: {cause}") if had_session else LoginFailed(f"cannot log in: {cause}")

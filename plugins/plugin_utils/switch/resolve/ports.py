@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...intent.permissions import check_port
-from ...model.attributes import SHARED
+from ...model.attributes import OF_CHANNEL, SHARED
 from ...model.claims import Action, PortClaim, Request, SwitchIntent, Whereabouts
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
@@ -80,7 +80,7 @@ def configure_port(writer: RequestWriter, port: Interface, claim: PortClaim, cha
         )
     wanted = port.as_wanted().asking(claim.switchport, draft.dialect.default_vlan, writer.original_mtu(port))
     if channel:
-        wanted = replace(wanted, parent=channel.name, **channel.values(SHARED))
+        wanted = replace(wanted, parent=channel.name, **channel.values(SHARED), **port.values(OF_CHANNEL))
     else:
         wanted = replace(wanted, parent=None, aggregation=None)
     label = marker.label if claim.label is None else claim.label
