@@ -2,7 +2,7 @@
 
 A family is measured if this package has a module of its name. That module has its MODEL and LABEL, `interfaces`
 for the resource modules, and the target TIMES_FASTER. It may have a BLANK configuration, and the targets
-MOST_COMMANDS and TIMES_FASTER_THAN_UNTUNED.
+MOST_COMMANDS, TIMES_FASTER_THAN_UNTUNED and TIMES_FASTER_WHEN_HARDER.
 """
 
 from dataclasses import dataclass

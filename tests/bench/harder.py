@@ -1,7 +1,6 @@
 """The change where we have less to gain on the tuned resource modules: a slow switch, and no ranges of ports."""
 
-from tests.bench import ios
-from tests.bench.change import TUNED, four_tenants, sides
+from tests.bench.change import TUNED, four_tenants, measured_families, sides
 from tests.bench.measure import faster, medians
 from tests.harness.fleet import access
 from tests.lab.ironic import running_ironic
@@ -14,7 +13,11 @@ def a_vlan_for_each_port(model):
 
 def compare(directory, runs):
     with running_ironic(directory / "ironic") as ironic:
-        times = medians(runs, *sides(directory, ironic, ios, four_tenants(ios.MODEL), TUNED, latency=0.1))
-        yield faster(f"{ios.LABEL}, 100 ms for each command, against the tuned resource modules", *times, 1)
-        times = medians(runs, *sides(directory, ironic, ios, a_vlan_for_each_port(ios.MODEL), TUNED))
-        yield faster(f"{ios.LABEL}, 48 different VLANs, against the tuned resource modules", *times, 1)
+        for family in measured_families():
+            if target := getattr(family, "TIMES_FASTER_WHEN_HARDER", None):
+                for work, nodes, latency in (
+                    ("100 ms for each command", four_tenants(family.MODEL), 0.1),
+                    ("48 different VLANs", a_vlan_for_each_port(family.MODEL), 0.0),
+                ):
+                    times = medians(runs, *sides(directory, ironic, family, nodes, TUNED, latency))
+                    yield faster(f"{family.LABEL}, {work}, against the tuned resource modules", *times, target)
