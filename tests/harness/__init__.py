@@ -1,4 +1,4 @@
 import pytest
 
-# So that a failed `settle` shows the values that differ.
-pytest.register_assert_rewrite("tests.harness.rack")
+# So that their failed assertions show the values that differ.
+pytest.register_assert_rewrite("tests.harness.others_work", "tests.harness.rack")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.fleet import access
+from tests.harness.others_work import run_beside_their_work
 from tests.harness.rack import Rack, errors, only, warnings
 from tests.lab.models import MODELS
 from tests.lab.switch import Fault
@@ -54,17 +55,7 @@ def test_an_ios_change_that_was_never_saved_is_saved_by_the_next_run():
     ],
 )
 def test_someone_elses_work_in_progress_is_never_discarded_or_confirmed(name, config, steps, reason):
-    rack = Rack(MODELS[name], config)
-    theirs = rack.switch.open_session()
-    for step in steps:
-        theirs.send(step)
-    is_final = "timer" not in reason
-    assert rack.apply().outcome == ("unchanged" if is_final else "failed")
-    rack.ironic.server("web-01", rack.model.port(1), access(100))
-    assert rack.apply(check=True).outcome == ("planned" if is_final else "failed")
-    result = rack.apply()
-    assert result.outcome == "failed" and reason in only(errors(result))
-    assert not rack.switch.saves and rack.port(1).description == ""
+    run_beside_their_work(MODELS[name], config, steps, reason)
 
 
 def test_a_timer_that_someone_set_after_ours_ran_out_is_neither_confirmed_nor_reverted(monkeypatch):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.fleet import access
+from tests.harness.others_work import run_beside_their_work
 from tests.harness.rack import Rack, errors, only
 from tests.lab.models import MODELS
 
@@ -19,17 +20,7 @@ THEIRS = SET.format("set interfaces xe-0/0/9 description theirs")
     ],
 )
 def test_someone_elses_work_in_progress_is_never_discarded_or_confirmed(name, config, steps, reason):
-    rack = Rack(MODELS[name], config)
-    theirs = rack.switch.open_session()
-    for step in steps:
-        theirs.send(step)
-    is_final = "timer" not in reason
-    assert rack.apply().outcome == ("unchanged" if is_final else "failed")
-    rack.ironic.server("web-01", rack.model.port(1), access(100))
-    assert rack.apply(check=True).outcome == ("planned" if is_final else "failed")
-    result = rack.apply()
-    assert result.outcome == "failed" and reason in only(errors(result))
-    assert not rack.switch.saves and rack.port(1).description == ""
+    theirs = run_beside_their_work(MODELS[name], config, steps, reason)
     assert THEIRS not in steps or "theirs" in theirs.send("<get-configuration/>")
 
 
