@@ -80,6 +80,10 @@ class Leaves:
         """Undo `anycast_gateway`."""
         return self._no_anycast_gateway(vlan, vrf, self._style(style))
 
+    def vrf_name(self, name):
+        """What the switch and its views call the VRF that the snippets make for this name."""
+        return name
+
     def evpn_port(self, name, style=None):
         """What a switched port or port-channel needs, besides its VLANs, to carry them on such a leaf."""
         return ""

@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-from tests.lab.openconfig.audit import audited
+from tests.lab.openconfig import audit as openconfig_audit
+from tests.lab.sonic import audit as sonic_audit
 
 FAMILIES = (
     "ios",
@@ -11,13 +12,14 @@ FAMILIES = (
     "nxos",
     "openconfig",
     "ovs",
+    "sonic",
 )
 MODELS = {model.name: model for family in FAMILIES for model in import_module(f"tests.lab.{family}.profile").PROFILES}
 # For what needs some switch, whichever it is. Expected port names and the benchmark's figures depend on it.
 DEFAULT_MODEL = MODELS["ios-xe"]
 # What families add to every run of the tests, and of the soak. They are named here because those may name no vendor.
-AUDITS = [audited]
-PYTEST_PLUGINS = ["tests.lab.openconfig.pytest_plugin"]
+AUDITS = [openconfig_audit.audited, sonic_audit.audited]
+PYTEST_PLUGINS = ["tests.lab.openconfig.pytest_plugin", "tests.lab.sonic.pytest_plugin"]
 
 
 def models_that_can(*capabilities):

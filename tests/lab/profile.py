@@ -26,7 +26,7 @@ CAPABILITIES = {
     "empty_channels": "A port-channel can exist without members.",
     "one_transaction": "A change is one request, which takes effect whole or not at all, and is final.",
     "timer_ends_with_session": "Its timed commit is undone as soon as the session that made it ends.",
-    "gateways": "It routes VLANs, with DHCP relay, filters and VRRP.",
+    "gateways": "It routes VLANs, with DHCP relay.",
     "gateway_mtu": "A gateway's MTU can be raised above 1500 without a switch-wide setting.",
     "port_mtu": "Each port has an MTU of its own.",
     "any_mtu": "A switched port takes any MTU, and not only the default or one jumbo size.",
@@ -36,7 +36,7 @@ CAPABILITIES = {
     "peer_link": "A pair shares a port-channel by an ID that both switches give it, as MLAG and vPC do.",
     "matching_halves": "Half of a pair's port-channel goes down while the two differ in mode or MTU.",
     "vxlan": "It can be a VXLAN leaf: see `vxlan_leaf`.",
-    "evpn": "It can be a leaf of an EVPN fabric, with VRFs and anycast gateways: see `leaves.Leaves`.",
+    "evpn": "It can be a leaf of an EVPN fabric, with VRFs: see `leaves.Leaves`.",
     "chassis_id_per_port": "By default LLDP sends each port's own MAC as the chassis ID: see `lldp_chassis_id`.",
     "datapath_id": "Its chassis ID may also be written as an OpenFlow datapath ID.",
     "commit_comment": "A change can be given a comment or a name.",
@@ -55,10 +55,27 @@ CAPABILITIES = {
     "routed_translation": "A tag can also be translated to a VLAN for which the switch is the gateway.",
     "closed_translation": "A trunk that translates can be told to drop frames tagged with such a VLAN's own ID.",
     "translation": "A trunk can give a VLAN another tag on the wire: see `translating_trunk`.",
+    "default_vlan": "It has a VLAN 1, which a port is in until it is given another.",
+    "static_bonds": "A port-channel can do without LACP.",
+    "trunk_of_all_vlans": "A trunk can carry every VLAN without naming any.",
+    "lldp_per_port": "LLDP can be switched off on one port.",
+    "shared_gateways": "Two switches can share a gateway's address, by `gateway_protocol`.",
+    "gateway_filters": "A gateway can filter what it routes.",
+    "anycast_gateways": "Every leaf can answer for a gateway's address, with one MAC.",
+    "route_targets": "A VNI's or VRF's targets, and the rest of its BGP, are set where its other settings are.",
+    "free_pair_ids": "The ID by which a pair shares a port-channel need not be that port-channel's number.",
     "resource_modules": "The vendor's collection has the modules l2_interfaces and lag_interfaces.",
 }
 # What every hardware switch has. A profile has these unless it `lacks` them.
 USUAL = {"lldp", "layer_3_ports", "edge_ports", "vlan_table", "empty_channels"}
+# What nearly every switch has, a bridge too, and what nearly always comes with another capability. Likewise.
+BASIC = {"default_vlan", "static_bonds", "trunk_of_all_vlans"}
+IMPLIED = {
+    "lldp": {"lldp_per_port"},
+    "gateways": {"shared_gateways", "gateway_filters"},
+    "evpn": {"anycast_gateways", "route_targets"},
+    "peer_link": {"free_pair_ids"},
+}
 PAIR_KINDS = {"esi_lag", "peer_link"}
 
 
@@ -102,6 +119,7 @@ class Profile(Leaves, ABC):
     uplink: str
     management_port: str
     peer_link: str  # the port-channel that `pair_setup` makes, if it has the capability of that name
+    routed_mtu = 1500  # of a routed port or a gateway that is given none
     gateway_protocol = "VRRP"  # by which its users have two leaves share a gateway
     membership_keyword: str  # in the line that makes a port a member of a port-channel, and in no other
     edge_keyword: str  # in the line that makes a port an edge port
@@ -113,12 +131,13 @@ class Profile(Leaves, ABC):
     # Keywords for `switch`. Each set gives one that cannot translate a VLAN without a VNI, and whose version shows it.
     unable_to_translate: tuple = ()
 
-    lacks: frozenset = frozenset()  # of the USUAL capabilities
+    lacks: frozenset = frozenset()  # of the USUAL, BASIC and IMPLIED capabilities
     replays_its_config = True  # whether `running_config` can be given to another switch
 
     def __init__(self, name, capabilities):
         self.name = name
-        self.capabilities = _known({*capabilities, *USUAL}) - _known(self.lacks)
+        own = _known({*capabilities, *USUAL, *BASIC}) - _known(self.lacks)
+        self.capabilities = own.union(*(IMPLIED.get(each, ()) for each in own)) - self.lacks
         # The host variables that pick its driver, with that driver's options.
         self.variables = (
             {"ansible_network_os": self.network_os} if self.network_os else {"rackwire_driver": self.family}

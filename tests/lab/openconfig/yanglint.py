@@ -5,11 +5,12 @@ once. A part is one list entry with its ancestors' own leaves, and the name and 
 to. No constraint on the nodes in `schema` reaches further than that.
 """
 
-import re
 import subprocess
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from tests.lab.yanglint import refusals
 
 from . import modules, own_yang, render
 from .checks import references
@@ -19,7 +20,6 @@ from .spec import Kind, without_modules
 from .tree import Node, remembered, tree_of
 
 _INTERFACES = ROOT.children["interfaces"]
-_FILES_PER_CALL = 2000
 NETCONF_MODELS = Path("/usr/share/yuma/modules/ietf")  # the RFCs' own, from Debian's libyuma-base
 _LIBRARY = Path("/usr/share/yang/modules/libyang/ietf-yang-library@2019-01-04.yang")  # RFC 8525's, with both forms
 _OPERATIONS = (
@@ -98,21 +98,6 @@ def schema_tree(models):
 
 def complaints(models, documents, data_type="config"):
     """Each document that yanglint refuses, with its words. `models` is the folder of YANG files."""
-    documents, first = list(documents), 0
     with TemporaryDirectory() as folder:
         command = ["yanglint", "-i", "-t", data_type, "-p", models.resolve(), *_schemas(models, data_type, folder)]
-        for number, document in enumerate(documents):
-            Path(folder, f"{number}.xml").write_text(document, encoding="utf-8")
-        while first < len(documents):
-            files = [f"{number}.xml" for number in range(first, min(first + _FILES_PER_CALL, len(documents)))]
-            finished = subprocess.run([*command, *files], cwd=folder, capture_output=True, text=True, timeout=600)
-            if not finished.returncode:
-                first += len(files)
-                continue
-            # It stops at the first file that it refuses.
-            words = "\n".join(line for line in finished.stderr.splitlines() if not line.startswith("libyang warn"))
-            refused = re.search(r'data file "(\d+)\.xml"', words)
-            if not refused:
-                raise RuntimeError(f"yanglint failed before it came to the data:\n{words}")
-            yield documents[int(refused[1])], words
-            first = int(refused[1]) + 1
+        yield from refusals(command, documents)

@@ -49,8 +49,9 @@ def test_the_precedent_works(family, style):
     first, second = leaves(family, style)
     overlay, gateway = first.overlay(), first.gateways()[OWN_VLAN]
     assert (overlay.asn, overlay.router_id, list(overlay.vlans)) == (65000, "198.19.10.1", [OWN_VLAN])
-    assert overlay.vlans[OWN_VLAN].exports == {"65000:903900"} and overlay.vrfs[OWN_VRF].advertises == {4, 6}
-    assert (gateway.vrf, gateway.anycast, gateway.virtual_addresses) == (OWN_VRF, True, ("198.19.200.1",))
+    assert overlay.vlans[OWN_VLAN].exports == {"65000:903900"} and overlay.vrfs[gateway.vrf].advertises == {4, 6}
+    shared = (True, ("198.19.200.1",)) if family.can("anycast_gateways") else (False, ())
+    assert (gateway.vrf, gateway.anycast, gateway.virtual_addresses) == (family.vrf_name(OWN_VRF), *shared)
     assert fabric.remote_vteps(first) == {vni: [second.overlay().vtep] for vni in (903900, 903901)}
     assert family.switch(config=first.running_config()).running_config() == first.running_config()
 

@@ -29,7 +29,9 @@ def test_an_access_port_becomes_routed_in_a_vrf(model):
     switch.configure(model.access_port(name, 100) + model.described(name, "rail"))
     assert name not in switch.routed_ports()
     switch.configure(model.routed_port(name, V4, "red") + model.routed_port(name, V6, "red"))
-    assert switch.routed_ports()[name] == RoutedPortView("rail", True, (V4, V6), "red", 1500)
+    assert switch.routed_ports()[name] == RoutedPortView(
+        "rail", True, (V4, V6), model.vrf_name("red"), model.routed_mtu
+    )
     assert switch.ports()[name].routed and not switch.ports()[name].vlans
     assert model.management_port not in switch.routed_ports()
 
