@@ -49,9 +49,9 @@ class KilledAfter(Connection):
         super().__init__(leaf, **options)
         self._left, self._config = changes, leaf.switch.running_config()
 
-    def send(self, request):
+    def _session_for(self, command):
         if (config := self.leaf.switch.running_config()) != self._config:
             self._left, self._config = self._left - 1, config
         if self._left <= 0:
             raise Killed
-        return super().send(request)
+        return super()._session_for(command)

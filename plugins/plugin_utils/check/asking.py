@@ -80,11 +80,11 @@ class Asker:
         return len(denied)
 
     def _name_of(self, request: str) -> str:
-        """A command line, an RPC's name, or a program with its plain words."""
+        """A command line, an RPC's name, or a program with its plain words, and without its data or script."""
         request = self._checkup.public(request)
         if rpc := re.match(r"<(?:[\w-]+:)?([\w-]+)", request):
             return rpc[1]
-        return " ".join(word for word in request.partition(" '[")[0].split() if not word.startswith("--"))
+        return " ".join(word for word in re.split(r" '[\[\n]", request)[0].split() if not word.startswith("--"))
 
     def _lose(self, loss: SessionLost) -> None:
         if loss in self._losses:

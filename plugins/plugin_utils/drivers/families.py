@@ -14,8 +14,9 @@ from .junos.family import JUNOS
 from .nxos.family import NXOS
 from .openconfig.family import OPENCONFIG
 from .ovs.family import OVS
+from .sonic.family import SONIC
 
-FAMILIES = (IOS, JUNOS, EOS, NXOS, OPENCONFIG, OVS)
+FAMILIES = (IOS, JUNOS, EOS, NXOS, OPENCONFIG, OVS, SONIC)
 # The host variables that tell a switch's family, and its options.
 FAMILY_VARIABLES = frozenset(
     {"ansible_network_os", "rackwire_driver", "rackwire_switch_id"}

@@ -15,6 +15,7 @@ HIGHEST_ID = 4096
 SECOND_CHOICE = 1000
 SPARE_IDS = range(2000, 1800, -1)
 _MOST_LANES = 8
+_HIGHEST_DERIVED = 799
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,16 @@ def derived_id(port_ids: Iterable[str], naming: PortNaming) -> int | None:
 
 
 def _number_of(port_id: str, naming: PortNaming) -> int | None:
+    kind, position = split_name(port_id)
+    is_breakout = kind == "ethernet" and "/" in position
+    if (
+        naming.counts_lanes
+        and not is_breakout
+        and (lane := re.match(r"(?:[01]/)?([1-7]?[0-9]{1,2})(?![0-9/])", position))
+    ):
+        return int(lane[1]) or _HIGHEST_DERIVED
     slot = "1/" if naming.has_slots else ""
-    found = re.fullmatch(rf"{slot}([1-9][0-9]?)(?:/([1-{_MOST_LANES}]))?", split_name(port_id)[1])
+    found = re.fullmatch(rf"{slot}([1-9][0-9]?)(?:/([1-{_MOST_LANES}]))?", position)
     return int(found[1]) + 100 * (int(found[2] or 1) - 1) if found else None
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..base.problems import BadValue, quoted
 
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 /:._-]{0,63}")
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 /:._-]{0,63}(\(Port[0-9]{1,3}\))?")  # some aliases are as Eth1(Port1)
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class PortNaming:
     always_numbered: bool = False
     # Whether a slot comes before the port's number even in a switch that has only one, as in Ethernet1/5.
     has_slots: bool = False
+    # Whether a port's number is that of its first lane, and so may be 0, or far above the count of ports.
+    counts_lanes: bool = False
     # A pattern and its replacement, which turn the port ID that LLDP sends into the name in the configuration.
     respelling: tuple[str, str] | None = None
 

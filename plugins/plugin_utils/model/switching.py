@@ -43,7 +43,7 @@ class Switching:
 
     def __str__(self) -> str:
         if self.mode is Mode.ACCESS:
-            return f"VLAN {self.untagged}"
+            return f"VLAN {self.untagged}" if self.untagged else "no VLAN"
         return f"untagged {self.untagged or 'none'} with tagged {self.describe_tagged()}"
 
     def describe_tagged(self) -> str:

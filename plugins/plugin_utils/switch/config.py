@@ -66,6 +66,8 @@ class Interface(PortSettings):
     link_mode: str | None = None  # a state that it cannot enter or leave without a restart of its link
     # Where it sends the own ID of each translated VLAN, if that VLAN is taken off the port while this is replaced.
     own_ids: Translation = UNTRANSLATED
+    # In the driver's words, the settings that the switch shows and has not put into effect. A plan mends them.
+    unapplied: frozenset[str] = frozenset()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Interface) and self.name == other.name and self.agrees_with(other, READ_BACK)
@@ -91,12 +93,15 @@ class Gateway:
     # The addresses that hosts send to, each with its prefix length: a shared one, or else its own. None while shut.
     routers: frozenset[str] = field(default=frozenset(), compare=False)
     unmodelled: tuple[str, ...] = field(default=(), compare=False)  # as of an Interface
-    restarted_by: str | None = field(default=None, compare=False)  # a switch-wide option, when that changes
+    restarted_by: str | None = field(default=None, compare=False)  # a switch-wide option as it changes, or a service
     mtu: int | None = field(default=None, compare=False)  # None is the switch's `routed_mtu`
     # By IP version, the prefixes that our filter lets into the VLAN. A version that it does not filter is missing.
     admits: Mapping[int, frozenset[str]] = field(default_factory=dict, compare=False)
     vrf: str | None = field(default=None, compare=False)
     is_anycast: bool = field(default=False, compare=False)  # every leaf of its VNI is to answer at its `routers`
+    unapplied: frozenset[str] = field(default=frozenset(), compare=False)  # as of an Interface
+    # A service that must restart for it to become so. That interrupts the others which are `restarted_by` it.
+    restarts: str | None = field(default=None, compare=False)
 
 
 def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:
@@ -161,6 +166,8 @@ class SwitchConfig:
     lasting_vlans: Vlans = frozenset()  # those that something other than a port, a gateway or a VNI needs
     subinterface_vlans: Vlans = frozenset()  # those into which someone bridges a tagged unit of a port
     anycast_mac: str | None = None  # where one setting gives it to all of the switch's anycast gateways
+    aliases: Mapping[str, str] = field(default_factory=dict)  # each with its port, where the configuration has them
+    picks_targets: bool = False  # we can set no route target, so a VNI with no example to follow takes the switch's
     # For a family in which a line of a VNI or a VRF can stay behind, and read as nobody's.
     has_line: Callable[[Statement], bool] | None = field(default=None, compare=False, repr=False)
 

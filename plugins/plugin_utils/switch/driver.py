@@ -46,6 +46,7 @@ class Capability(Enum):
     TIMED_COMMIT = auto()  # it can undo a change by itself unless that is confirmed
     EVPN_PAIR = auto()  # two switches share a port-channel by EVPN multihoming
     PEER_LINK_PAIR = auto()  # they share one by giving it the same ID, as in an MLAG or a vPC
+    PAIRS_BY_NAME = auto()  # that ID is the port-channel's own number
     CHASSIS_ID_PER_PORT = auto()  # LLDP may send each port's own MAC as the chassis ID
     DATAPATH_ID = auto()  # its MAC has a second spelling, as an OpenFlow datapath ID
 

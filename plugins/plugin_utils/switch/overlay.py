@@ -28,6 +28,7 @@ class Extension:
     is_automatic: bool = field(default=False, compare=False)  # it has no targets of its own, and takes the switch's
     lacks: tuple[str, ...] = field(default=(), compare=False)  # each line that it needs in order to work
     rewrites_targets: bool = field(default=False, compare=False)  # BGP gives others' automatic ones its own AS number
+    unapplied: frozenset[str] = field(default=frozenset(), compare=False)  # as of an Interface
 
     @property
     def targets(self) -> frozenset[str]:

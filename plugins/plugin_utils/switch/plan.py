@@ -10,6 +10,7 @@ from ..model.vlans import Vlans
 from .config import Gateway, Interface, SwitchConfig
 from .kinds import GATEWAYS, KINDS, OPTIONS, PORTS, VLANS, VNIS, VRFS
 from .kinds.kind import Key, ObjectKind, Thing
+from .overlay import Extension
 from .remains import with_remains
 
 
@@ -168,9 +169,18 @@ def _compare(
     changes = {}
     for kind in KINDS:
         old, new = kind.of(before), kind.of(after)
-        differing = (key for key in keys[kind] if kind.differs(old.get(key), new.get(key), attributes))
-        changes[kind] = {key: Change(old.get(key), new.get(key)) for key in differing}
+        sides = ((key, old.get(key), new.get(key)) for key in keys[kind])
+        changes[kind] = {
+            key: Change(shown, wanted)
+            for key, shown, wanted in sides
+            if kind.differs(shown, wanted, attributes) or _unapplied(shown) - _unapplied(wanted)
+        }
     return Plan(before, after, changes, attributes)
+
+
+def _unapplied(thing: object) -> frozenset[str]:
+    """It counts one way only, since a rollback need not bring a fault back."""
+    return thing.unapplied if isinstance(thing, Interface | Gateway | Extension) else frozenset()
 
 
 def is_growing_uplink(before: PortSettings | None, after: PortSettings | None) -> bool:

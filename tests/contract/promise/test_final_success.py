@@ -24,10 +24,10 @@ TIMER_WORDS = ("timer", "confirm", "roll", "revert")
 class KilledOnceMoved(Connection):
     """The run is killed as soon as port 1 is on VLAN 200, before it can confirm or save that."""
 
-    def send(self, request):
+    def _session_for(self, command):
         if self.leaf.switch.ports()[self.leaf.model.port(1)].untagged == 200:
             raise Killed
-        return super().send(request)
+        return super()._session_for(command)
 
 
 def hand_over_to_the_next_tenant(site, *, timed_commit):

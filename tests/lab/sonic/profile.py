@@ -243,6 +243,9 @@ class SonicProfile(SonicLeaves, Profile):
 PROFILES = (
     SonicProfile(
         "sonic",
-        {"port_mtu", "any_mtu", "gateways", "gateway_mtu", "routed_ports", "pairs", "peer_link", "vxlan", "evpn"},
+        {
+            *("port_mtu", "any_mtu", "gateways", "gateway_mtu", "routed_ports", "pairs", "peer_link", "vxlan", "evpn"),
+            "line_by_line",
+        },
     ),
 )

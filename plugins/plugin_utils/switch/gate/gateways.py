@@ -90,6 +90,12 @@ def narrowing(old: Gateway, new: Gateway, config: SwitchConfig, grounds: Grounds
 def gateway_restarts(before: SwitchConfig, after: SwitchConfig) -> Iterator[Loss]:
     """A gateway may need a change of what all of them share, which interrupts those that are routing."""
     for vlan, new in after.gateways.items():
+        staying = (each for other, each in before.gateways.items() if other != vlan and other in after.gateways)
+        if new.restarts and (others := [each.name for each in staying if each.restarted_by == new.restarts]):
+            verdict = Verdict(Ruling.NEEDS_CONSENT, f"its change restarts {new.restarts} of every VLAN")
+            yield Loss(
+                None, new.name, f"{new.restarts} of {', '.join(others)}, briefly", "running", "restarted", verdict
+            )
         option = new.restarted_by or ""
         old_value, new_value = (side.options.get(option, "unset") for side in (before, after))
         routing = [each.name for each in before.gateways.values() if each.routers and each.restarted_by == option]

@@ -7,9 +7,11 @@ from ...base.codes import Code
 from ...base.problems import Refusal
 from ...model.claims import ChannelClaim
 from ...model.marker import Kind
+from ...model.policy import Policy
 from ...model.switchport import Switchport
 from ...model.vlans import format_vlans
 from ..config import Interface, WantedInterface
+from ..driver import Capability
 from .guards import guard
 from .ownership import RequestWriter
 from .pairs import as_half, channel_choice, likely_id, other_half, require_no_unknown_half
@@ -30,7 +32,11 @@ def new_channel(writer: RequestWriter, claim: ChannelClaim) -> Interface:
     def rank(number: int) -> tuple[bool, bool, int]:
         return facts.dialect.channel_name(number) != other_half_name, number != preferred, number
 
-    for number in sorted(policy.portchannel_range, key=rank):
+    numbers = policy.portchannel_range
+    if preferred and facts.family.can(Capability.PAIRS_BY_NAME) and numbers == Policy().portchannel_range:
+        # It can have no other number, and nobody has chosen the range.
+        numbers |= {preferred}
+    for number in sorted(numbers, key=rank):
         name = facts.dialect.channel_name(number)
         if number in facts.dialect.channel_numbers and name not in taken and name not in policy.uplinks:
             return Interface(name, is_channel=True)

@@ -100,10 +100,16 @@ class SwitchFacts:
         """The switch's own name for a long name, a short name or an alias."""
         if not port_id:
             return None
-        return self.aliases.get(port_id) if self.family.naming.is_alias(port_id) else self._names.find(port_id)
+        if self.family.naming.is_alias(port_id):
+            return self.aliases.get(port_id)
+        return self._names.find(port_id) or self.config.aliases.get(port_id)
 
     def must_find(self, port_id: str) -> str:
         if name := self.find(port_id):
+            if (other := self.config.aliases.get(port_id, name)) != name:
+                message = f"on {self.host}, {quoted(port_id)} is the name of one port, and the alias of {other}"
+                hint = f"If {other} is meant, as LLDP would mean, write that. Otherwise write the alias of {name}."
+                raise Refusal(Code.UNKNOWN_PORT, message, hint, switch=self.host, port=port_id)
             return name
         similar = " or ".join(self._names.at_position_of(port_id))
         raise Refusal(

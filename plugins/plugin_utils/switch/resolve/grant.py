@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...base.codes import Code
-from ...model.claims import Action, NodeRequest, PortClaim, Request
+from ...model.claims import Action, NodeRequest, PortClaim, ReleaseRequest, Request
 from ..config import Interface, WantedInterface
 from .channels import configure_channel, new_channel
 from .guards import guard
@@ -20,7 +20,9 @@ def locate(writer: RequestWriter) -> Request:
     claims = []
     for claim in writer.request.ports:
         if claim.action is not Action.LEAVE:
-            name = writer.facts.must_find(claim.port_id or "")
+            name = claim.port_id or ""
+            # A release has the switch's own name already, which may be another port's alias too.
+            name = name if isinstance(writer.request, ReleaseRequest) else writer.facts.must_find(name)
             if _is_spared(writer, writer.draft.interfaces[name], claim):
                 continue
             if claim.action is Action.CONFIGURE or should_release(writer, writer.draft.interfaces[name], claim):

@@ -35,7 +35,7 @@ def is_free(facts: SwitchFacts, port: Interface, own_networks: Iterable[Switchpo
     marker = facts.marker(port)
     shut_by_us = bool(marker and (marker.held or marker.off))
     networks = [SWITCH_DEFAULTS, *facts.settings.networks.values(), *own_networks]
-    unused = port.switching is None or is_on(facts, port.switching, networks)
+    unused = port.switching is None or (port.is_untouched and not port.vlans) or is_on(facts, port.switching, networks)
     unused = unused and not has_anothers_tags(facts, port)
     return unused and not (port.parent or port.routing) and (port.enabled or port.is_untouched or shut_by_us)
 

@@ -58,10 +58,23 @@ def likely_id(writer: RequestWriter, claim: ChannelClaim) -> int | None:
     if agreed := next((use.number for use in known if use.portgroup == claim.key), None):
         return agreed
     taken = {use.number for use in known} | {each.pair_id for each in writer.facts.config.interfaces.values()}
+    if writer.facts.family.can(Capability.PAIRS_BY_NAME):
+        taken |= _numbers_in_use(writer, bond)
     # Only if each has read the other do both switches see the same IDs as taken, and so make the same choice.
     if bond.derived_id and bond.derived_id in taken and bond.peer in writer.facts.peers:
         return bond.derived_id + SECOND_CHOICE
     return bond.derived_id
+
+
+def _numbers_in_use(writer: RequestWriter, bond: SharedBond) -> set[int]:
+    """Where a port-channel's number is its ID, any other's on either switch keeps a new half from having that ID."""
+    facts, peer = writer.facts, writer.facts.peers.get(bond.peer or "")
+    channels = (each for each in facts.config.interfaces.values() if each.is_channel)
+    own = {each.name for each in channels if (marker := facts.marker(each)) and marker.uuid == bond.portgroup}
+    names = {name for name, each in facts.config.interfaces.items() if each.is_channel}.union(
+        peer.channels if peer else ()
+    )
+    return {int(number) for name in names - own if (number := split_name(name)[1]).isdecimal()}
 
 
 def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:

@@ -92,7 +92,9 @@ def configure_port(writer: RequestWriter, port: Interface, claim: PortClaim, cha
 
     if claim.switchport.enabled and (switching := draft.config.switching_of(port.name)):
         is_trunk, is_idle = switching.mode is Mode.TRUNK, claim.kind is Kind.IDLE
-        require_usable(facts.config.vlan_traps, switching.vlans, is_trunk=is_trunk, may_be_dead=is_idle)
+        # A switch without a default VLAN gives a port that asks for that none.
+        vlans = switching.vlans or claim.switchport.vlans(draft.dialect.default_vlan)
+        require_usable(facts.config.vlan_traps, vlans, is_trunk=is_trunk, may_be_dead=is_idle)
         draft.need(switching.vlans)
 
 

@@ -18,6 +18,8 @@ def habitual_target(facts: SwitchFacts, vni: int, *, is_routed: bool) -> str | N
         if len(common) == 1:
             (pattern,) = common
             return None if pattern == _AUTOMATIC else target_from(pattern, vni)
+    elif facts.config.picks_targets:
+        return None
     why = "those that the switch has follow no one pattern" if examples else "the switch has none to follow"
     raise Refusal(
         Code.OVERLAY_NOT_READY, f"the route target of VNI {vni} cannot be told, since {why}", SETTING_A_PATTERN

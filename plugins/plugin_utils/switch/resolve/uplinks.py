@@ -33,6 +33,7 @@ def extend_uplinks(facts: SwitchFacts, draft: Draft) -> None:
             hint = "Have the network team make it one."
             draft.problems.append(facts.warning(Code.UPLINK_LACKS_VLAN, None, uplinks[0].name, predicate, hint))
     for uplink in uplinks:
+        draft.problems += _unapplied(facts, uplink)
         missing = (needed | of_vrfs if uplink.is_peer_link else outward) - uplink.vlans
         if uplink.switching and uplink.switching.mode is Mode.TRUNK and missing:
             try:
@@ -40,6 +41,14 @@ def extend_uplinks(facts: SwitchFacts, draft: Draft) -> None:
             except Refusal as refusal:
                 predicate = f"cannot be given VLAN {format_vlans(missing)}: {refusal.message}"
                 draft.problems.append(facts.warning(Code.UPLINK_LACKS_VLAN, None, uplink.name, predicate, refusal.hint))
+
+
+def _unapplied(facts: SwitchFacts, uplink: Interface) -> Iterator[Problem]:
+    """An uplink is not ours to mend, since that may interrupt it."""
+    if settings := sorted(uplink.unapplied.union(*(each.unapplied for each in facts.config.members(uplink.name)))):
+        predicate = f"is an uplink, and the switch has not put {settings[0]} into effect"
+        hint = "See the switch's log for why. Then have the network team remove that setting, and set it again."
+        yield replace(facts.warning(Code.DRIFT, None, uplink.name, predicate, hint), severity="error")
 
 
 def tunnelled(facts: SwitchFacts, config: SwitchConfig) -> Vlans:

@@ -1,0 +1,1 @@
+"""Community SONiC, through its Redis databases, over a shell."""
