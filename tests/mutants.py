@@ -68,6 +68,7 @@ STORIES = {
     "overlay.servers_here": "e2,overlay.smaller_anycast_mtu:1",
     "overlay.narrowing": "e2,overlay.smaller_anycast_mtu:1",
     "overlay.gained_under_ports": "e2,overlay.given_away_on_one_leaf:1",
+    "overlay.may_be_had_on_an_unread_switch": "e2,overlay.vni_taken_from_an_unread_leaf:1",
     "overlay.contested": "e2,overlay.anothers_vni_on_one_leaf:1",
 }
 _OF_RAILS = "contract/overlay/test_rails.py"
@@ -88,7 +89,6 @@ TESTS = {
     "is_fixed": "contract/promise/test_fixed_ports.py::test_a_bmc_is_cut_off_only_with_consent",
     "lost_with_class": "contract/promise/test_fixed_ports.py::test_to_leave_the_class_needs_consent_on_the_same_vlan",
     "overlay.given_to_another": f"{_OF_SLIPS}::test_a_tenant_without_servers_keeps_its_vni",
-    "overlay.may_be_had_on_a_failed_switch": f"{_OF_SLIPS}::test_a_dropped_tenant_keeps_its_vni",
     "overlay.may_be_had_by_another": f"{_OF_SLIPS}::test_ironic_stands_in_for_a_leaf_that_is_not_read",
     "overlay.not_ours": "unit/switch/test_gate.py::test_nobody_can_consent_to_a_change_of_someone_elses_vni",
     "overlay.shutting_out": "unit/switch/test_gate.py::test_a_prefix_that_a_vrfs_gateway_shuts_out_is_a_loss",

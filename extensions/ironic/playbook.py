@@ -19,6 +19,7 @@ from ...plugins.plugin_utils.calls.outside import Listing
 PLAYBOOK = "rackwire.fabric.answer_calls"
 # Far longer than a caller waits: a run that is cut off cannot put the switch back.
 _LONGEST_RUN = 900
+_READ_AT_ONCE = 16
 _ENDS = ("runner_on_ok", "runner_on_failed", "runner_on_unreachable")
 _DEFAULTS = {
     # How long a NETCONF login waits for a silent switch.
@@ -38,10 +39,16 @@ class Playbook:
         return Listing(result["switches"], result["source"], result["with_port_ids"])
 
     def answer(self, host: str, calls: Sequence[Mapping[str, object]]) -> dict[str, Any]:
-        # Tagged, so that nothing in a port's name or description is taken for a template.
-        return self._run("answers", host, f"rackwire_calls: !unsafe {json.dumps(json.dumps(calls))}\n")
+        """Run once on the switch alone, which is quick, and again with any others that must all be read."""
+        variables = {"rackwire_calls": json.dumps(calls)}
+        result = self._run("answers", [host], variables)
+        if unread := result.get("unread"):
+            return self._run("answers", [host, *unread], variables | {"rackwire_called_switch": host})
+        return result
 
-    def _run(self, wanted: str, host: str | None = None, extra_variables: str = "") -> dict[str, Any]:
+    def _run(
+        self, wanted: str, hosts: Sequence[str] = (), variables: Mapping[str, str] | None = None
+    ) -> dict[str, Any]:
         results: list[dict[str, Any]] = []
 
         def collect(event: dict[str, Any]) -> bool:
@@ -50,7 +57,7 @@ class Playbook:
             return False  # not to disk
 
         with TemporaryDirectory(prefix="rackwire-") as scratch:
-            config = self._config(Path(scratch), host, extra_variables)
+            config = self._config(Path(scratch), hosts, variables or {})
             # The runner records its environment there, OS_PASSWORD and all, just before it starts Ansible.
             record = Path(config.artifact_dir, "command")
             runner = Runner(config, event_handler=collect, status_handler=lambda *_, **__: record.unlink(True))
@@ -75,20 +82,22 @@ class Playbook:
                 f"Ansible could not run with the network team's inventory (exit code {code})",
                 hint,
             )
-        raise Refusal(
-            Code.INVALID_INVENTORY, f"the network team's inventory has no switch{f' {host}' if host else 'es'}", hint
-        )
+        lacking = f"switch {hosts[0]}" if hosts else "switches"
+        raise Refusal(Code.INVALID_INVENTORY, f"the network team's inventory has no {lacking}", hint)
 
-    def _config(self, scratch: Path, host: str | None, extra_variables: str) -> Any:
-        if extra_variables:
+    def _config(self, scratch: Path, hosts: Sequence[str], variables: Mapping[str, str]) -> Any:
+        if variables:
             (scratch / "env").mkdir()
-            (scratch / "env/extravars").write_text(extra_variables)
+            # Tagged, so that nothing in a port's name or description is taken for a template.
+            lines = (f"{name}: !unsafe {json.dumps(value)}\n" for name, value in variables.items())
+            (scratch / "env/extravars").write_text("".join(lines))
         config = RunnerConfig(
             str(scratch),
             playbook=PLAYBOOK,
             project_dir=str(self.directory),
             inventory=[str(path) for path in self.inventory],
-            limit=host,
+            limit=",".join(hosts) or None,
+            forks=_READ_AT_ONCE if len(hosts) > 1 else None,
             quiet=True,
             suppress_ansible_output=True,
             suppress_output_file=True,

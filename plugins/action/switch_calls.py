@@ -21,6 +21,8 @@ class ActionModule(SwitchAction):
         if isinstance(done, CallsWaiting):
             return {"changed": done.changed, "wants": list(done.wants), **pack_evidence(done.briefing)}
         answer = {"changed": done.changed, "answers": to_plain(done.answers), "silent": done.is_silent}
+        if done.unread:
+            answer["unread"] = list(done.unread)
         if done.briefing:
             answer |= {"for_peer": to_plain(done.for_peer), **pack_evidence(done.briefing)}
         return answer | failure_for(problem for each in done.answers for problem in each.problems)

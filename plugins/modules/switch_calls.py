@@ -45,6 +45,12 @@ for_peer:
   type: dict
   returned: if the switch is one of a pair, and its ports need or give up a VNI
   version_added: 0.3.0
+unread:
+  description: The switches that must all be read, before a call can be answered that gives a tenant its first VNI.
+  type: list
+  elements: str
+  returned: if a call failed for want of that
+  version_added: 0.3.0
 silent:
   description: Whether a login to the switch timed out.
   type: bool

@@ -165,6 +165,11 @@ class Site:
     def operate(self, operation, keys, **options):
         return self.run("change_ports", operations=[{"operation": operation, **keys}], **options)
 
+    def call(self, leaf, number, switchport):
+        """Have Ironic's driver update a port."""
+        call = {"method": "update_port", "switch_id": leaf.chassis_id, "port_name": self.model.port(number)}
+        return self.run("answer_calls", limit=[leaf.name], calls=[call | switchport])
+
     def run(self, playbook, *, check=False, limit=(), view=WHOLE_API, cloud=None, connect=Connection, **variables):
         """Run a playbook with these extra variables. `connect` makes the Connection to a Leaf."""
         records = self.ironic

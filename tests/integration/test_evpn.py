@@ -70,3 +70,18 @@ def test_the_peer_follows_though_another_call_of_the_batch_fails(site, ironic, p
     run = site.run("answer_calls", "--limit", "tor-1", rackwire_calls=[good, good | {"port_name": "nowhere"}])
 
     assert run.code != 0 and with_the_tenant(pair) == [True, True], run.output
+
+
+def test_a_call_for_a_first_vni_has_every_other_tenants_leaf_read(site, ironic):
+    ids = {f"tor-{number}": f"00:1b:54:aa:00:0{number}" for number in range(1, 7)}
+    leaves = [site.add_switch(host, MODEL, ids[host], MODEL.evpn_leaf(index)) for index, host in enumerate(ids, 1)]
+    site.variables |= {"rackwire_tenants": TENANTS, "rackwire_vni_base": 10000, "rackwire_route_target": "65000:{vni}"}
+    for host, switch_id in ids.items():
+        lessee, vlan = ("p-1", 300) if host == "tor-1" else ("globex", 310)
+        ironic.add_port(ironic.add_node(f"on-{host}", lessee=lessee), switch_id, MODEL.port(1), access(vlan))
+        ironic.provision(f"on-{host}", "manage", "provide", "active")
+
+    assert call(site, ["update_port", ids["tor-1"], MODEL.port(1), None, "access", 300]) == ["None"]
+
+    assert [300 in each.overlay().vlans for each in leaves] == [True] + [False] * 5
+    assert all(each.logins and 310 not in each.vlans() for each in leaves[1:])

@@ -46,6 +46,10 @@ def run_playbook(playbook, inventory, connections, cloud, *, limit=(), check=Fal
     try:
         with as_only_cloud(cloud):
             result = PLAYBOOKS[playbook](hosts)
+            if playbook == "answer_calls" and result.unread:
+                # As Ironic's driver does.
+                called, wider = {"rackwire_called_switch": limit[0]}, (*limit, *result.unread)
+                result = PLAYBOOKS[playbook](MemoryInventory({"switches": inventory}, transports, called, wider, check))
     except (Refusal, Invalid) as failure:
         return _ended_by(failure)
     if playbook == "answer_calls":

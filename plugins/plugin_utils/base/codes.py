@@ -131,6 +131,7 @@ class Code(StrEnum):
     NO_VNI = "no-vni"
     OVERLAY_NOT_READY = "overlay-not-ready"
     VNI_CONFLICT = "vni-conflict"
+    VNI_UNPROVEN = "vni-unproven"
     ROUTING_OFF = "routing-off"
     UPLINK_NOT_FOUND = "uplink-not-found"
     UPLINK_LACKS_VLAN = "uplink-lacks-vlan"

@@ -107,6 +107,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                  default=False, blank=Blank.UNSETS, roles=("ironic/update",)),
         Variable("calls", Shape.LIST, "The calls of the ironic-networking service, as switch_calls takes them",
                  unset="the role lists the switches", roles=("calls/main",)),
+        Variable("called_switch", Shape.TEXT, "The switch that the calls are for. The play's others are only read",
+                 unset="each switch of the play answers its own", roles=("calls/main",)),
     ),
     Topic.FABRIC: (
         Variable("fabric", Shape.TEXT, "The fabric's name, which goes in every marker. It is required"),
@@ -115,6 +117,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
             for phase in ("idle", "inspection", "provisioning", "cleaning", "rescuing", "servicing")
         ),
         Variable("switch_pairs", Shape.LIST, "MLAG, vPC and EVPN pairs, each as two inventory names or chassis IDs"),
+        Variable("unread_switches", Shape.NAMES,
+                 "Switches that need not be read before a tenant first gets a VNI, as names, chassis IDs or globs"),
     ),
     Topic.IDENTITY: (
         Variable("switch_id", Shape.NAMES, "Its LLDP chassis ID, or several", is_guard=True),

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
 from ..base.codes import Code
@@ -81,6 +82,7 @@ class Settings:
     networks: Mapping[Phase, Switchport] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
     pairs: tuple[Pair, ...] = ()
+    unread_switches: tuple[str, ...] = ()  # globs, in lower case
     scope: Scope = field(default_factory=Scope)
     safety: Safety = field(default_factory=Safety)
     design: Design = field(default_factory=Design)  # as the fabric-wide variables have it
@@ -119,6 +121,10 @@ class Settings:
 
     def tenant_of_vni(self, vni: int) -> str | None:
         return user.tenant if (user := self.user_of_vni(vni)) else None
+
+    def may_go_unread(self, switch: str) -> bool:
+        """Whether the network team vouches that this switch has no tenant on another's VNI."""
+        return any(fnmatchcase(switch.lower(), each) for each in self.unread_switches)
 
     def baseline(self, port_class: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The lines for ports and for port-channels of the class that a marker names. One that is gone has none."""
@@ -269,6 +275,7 @@ def _read_without_design(host: str, variables: Variables, traits: Traits) -> Set
         networks={phase: network for phase, network in networks.items() if network},
         policy=_read_policy(variables, traits),
         pairs=variables.get("switch_pairs", _parse_pairs, ()),
+        unread_switches=variables.get("unread_switches", lambda each: tuple(map(parse_switch_name, as_list(each))), ()),
         scope=read_scope(variables),
         safety=_read_safety(variables),
         numbering=read_numbering(variables),

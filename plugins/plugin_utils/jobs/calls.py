@@ -24,13 +24,13 @@ from .briefing import Briefing
 from .fabric import gather, identity_of, inventory_switches
 from .inventory import Inventory, value_or_none
 from .peer import follow_peer
-from .steps import Waiting, attempt
-from .surveys import Shown, read_others
+from .steps import Waiting, attempt, on_each
+from .surveys import Shown, gather_surveys, read_other, read_others
 from .switch import Switch
 
 # A refused login is quick to try again. One that took this long had no answer at all.
 _SILENT_SECONDS = 9
-# The conductor waits 120 s. For the switches that are not read, the gate goes by what Ironic asks of them.
+# These are read one after another, while the conductor waits 120 s.
 _MOST_OTHERS = 4
 
 
@@ -41,6 +41,8 @@ class Answered:
     is_silent: bool  # a login to the switch timed out
     for_peer: PeerWork | None = None
     briefing: Briefing | None = None  # for that
+    # A tenant's first VNI needs these switches read. A second run has them in its play, to read them side by side.
+    unread: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,10 +55,12 @@ def answer_calls(inventory: Inventory) -> Listing | Answered | CallsWaiting:
     """The driver runs it without calls to learn of the switches, and with them on one switch at a time."""
     if (calls := value_or_none(inventory, "calls")) is None:
         return list_switches(inventory)
-    (host,) = inventory.hosts
+    host = str(value_or_none(inventory, "called_switch") or inventory.hosts[0])
     done = answer_on_switch(inventory, host, calls, Shown(), asks_first=True)
     if isinstance(done, CallsWaiting):
-        shown = read_others(inventory, done.briefing, done.wants)
+        of_play = [each for each in inventory.hosts if each != host]
+        shown = gather_surveys(on_each(of_play, read_other, inventory, done.briefing)).shown
+        shown |= read_others(inventory, done.briefing, (each for each in done.wants if each not in of_play))
         done = answer_on_switch(inventory, host, calls, shown, asks_first=False)
     if isinstance(done, Answered) and done.for_peer and done.briefing:
         followed = attempt(follow_peer, inventory, done.for_peer, done.briefing)
@@ -95,7 +99,10 @@ def answer_on_switch(
     if inventory.is_check:
         answers = [replace(answer, receipt=None) for answer in answers]
     briefing = changes.briefing(settings) if changes.for_peer else None
-    return Answered(tuple(answers), changes.changed, changes.is_silent, changes.for_peer, briefing)
+    is_unproven = any(problem.code is Code.VNI_UNPROVEN for each in answers for problem in each.problems)
+    others = changes.evidence.switches_with_tenants() if is_unproven else ()
+    unread = tuple(each for each in others if each != host and not settings.may_go_unread(each))
+    return Answered(tuple(answers), changes.changed, changes.is_silent, changes.for_peer, briefing, unread)
 
 
 @dataclass

@@ -87,7 +87,7 @@ def read_other(inventory: Inventory, host: str, briefing: Briefing) -> Survey | 
         return read_outside(driver, switch.settings, switch.evidence())
 
 
-def gather_surveys(results: Mapping[str, Rehearsed | Result]) -> Gathered:
+def gather_surveys(results: Mapping[str, Rehearsed | Survey | Result | None]) -> Gathered:
     """Collect the switches' results once for all of them.
 
     They may also be of a step that asks first. That has an outcome or its wants, and never a survey.
@@ -96,8 +96,8 @@ def gather_surveys(results: Mapping[str, Rehearsed | Result]) -> Gathered:
     wanted: dict[str, None] = {}
     unread = set()
     for host, result in results.items():
-        if isinstance(result, Rehearsed) and result.survey:
-            surveys[host] = result.survey
+        if isinstance(survey := result.survey if isinstance(result, Rehearsed) else result, Survey):
+            surveys[host] = survey
         elif not isinstance(result, Waiting | SwitchResult):
             unread.add(host)
         if isinstance(result, Rehearsed | Waiting):

@@ -69,21 +69,24 @@ class EvidenceIndex:
     switch_ids: Mapping[str, frozenset[str]]  # the chassis IDs in the links to each switch of the inventory
     outside_switches: Mapping[str, int]  # how many ports Ironic cables to each other switch
     requested: HoldingIndex
-    tenants_by_host: Mapping[str, frozenset[str]]  # whose servers may be running on each switch
+    tenants_by_host: Mapping[
+        str, frozenset[str]
+    ]  # whose servers may be running on each switch, in the inventory or not
 
     @classmethod
     def of(cls, evidence: "Evidence") -> "EvidenceIndex":
         alike, by_block, switch_ids = defaultdict(list), defaultdict(list), defaultdict(set)
         tenants = defaultdict(set)
         for uuid, node in evidence.nodes.items():
-            for host in node.switches if node.usage.tenant and node.phase in (None, *DEPLOYED_PHASES) else ():
-                tenants[host].add(node.usage.tenant or "")
             alike[node.usage.node].append(uuid)
             for block in dict.fromkeys(map(_block_of, node.addresses)):
                 by_block[block].append(uuid)
         for port in evidence.ports.values():
             if port.host and port.switch_id:
                 switch_ids[port.host].add(port.switch_id)
+            switch, owner = port.host or port.outside_switch, evidence.nodes.get(port.node)
+            if switch and owner and owner.usage.tenant and owner.phase in (None, *DEPLOYED_PHASES):
+                tenants[switch].add(owner.usage.tenant)
         return cls(
             by_name={node.name: uuid for uuid, node in evidence.nodes.items()},
             by_deployment={key: uuids[0] for key, uuids in alike.items() if len(uuids) == 1},
@@ -193,6 +196,10 @@ class Evidence:
             return marker.tenant
         has_ended = self.shows_redeployed(marker) or self.shows_torn_down(marker)
         return node.usage.tenant if has_ended else node.usage.tenant or marker.tenant
+
+    def switches_with_tenants(self) -> list[str]:
+        """Those of the inventory on which a tenant's server may be running."""
+        return [host for host in self.lookups.tenants_by_host if host in self.segments]
 
     def neighbours_of(self, host: str) -> Iterator[str]:
         return (other for other in self.segments if self.is_neighbour(other, host))

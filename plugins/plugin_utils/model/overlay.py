@@ -99,6 +99,17 @@ class RailUse:
 
 
 @dataclass(frozen=True)
+class Numbers:
+    """What a VLAN's VNI or a VRF must have in common with its twin on the other switch of a pair."""
+
+    vni: int
+    targets: frozenset[str]  # those that it both imports and exports; none if they cannot be told
+
+    def disagree_with(self, claim: VniClaim | VrfClaim) -> bool:
+        return self.vni != claim.vni or bool(claim.target and self.targets and claim.target not in self.targets)
+
+
+@dataclass(frozen=True)
 class OverlaySide:
     """What one switch of a pair has, or is to have, for the other to do likewise. VLANs are as in 200,300-310."""
 
@@ -114,6 +125,9 @@ class OverlaySide:
     spare_vlans: str  # those of our making that it keeps without a VNI, even if nothing uses them
     lasting_vlans: str  # those that no run prunes there
     rails: tuple[RailUse, ...] = ()
+    # By the name of each VNI and VRF. Of those that it is to have, only the ones whose numbers it has considered.
+    present_numbers: Mapping[str, Numbers] = field(default_factory=dict)
+    planned_numbers: Mapping[str, Numbers] = field(default_factory=dict)
 
 
 def vlan_name(fabric: str, vlan: int) -> str:

@@ -1,15 +1,17 @@
 """What a leaf's VNIs show that other switches must know: whose they are, and what the other of its pair must match."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ..model.holdings import Holding, VniHolding, vlans_in
-from ..model.overlay import OverlaySide, RailUse, bears_our_name
+from ..model.overlay import Numbers, OverlaySide, RailUse, bears_our_name, vni_subject, vrf_subject
 from ..model.vlans import format_vlans
 from .config import SwitchConfig
 from .gate.vni_gains import reached
+from .overlay import Extension
 from .resolve.facts import SwitchFacts
 from .resolve.leftovers import carried
+from .resolve.wishes import wish_for
 
 
 def vni_holdings(facts: SwitchFacts, holdings: Iterable[Holding]) -> Iterator[VniHolding]:
@@ -40,6 +42,12 @@ def overlay_side(facts: SwitchFacts, after: SwitchConfig, earlier: OverlaySide |
     given_up = {vlan: vni for vlan, vni in earlier.planned.items() if vlan not in present} if earlier else {}
     ours = {vlan for vlan, name in before.vlans.items() if bears_our_name(name, facts.settings.fabric, vlan)}
     prunable = ours if facts.settings.policy.prune_vlans and facts.settings.policy.manage_vlans else set()
+    rails = tuple(dict.fromkeys(_rail_uses(facts, after)))
+    planned_numbers = _numbers(after)
+    if not earlier:
+        # What it keeps only for its peer, it has yet to hear of.
+        own = _needed_names(facts, set[int]().union(*needs.values()), rails)
+        planned_numbers = {name: each for name, each in planned_numbers.items() if name in own}
     return OverlaySide(
         present=present,
         planned=given_up | planned,
@@ -52,8 +60,21 @@ def overlay_side(facts: SwitchFacts, after: SwitchConfig, earlier: OverlaySide |
         local_needs={node: format_vlans(vlans) for node, vlans in local_needs.items() if vlans},
         spare_vlans=format_vlans((ours - prunable) & local),
         lasting_vlans=format_vlans(before.vlans.keys() - prunable),
-        rails=tuple(dict.fromkeys(_rail_uses(facts, after))),
+        rails=rails,
+        present_numbers=_numbers(before),
+        planned_numbers=planned_numbers,
     )
+
+
+def _numbers(config: SwitchConfig) -> dict[str, Numbers]:
+    extensions: Iterable[Extension] = (*config.vnis.values(), *config.vrfs.values())
+    return {each.name: Numbers(each.vni, each.imports & each.exports) for each in extensions if each.vni}
+
+
+def _needed_names(facts: SwitchFacts, vlans: Collection[int], rails: Iterable[RailUse]) -> set[str]:
+    vrfs = {wish.vrf.name for vlan in vlans if (wish := wish_for(facts, vlan)).vrf}
+    vrfs.update(each.vrf for each in rails if each.gets_it)
+    return {*map(vni_subject, vlans), *map(vrf_subject, vrfs)}
 
 
 def _rail_uses(facts: SwitchFacts, after: SwitchConfig) -> Iterator[RailUse]:

@@ -140,6 +140,7 @@ def _grounds(intent: SwitchIntent, facts: SwitchFacts, resolution: Resolution) -
         unknown_peer=intent.peer.host if intent.peer and known.is_peer_unknown else None,
         vouches_for=lambda name, uuid: isinstance(intent, UndoIntent) or settings.safety.may_adopt(name, uuid),
         has_unnamed_peer=known.has_unnamed_peer,
+        may_go_unread=settings.may_go_unread,
     )
 
 

@@ -1,7 +1,8 @@
 """What a switch's plan means for the other switches, and which of them it must hear from before it is carried out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from ..intent.settings import Settings
 from ..model.claims import NodesIntent, SwitchIntent
@@ -140,16 +141,18 @@ def _depended_on(proposal: Proposal) -> Iterator[str]:
     has_tenants = evidence.requested or grounds.surveys.by_host[facts.host].holdings
     if any((gain.tenant or has_tenants) and unproven(gain, grounds) for gain in wanted.judgement.gains):
         yield from evidence.neighbours_of(facts.host)
-    if any((gain.tenant or has_tenants) and not is_proven(gain, grounds) for gain in wanted.judgement.vni_gains):
-        yield from evidence.segments if wanted.intent.is_for_whole_switch else _likeliest_first(facts)
+    vni_gains = wanted.judgement.vni_gains
+    if gainers := {gain.tenant for gain in vni_gains if (gain.tenant or has_tenants) and not is_proven(gain, grounds)}:
+        hosts = evidence.segments if wanted.intent.is_for_whole_switch else _likeliest_proof_first(facts, gainers)
+        yield from (host for host in hosts if not facts.settings.may_go_unread(host))
 
 
-def _likeliest_first(facts: SwitchFacts) -> list[str]:
-    """Ironic's driver reads only a few. A tenant that the inventory has dropped may well have the VNI."""
-    evidence, tenant_of = facts.evidence(), facts.settings.catalog.tenant_of
+def _likeliest_proof_first(facts: SwitchFacts, gainers: Collection[str | None]) -> list[str]:
+    """Ironic's driver reads a few first, and one that has the tenant on the VNI spares it the rest."""
+    evidence, catalog = facts.evidence(), facts.settings.catalog
 
     def rank(host: str) -> tuple[bool, bool]:
         tenants = evidence.lookups.tenants_by_host.get(host, ())
-        return all(map(tenant_of, tenants)), not tenants
+        return not any(catalog.are_one_tenant(*pair) for pair in product(tenants, gainers)), not tenants
 
     return sorted(evidence.segments, key=rank)

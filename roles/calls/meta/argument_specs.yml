@@ -11,3 +11,7 @@ argument_specs:
         description: The calls of the ironic-networking service, as switch_calls takes them. Without it,
           the role lists the switches.
         type: raw
+      rackwire_called_switch:
+        description: The switch that the calls are for. The play's others are only read. Without it, each
+          switch of the play answers its own.
+        type: raw

@@ -4,33 +4,12 @@ import copy
 
 import pytest
 
-from tests.harness.evpn import bridges, routes, vnis_of
+from tests.harness.evpn import bridges, vnis_of
 from tests.harness.fleet import IDLE, access
-from tests.harness.tenants import TENANTS, tenant_network
+from tests.harness.tenants import TENANTS
 
 pytestmark = pytest.mark.needs("evpn")
 with_a_peer_link = pytest.mark.needs("evpn", "peer_link")
-
-
-@pytest.mark.parametrize("way", ["limit", "nodes", "call", "down"])
-def test_a_dropped_tenant_keeps_its_vni(site, way):
-    one, *_, far = (site.add_leaf() for _ in range(7))
-    site.with_vrfs()
-    site.rented("a-1", far, 1, "acme")
-    site.settle()
-    site.variables["tenants"] = {"initech": {"vlans": 320, "vrf": TENANTS["acme"]["vrf"]}}
-    subnet = {"cidr": "10.0.5.0/24", "gateway_ip": "10.0.5.1", "allocation_pools": []}
-    site.variables["networks"] = [tenant_network("initech", 320, subnet)]
-    site.deployed("i-1", one, 1, access(320), lessee="initech")
-    site.down = {far} if way == "down" else set()
-
-    if way == "call":
-        call = {"method": "update_port", "switch_id": one.chassis_id, "port_name": site.model.port(1), **access(320)}
-        report = site.run("answer_calls", limit=[one.name], calls=[call])
-    else:
-        report = site.apply(**{"limit": {"limit": [one.name]}, "nodes": {"nodes": "i-1"}}.get(way, {}))
-
-    assert report.errors(50001, far.name) and not routes(one, 320, far, 300, loosely=True)
 
 
 def test_a_tenant_without_servers_keeps_its_vni(site):
@@ -114,6 +93,47 @@ def test_a_pair_is_renumbered_on_both_switches_or_on_neither(site, pair, host, w
     assert report.errors(host, "pair") and not report.errors("has an error")
     assert [vnis_of(each) for each in pair] == [{300: 10300}] * 2
     assert site.apply(**renumbering).status == 0 and [vnis_of(each) for each in pair] == [{300: 20300}] * 2
+
+
+RENUMBERINGS = {
+    "VRF": {"tenants": TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}},
+    "targets": {"route_target": "64999:{vni}"},
+}
+
+
+def numbers_of(leaf):
+    overlay = leaf.switch.overlay()
+    return [(each.vni, each.imports, each.exports) for each in (overlay.vlans[300], overlay.vrfs["acme"])]
+
+
+@pytest.mark.parametrize("host", ["tor-1", "tor-2"])
+@pytest.mark.parametrize("way", ["limit", "approval"])
+@pytest.mark.parametrize("what", RENUMBERINGS)
+def test_so_are_its_vrfs_and_its_targets(site, host, way, what):
+    pair = site.add_leaf_pair()
+    site.with_vrfs()
+    site.rented("a-1", pair[0], 1, "acme")
+    site.settle()
+    before, renumbering = numbers_of(pair[0]), RENUMBERINGS[what] | {"allow_loss": True}
+    digest = site.apply(check=True, **renumbering).digest(site.reached_as[host])
+
+    report = site.apply(**renumbering, **({"limit": [host]} if way == "limit" else {"approved_plan": digest}))
+
+    assert report.errors(host, "pair") and [numbers_of(each) for each in pair] == [before] * 2
+    assert site.apply(**renumbering).status == 0 and numbers_of(pair[0]) == numbers_of(pair[1]) != before
+
+
+def test_a_call_does_not_fail_for_a_vrf_that_only_the_peers_server_needs(site):
+    pair = site.add_leaf_pair()
+    site.with_vrfs()
+    site.by_hand(pair[1], "vrf", "acme", 50009)
+    site.rented("a-1", pair[0], 1, "acme")
+    assert site.apply().errors("tor-2", "VRF acme")
+    site.rented("g-1", pair[1], 2, "globex")
+
+    report = site.call(pair[1], 2, access(310))
+
+    assert report.status == 0 and site.port(pair[1], 2).untagged == 310
 
 
 def test_a_switch_that_keeps_a_vni_for_its_peers_server_has_an_error(site, pair):

@@ -100,6 +100,24 @@ def given_away_on_one_leaf(story):
     story.run(Request(limit=tuple(each.name for each in world.leaves_on(here.segment)), variables=ANY_LOSS))
 
 
+def vni_taken_from_an_unread_leaf(story):
+    """A tenant's VRF gets another VNI, and a second tenant's the old one, while the first's leaf is out of reach."""
+    world, (here, there) = story.world, _two_racks(story)
+    routed = [each for each in world.networks if each.has_gateway]
+    ours = story.random.choice(routed)
+    if not (others := [each for each in routed if each.tenant != ours.tenant]):
+        return
+    theirs = story.random.choice(others)
+    for network in (ours, theirs):
+        clear(story, network.tenant, world.leaves.values())
+    rent(story, there, theirs)
+    story.run(Request())
+    mistakes.make(story, renumbering.vrf_vni_taken(ours.tenant, theirs.tenant, world.vrf_vnis[theirs.tenant]))
+    _take_down(story, there)
+    if rent(story, here, ours):
+        story.run(Request(limit=tuple(each.name for each in world.leaves_on(here.segment)), variables=ANY_LOSS))
+
+
 def vrf_with_another_user(story):
     """The network team has a gateway of its own in a tenant's VRF, so the servers' consent is not enough."""
     world = story.world
@@ -131,6 +149,7 @@ EPISODES = [
     vni_for_a_live_vlan,
     anothers_vni_on_one_leaf,
     given_away_on_one_leaf,
+    vni_taken_from_an_unread_leaf,
     vrf_with_another_user,
     smaller_anycast_mtu,
 ]

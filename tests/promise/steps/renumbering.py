@@ -144,6 +144,14 @@ def with_vrf(tenant, vrf):
     )
 
 
+def vrf_vni_taken(taker, tenant, vni):
+    def edit(variables):
+        variables["rackwire_tenants"][taker]["vrf"] = {"vni": vni}
+        variables["rackwire_tenants"][tenant]["vrf"] = {"vni": vni + 100}
+
+    return _in_inventory("other VRF", f"the VRF of {taker} has VNI {vni}, and that of {tenant} {vni + 100}", edit)
+
+
 def tenants_swapped(story):
     """Two tenants have each other's VRF, lessees or VLANs; with their networks, the inventory is valid again."""
     first, second = story.random.sample(story.world.listed, 2)

@@ -1,7 +1,8 @@
 """What the gate knows apart from the two configurations: the evidence, and what other switches have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...model.catalog import Catalog
 from ...model.evidence import Evidence, NodeEvidence, Protection
@@ -40,6 +41,14 @@ class Grounds:
     # Whether the network team has said that the node with this name or UUID may have the ports that it is given.
     vouches_for: Callable[[str | None, str | None], bool] = lambda _name, _uuid: False
     has_unnamed_peer: bool = False  # it is one of a pair, and the inventory does not say with which switch
+    may_go_unread: Callable[[str], bool] = lambda _switch: False
+
+    @cached_property
+    def unread_tenants(self) -> Mapping[str, frozenset[str]]:
+        """By switch that this run has not read, the tenants whose servers may be running there."""
+        by_host = self.evidence.lookups.tenants_by_host
+        unread = (host for host in by_host if host not in self.surveys.by_host and not self.may_go_unread(host))
+        return {host: by_host[host] for host in sorted(unread)}
 
     @property
     def unused_vlans(self) -> Vlans:

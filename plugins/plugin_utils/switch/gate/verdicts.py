@@ -36,6 +36,10 @@ class Objection:
     is_error: bool
     protection: Protection | None = None  # of the node, if that is what forbids the loss
 
+    @property
+    def denies_a_gain(self) -> bool:
+        return self.code in (Code.ANOTHER_TENANTS_VLAN, Code.VNI_UNPROVEN)
+
 
 @dataclass(frozen=True)
 class Loss:

@@ -150,13 +150,19 @@ def _may_be_had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
     return _rival(gain, asked, "may have", grounds)
 
 
-def _may_be_had_on_a_failed_switch(gain: VniGain, grounds: Grounds) -> Objection | None:
-    for host in sorted(grounds.surveys.unread) if gain.tenant and not is_proven(gain, grounds) else ():
-        tenants = sorted(grounds.evidence.lookups.tenants_by_host.get(host, ()))
-        if other := next((each for each in tenants if not grounds.catalog.are_one_tenant(each, gain.tenant)), None):
-            whose = f"{grounds.catalog.called(other)} may have on {host}, since that could not be read"
-            hint = f"Run again once it answers. If it is out of service, leave it out with --limit '!{host}'."
-            return replace(_objection(gain, whose, grounds), hint=hint)
+def _may_be_had_on_an_unread_switch(gain: VniGain, grounds: Grounds) -> Objection | None:
+    """Only the switch itself shows a number that the inventory has since taken from its tenant."""
+    if not gain.tenant or grounds.surveys.is_tentative or is_proven(gain, grounds):
+        return None
+    for host, tenants in grounds.unread_tenants.items():
+        if others := sorted(each for each in tenants if not grounds.catalog.are_one_tenant(each, gain.tenant)):
+            if host in grounds.evidence.segments:
+                why, hint = "was not read", "Run again once it answers. If it is out of service"
+            else:
+                why, hint = "is not in the inventory", "Run with the whole inventory. If it is no leaf of this fabric"
+            whose = f"{grounds.catalog.called(others[0])} may have on {host}, since that {why}"
+            hint += ", add it to rackwire_unread_switches."
+            return replace(_objection(gain, whose, grounds), code=Code.VNI_UNPROVEN, hint=hint)
     return None
 
 
@@ -165,7 +171,7 @@ RULES: list[Callable[[VniGain, Grounds], Objection | None]] = [
     _given_to_another,
     _had_by_another,
     _may_be_had_by_another,
-    _may_be_had_on_a_failed_switch,
+    _may_be_had_on_an_unread_switch,
 ]
 
 

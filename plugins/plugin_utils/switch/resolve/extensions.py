@@ -21,6 +21,7 @@ from .wishes import other_user
 # Where the VLAN of an L3 VNI is looked for. It begins at a place that the VNI gives, so that a pair's switches agree.
 _SPARE_VLANS = range(3000, 3900)
 _NOT_OURS = "It is not ours, so it is never changed. Make the inventory agree with it, or have it mended on the switch."
+_BOTH_OR_NEITHER = "Change both of the pair in one run, or mend one by hand."
 
 
 def put_vni(facts: SwitchFacts, draft: Draft, claim: VniClaim) -> None:
@@ -31,7 +32,7 @@ def put_vni(facts: SwitchFacts, draft: Draft, claim: VniClaim) -> None:
     elif not (current and _is_as_asked(facts, current, claim)) and facts.settings.numbering.is_managed:
         overlay = _ready_for_change(facts, vni_subject(vlan), current, claim)
         _require_given_to(facts, claim)
-        _require_alike_on_peer(facts, claim)
+        _require_same_vlan_on_peer(facts, claim)
         if vlan not in config.vlans:
             draft.need(frozenset({vlan}))
             draft.of_kind(VLANS)[vlan] = overlay.vlan_with_vni(config.vlans[vlan])
@@ -111,6 +112,7 @@ def _ready_for_change(
     if facts.is_by_operations and current and not current.lacks and not _is_as_asked(facts, current, claim):
         raise Refusal(Code.VNI_CONFLICT, f"{name} is not as the inventory has it", "Run apply_switches first.")
     require_not_anothers(facts, name, claim.vni, claim.target)
+    _require_alike_on_peer(facts, name, claim)
     return overlay
 
 
@@ -126,12 +128,26 @@ def _require_given_to(facts: SwitchFacts, claim: VniClaim) -> None:
         raise Refusal(Code.VNI_CONFLICT, message, "Give one of them another.")
 
 
-def _require_alike_on_peer(facts: SwitchFacts, claim: VniClaim) -> None:
+def _require_same_vlan_on_peer(facts: SwitchFacts, claim: VniClaim) -> None:
     side = facts.peer_side
     for vlan, vni in (side.planned if facts.will_peer_change else side.present).items() if side else ():
         if facts.peer and (vlan == claim.vlan) != (vni == claim.vni):
             message = f"{vni_subject(claim.vlan)} would be {claim.vni}, and {facts.peer.host} maps VLAN {vlan} to {vni}"
-            raise Refusal(Code.VNI_CONFLICT, message, "Change both of the pair in one run, or mend one by hand.")
+            raise Refusal(Code.VNI_CONFLICT, message, _BOTH_OR_NEITHER)
+
+
+def _require_alike_on_peer(facts: SwitchFacts, name: str, claim: VniClaim | VrfClaim) -> None:
+    """A pair answers as one leaf, so traffic that arrives at the switch with the odd number is lost."""
+    if not (facts.peer and (side := facts.peer_side)):
+        return
+    theirs = (side.planned_numbers if facts.will_peer_change else side.present_numbers).get(name)
+    if theirs and theirs.disagree_with(claim):
+        asked, kept = claim.vni, theirs.vni
+        if asked == kept:
+            message = f"{name} would have the route target {claim.target}, which it lacks on {facts.peer.host}"
+        else:
+            message = f"{name} would be {asked}, and is {kept} on {facts.peer.host}"
+        raise Refusal(Code.VNI_CONFLICT, message, _BOTH_OR_NEITHER)
 
 
 def _spare_vlans(facts: SwitchFacts, draft: Draft, claim: VrfClaim) -> Iterator[int]:

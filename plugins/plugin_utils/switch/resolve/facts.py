@@ -177,7 +177,7 @@ class SwitchFacts:
     def require_not_kept(self, name: str, code: Code) -> None:
         """Refuse, with this code unless the gate's own says more, to change what the gate keeps as it is."""
         if objection := self.kept.get(name):
-            is_telling = objection.code in (Code.TOO_MANY_RESETS, Code.ANOTHER_TENANTS_VLAN)
+            is_telling = objection.denies_a_gain or objection.code is Code.TOO_MANY_RESETS
             raise Refusal(
                 objection.code if is_telling else code, f"{name} {self.why_kept(name)}", objection.hint, port=name
             )
@@ -199,7 +199,7 @@ class SwitchFacts:
         """The end of a sentence about an interface that the gate keeps as it is."""
         objection = self.kept[name]
         # A port that is denied a gain may yet be released.
-        fate = "is denied its new settings" if objection.code is Code.ANOTHER_TENANTS_VLAN else "stays as it is"
+        fate = "is denied its new settings" if objection.denies_a_gain else "stays as it is"
         return f"{fate}: {objection.why}"
 
     @cached_property

@@ -1,6 +1,6 @@
 """VNIs, VRFs and anycast gateways come with the first port that needs them, on both switches of a pair."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -66,14 +66,13 @@ def provide_for_others(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, s
             extend(facts, draft, frozenset({vlan}))
         except Refusal as refusal:
             problem = replace(refusal.problem(), switch=facts.host)
-            draft.problems.append(
-                problem.prefixed(facts.host if vlan in own | restored else f"{facts.host}, for its peer")
-            )
+            is_own = vlan in own | restored
+            draft.problems.append(problem.prefixed(facts.host) if is_own else _for_peer(facts, intent, refusal))
     for name in sorted(_vrfs_of_peers_rails(facts, intent, stopped)):
         try:
             provide_vrf(facts, draft, name)
         except Refusal as refusal:
-            draft.problems.append(replace(refusal.problem(), switch=facts.host).prefixed(f"{facts.host}, for its peer"))
+            draft.problems.append(_for_peer(facts, intent, refusal))
     draft.problems += _restore_vrfs(facts, draft)
 
 
@@ -102,22 +101,34 @@ def are_others_approved(facts: SwitchFacts, intent: SwitchIntent) -> bool:
     return facts.supposes_consent or all(each.is_approved for _, each in intent.surveys.objections(facts.host))
 
 
+def goes_ahead_on_peer(facts: SwitchFacts, intent: SwitchIntent, stopped: Collection[str]) -> Callable[[str], bool]:
+    """Tells of a node whether the peer will do for it what it has planned."""
+    troubled, is_approved = troubled_nodes(facts, intent, stopped), are_others_approved(facts, intent)
+    return lambda node: is_approved and node not in troubled
+
+
+def _for_peer(facts: SwitchFacts, intent: SwitchIntent, refusal: Refusal) -> Problem:
+    """A change for some of this switch's own nodes does not fail for what the servers of its peer lack."""
+    problem = replace(refusal.problem(), switch=facts.host).prefixed(f"{facts.host}, for its peer")
+    is_peer_planned = facts.follows_peer or (facts.peer and intent.surveys.rehearsal_of(facts.peer.host))
+    return problem if intent.is_for_whole_switch or is_peer_planned else problem.as_warning()
+
+
 def _needs_of_peer(facts: SwitchFacts, intent: SwitchIntent, stopped: Collection[str]) -> Iterator[int]:
     peer = facts.peer_side
     if not peer or (facts.is_by_operations and not facts.follows_peer):
         return
-    troubled, is_approved = troubled_nodes(facts, intent, stopped), are_others_approved(facts, intent)
+    goes_ahead = goes_ahead_on_peer(facts, intent, stopped)
     for node, vlans in peer.needs.items():
-        mapped = peer.planned if is_approved and node not in troubled else peer.present
+        mapped = peer.planned if goes_ahead(node) else peer.present
         yield from (vlan for vlan in parse_vlans(vlans) if vlan in mapped and mapped[vlan] == wish_for(facts, vlan).vni)
 
 
 def _vrfs_of_peers_rails(facts: SwitchFacts, intent: SwitchIntent, stopped: Collection[str]) -> set[str]:
     if not facts.peer_side or (facts.is_by_operations and not facts.follows_peer):
         return set()
-    troubled, is_approved = troubled_nodes(facts, intent, stopped), are_others_approved(facts, intent)
-    planned = (each for each in facts.peer_side.rails if each.gets_it)
-    return {each.vrf for each in planned if each.has_it or (is_approved and each.node not in troubled)}
+    goes_ahead = goes_ahead_on_peer(facts, intent, stopped)
+    return {each.vrf for each in facts.peer_side.rails if each.gets_it and (each.has_it or goes_ahead(each.node))}
 
 
 def _restore_vrfs(facts: SwitchFacts, draft: Draft) -> Iterator[Problem]:

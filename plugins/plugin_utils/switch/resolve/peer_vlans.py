@@ -13,7 +13,7 @@ from ...model.vlans import Vlans, parse_vlans
 from ..traps import require_usable
 from .draft import Draft
 from .facts import SwitchFacts
-from .overlay import are_others_approved, troubled_nodes
+from .overlay import goes_ahead_on_peer
 
 
 def match_peers_vlans(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, stopped: Collection[str]) -> None:
@@ -34,9 +34,9 @@ def match_peers_vlans(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, st
 
 def _needed_by(peer: OverlaySide, facts: SwitchFacts, intent: SwitchIntent, stopped: Collection[str]) -> Vlans:
     """For a node that may be held back there, only the VLANs that the peer has already."""
-    troubled, is_approved = troubled_nodes(facts, intent, stopped), are_others_approved(facts, intent)
+    goes_ahead = goes_ahead_on_peer(facts, intent, stopped)
     existing, needed = parse_vlans(peer.vlans), set[int]()
     for node, listed in peer.local_needs.items():
         vlans = parse_vlans(listed)
-        needed |= vlans if is_approved and node not in troubled else vlans & existing
+        needed |= vlans if goes_ahead(node) else vlans & existing
     return frozenset(needed)

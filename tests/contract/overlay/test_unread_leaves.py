@@ -1,0 +1,84 @@
+"""A number that the inventory gives to a new tenant may still be the former's, on a leaf that only a reading shows."""
+
+import pytest
+
+from tests.harness.evpn import routes
+from tests.harness.fleet import access
+from tests.harness.tenants import TENANTS, tenant_network
+
+pytestmark = pytest.mark.needs("evpn")
+ACMES = TENANTS["acme"]["vrf"]
+
+
+@pytest.fixture
+def leaves(site):
+    """The last has a server of acme's. Five before it have globex's, which is more than one run of the driver reads."""
+    leaves = [site.add_leaf() for _ in range(7)]
+    site.with_vrfs()
+    for each in leaves[1:-1]:
+        site.rented(f"g-{each.number}", each, 1, "globex")
+    site.rented("z-1", leaves[-1], 1, "acme")
+    site.settle()
+    return leaves
+
+
+def newcomer(site, leaf, vrf):
+    subnet = {"cidr": "10.0.5.0/24", "gateway_ip": "10.0.5.1", "allocation_pools": []}
+    site.variables["tenants"] = site.variables["tenants"] | {"initech": {"vlans": 320, "vrf": vrf}}
+    site.variables["networks"] = [*site.variables["networks"], tenant_network("initech", 320, subnet)]
+    site.deployed("i-1", leaf, 1, access(320), lessee="initech")
+
+
+def as_a_slice(site, leaves):
+    for each in leaves[1:]:
+        del site.reached_as[each.name]
+
+
+@pytest.mark.parametrize("way", ["limit", "nodes", "call", "down", "down outside the limit", "slice"])
+def test_a_former_tenant_keeps_its_vni(site, leaves, way):
+    one, *_, far = leaves
+    site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}
+    newcomer(site, one, ACMES)
+    site.down = {far} if "down" in way else set()
+    if way == "slice":
+        as_a_slice(site, leaves)
+
+    if way == "call":
+        report = site.call(one, 1, access(320))
+    else:
+        report = site.apply(limit=[one.name] if "limit" in way else (), nodes="i-1" if way == "nodes" else None)
+
+    cause = "not in the inventory" if way == "slice" else far.name
+    assert report.errors(ACMES["vni"], cause) and not routes(one, 320, far, 300, loosely=True)
+
+
+def test_a_call_reads_every_leaf_for_a_first_vni(site, leaves):
+    newcomer(site, leaves[0], {"vni": 50003})
+
+    assert site.call(leaves[0], 1, access(320)).status == 0
+
+    assert leaves[0].switch.overlay().vrfs["initech"].vni == 50003
+
+
+def test_a_call_reads_only_a_few_once_the_tenant_has_the_vni(site, leaves):
+    site.rented("a-2", leaves[0], 1, "acme")
+    before = [len(each.switch.log) for each in leaves]
+
+    assert site.call(leaves[0], 1, access(300)).status == 0
+
+    assert sum(len(each.switch.log) == asked for each, asked in zip(leaves, before, strict=True)) == 2
+    assert routes(leaves[0], 300, leaves[-1], 300)
+
+
+@pytest.mark.parametrize("way", ["down", "outside"])
+def test_the_network_team_can_vouch_for_a_switch(site, leaves, way):
+    one, *_, far = leaves
+    newcomer(site, one, {"vni": 50003})
+    if way == "down":
+        site.down, name = {far}, far.name.upper()
+    else:
+        del site.reached_as[far.name]
+        name = far.chassis_id.replace(":", "-")
+    assert site.apply(limit=[one.name]).errors("i-1", "rackwire_unread_switches")
+
+    assert site.apply(limit=[one.name], unread_switches=name).status == 0 and site.port(one, 1).untagged == 320
