@@ -1,5 +1,7 @@
 """A site whose leaves are an EVPN fabric, and whose two tenants have the same prefixes."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from tests.harness.fleet import IDLE, access
@@ -65,6 +67,27 @@ def lines_of(leaf):
     """
     lines = leaf.model.comparable(leaf.switch.running_config())
     return [line for line in lines if "[rackwire:1 prod idle " not in line and line != "evpn"]
+
+
+@contextmanager
+def rented_for_now(site, leaves):
+    """Yield while each leaf has a server of acme's, and then check that nothing of it is left.
+
+    What it yields is each leaf's lines without the server.
+    """
+    nodes = [site.rented(f"a-{each.number}", each, 1, "acme") for each in leaves]
+    site.give_back(*nodes)
+    site.settle()
+    before = [lines_of(each) for each in leaves]
+    for node in nodes:
+        site.move(node, "active", lessee="p-1")
+    site.settle()
+    settled = site.snapshot()
+    assert site.apply().status == 0 and site.snapshot() == settled
+    yield before
+    site.give_back(*nodes)
+    site.settle()
+    assert [lines_of(each) for each in leaves] == before
 
 
 def vnis_of(leaf):

@@ -14,8 +14,6 @@ VLAN, VNI, L3_VNI = 2345, 12345, 52345
 @in_each_capture
 @pytest.mark.parametrize("pattern", [None, "65000:{vni}"], ids=["its own targets", "given targets"])
 def test_a_tenant_comes_and_goes_and_the_leaf_is_as_it_was(site, model, samples, path, pattern):
-    if pattern is None and model.evpn_captures[path] in ("bundles", "virtual_gateway"):
-        pytest.skip("its bundles' or VRFs' targets do not have the VNI in them, so they show no pattern to follow")
     leaf = site.add_switch(uplinks=None, prune_vlans=True, route_target=pattern, vni_base=None, vnis=None)
     leaf.switch = model.captured_leaf(samples / path, hostname=leaf.name, chassis_id=leaf.chassis_id)
     # A leaf with no gateway yet may have no MAC for them, and then needs an address of its own.
@@ -27,8 +25,13 @@ def test_a_tenant_comes_and_goes_and_the_leaf_is_as_it_was(site, model, samples,
     before, overlay = lines_of(leaf), leaf.switch.overlay()
 
     site.move(node, "active", lessee="acme")
-    assert site.apply().status == 0
+    report = site.apply()
 
+    if pattern is None and model.evpn_captures[path] in ("bundles", "virtual_gateway"):
+        # Its bundles' or VRFs' targets do not have the VNI in them, so they show no pattern to follow.
+        assert report.errors("a-1", "route_target") and leaf.switch.overlay() == overlay
+        return
+    assert report.status == 0
     now = leaf.switch.overlay()
     vni, vrf = now.vlans.pop(VLAN), now.vrfs.pop("acme")
     assert (vni.vni, vni.missing, vrf.vni, vrf.missing) == (VNI, (), L3_VNI, ())

@@ -1,32 +1,12 @@
 """An anycast gateway has what a leaf's own has: IPv6, a relay and filters, all within its tenant's VRF."""
 
-from contextlib import contextmanager
-
 import pytest
 
-from tests.harness.evpn import in_each_style, lines_of
+from tests.harness.evpn import in_each_style, rented_for_now
 from tests.lab.switch import Packet
 
 pytestmark = pytest.mark.needs("evpn")
 IPV6 = {"name": "v6", "vlan": 300, "cidr": "fd00:1::/64", "gateway_ip": "fd00:1::1"}
-
-
-@contextmanager
-def rented_for_now(site, leaves):
-    """Yield while each leaf has a server of acme's, and then check that nothing of it is left."""
-    nodes = [site.rented(f"a-{each.number}", each, 1, "acme") for each in leaves]
-    site.give_back(*nodes)
-    site.settle()
-    before = [lines_of(each) for each in leaves]
-    for node in nodes:
-        site.move(node, "active", lessee="p-1")
-    site.settle()
-    settled = site.snapshot()
-    assert site.apply().status == 0 and site.snapshot() == settled
-    yield
-    site.give_back(*nodes)
-    site.settle()
-    assert [lines_of(each) for each in leaves] == before
 
 
 @in_each_style

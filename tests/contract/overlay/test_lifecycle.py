@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.evpn import bridges, in_each_style, lines_of, routes, vnis_of
+from tests.harness.evpn import bridges, in_each_style, rented_for_now, routes, vnis_of
 from tests.lab.models import models_that_can
 
 pytestmark = pytest.mark.needs("evpn")
@@ -51,18 +51,9 @@ def test_two_tenants_with_one_prefix_are_routed_apart(site, style):
 def test_a_tenant_leaves_nothing_behind(site, style):
     leaf = site.add_leaf(style, prune_vlans=True)
     site.with_vrfs()
-    node = site.rented("a-1", leaf, 1, "acme")
-    site.give_back(node)
-    site.settle()
-    before = lines_of(leaf)
-    site.move(node, "active", lessee="p-1")
-    site.settle()
-    assert "acme" in leaf.switch.overlay().vrfs
 
-    site.give_back(node)
-
-    assert site.apply().status == 0
-    assert lines_of(leaf) == before
+    with rented_for_now(site, [leaf]):
+        assert "acme" in leaf.switch.overlay().vrfs
 
 
 @in_each_style

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.checking import captured, reading, replayed
-from tests.harness.evpn import Evpn, bridges, lines_of, vnis_of
+from tests.harness.evpn import Evpn, bridges, lines_of, rented_for_now, vnis_of
 from tests.harness.fleet import access, lacp, trunk
 from tests.harness.rack import Rack
 from tests.lab.models import MODELS
@@ -39,17 +39,9 @@ def statements(leaf):
 
 def rent_and_give_back(site, leaf):
     """The statements that acme's first server brings, apart from its port's. They must all go with it."""
-    node = site.rented("a-1", leaf, 1, "acme")
-    site.give_back(node)
-    site.settle()
-    before = statements(leaf)
-    site.move(node, "active", lessee="p-1")
-    site.settle()
-    during = statements(leaf)
-    site.give_back(node)
-    site.settle()
-    assert statements(leaf) == before
-    return {each for each in during - before if not each.startswith("interfaces xe-")}
+    with rented_for_now(site, [leaf]) as (before,):
+        brought = statements(leaf) - {each.removeprefix("set ") for each in before}
+    return {each for each in brought if not each.startswith("interfaces xe-")}
 
 
 def is_refused(site, leaf, *words):
