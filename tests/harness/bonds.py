@@ -41,3 +41,8 @@ def only_that_node_is_refused(rack, **variables):
     result = rack.apply(**variables)
     assert result.outcome == "applied" and rack.port(30).vlans == {300}
     return only(errors(result))
+
+
+def other_mode(model):
+    """Static, where the model has that."""
+    return "static" if model.can("static_bonds") else "lacp"

@@ -15,7 +15,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.resolve.gua
 from tests.harness.bonds import bonded
 from tests.harness.fleet import access
 from tests.harness.rack import DirectTransport, Rack
-from tests.harness.tenants import TENANTS, tenant_network
+from tests.harness.tenants import TENANTS, bgp_for_tenants, tenant_network_on
 from tests.lab.fabric import join
 from tests.lab.models import one_of_each_family
 from tests.lab.replay import Replay
@@ -144,8 +144,9 @@ def rack_in_use(model, config=""):
 
 def evpn_racks(model, style=None):
     """Two leaves of one fabric, which have been verified with a server in a tenant's VRF."""
-    variables = {"tenants": TENANTS, "networks": [tenant_network("acme", 300)], "route_target": "65000:{vni}"}
-    racks = [Rack(model, model.lldp() + model.evpn_leaf(index, style), **variables) for index in (1, 2)]
+    variables = {"tenants": TENANTS, "networks": [tenant_network_on(model, "acme", 300)], "route_target": "65000:{vni}"}
+    setups = (model.lldp() + model.evpn_leaf(index, style) + bgp_for_tenants(model) for index in (1, 2))
+    racks = [Rack(model, setup, **variables) for setup in setups]
     join(*(each.switch for each in racks))
     for rack in racks:
         rack.ironic.server("a-1", model.port(1), access(300), lessee="p-1")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness.fleet import IDLE, access
 from tests.harness.site import Site
-from tests.harness.tenants import TENANTS, tenant_network
+from tests.harness.tenants import TENANTS, bgp_for_tenants, tenant_network_on
 from tests.lab.fabric import are_bridged, are_routed
 from tests.lab.models import models_that_can
 
@@ -30,10 +30,12 @@ class Evpn(Site):
 
     def add_leaf(self, style=None, *, precedent=True, without=(), **variables):
         evpn = {"style": style, "precedent": precedent, "without": without}
-        return self.add_switch(evpn=evpn, **{"uplinks": None} | variables)
+        leaf = self.add_switch(evpn=evpn, **{"uplinks": None} | variables)
+        return leaf if without else _ready_for_tenants(leaf)
 
     def add_leaf_pair(self, style=None, **variables):
-        return self.add_pair(IDLE, evpn={"style": style}, **{"uplinks": None} | variables)
+        pair = self.add_pair(IDLE, evpn={"style": style}, **{"uplinks": None} | variables)
+        return tuple(map(_ready_for_tenants, pair))
 
     def with_vrfs(self, **keys):
         """Give each tenant a VRF, with 10.0.0.0/24 on its first VLAN and 10.0.1.0/24 on its second."""
@@ -42,7 +44,10 @@ class Evpn(Site):
         self.variables["networks"] = [
             each | keys
             for tenant, vlan in VLANS.items()
-            for each in (tenant_network(tenant, vlan), tenant_network(tenant, vlan + 1, back, name=f"{tenant}-back"))
+            for each in (
+                tenant_network_on(self.model, tenant, vlan),
+                tenant_network_on(self.model, tenant, vlan + 1, back, name=f"{tenant}-back"),
+            )
         ]
 
     def rented(self, name, leaf, number, tenant, vlan=None):
@@ -58,6 +63,12 @@ class Evpn(Site):
         place = {key: value for key, value in leaf.evpn.items() if key in ("style", "index", "side")}
         snippet = getattr(self.model, what)(*arguments, **place | keys)
         leaf.switch.configure(self.model.typed_on(leaf.switch, snippet))
+
+
+def _ready_for_tenants(leaf):
+    if bgp := bgp_for_tenants(leaf.model):
+        leaf.switch.configure(bgp)
+    return leaf
 
 
 def lines_of(leaf):

@@ -11,7 +11,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems impo
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import SwitchError
 from tests.harness.bonds import PAIRS, bonded
 from tests.harness.fleet import OTHER_SWITCH_ID, access, lacp, trunk
-from tests.harness.gateways import api, isolated
+from tests.harness.gateways import api, fullest
 from tests.harness.rack import DirectTransport, Rack
 
 _ODD_NUMBERS = ("0", "1", "20", "100", "4095", "-1", "1.5", "1e3", "0x10", "9" * 5000, "\u00b2", "\u0663")
@@ -99,7 +99,7 @@ def _with_everything(model):
     config += model.trunk_port(model.uplink, None, 100) + model.unmodelled_settings(model.port(1))[0]
     variables = {"uplinks": model.uplink, "adopt": True}
     if model.can("gateways"):
-        variables |= {"networks": isolated(), "segment": "leaf1", "manage_gateways": True}
+        variables |= {"networks": fullest(model), "segment": "leaf1", "manage_gateways": True}
     if model.can("pairs"):
         config += model.pair_setup(100, 200)
         variables["switch_pairs"] = PAIRS

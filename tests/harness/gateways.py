@@ -28,5 +28,10 @@ def leaf(model, *networks, config="", **variables):
 OTHER = {"name": "other", "dhcp_relay": ["172.19.1.53"], "subnets": [subnet(2, "10.9.0.0/24", 30)]}
 
 
+def fullest(model):
+    """Networks with all that the model's gateways can have."""
+    return isolated() if model.can("gateway_filters") else [dual_stack(dhcp_relay=["10.0.0.2"]), OTHER]
+
+
 def isolated(*more, **options):
     return [dual_stack(*more, isolated=True, dhcp_relay=["10.0.0.2"], **options), OTHER]

@@ -21,6 +21,18 @@ def tenant_network(tenant, vlan, subnet=(), **keys):
     return {"name": f"{tenant}-net", "tenant": tenant, "vni": 10000 + vlan, "subnets": subnets} | keys
 
 
+def bgp_for_tenants(model):
+    return "".join(model.bgp_for_vrf(name, each["vrf"]["vni"]) for name, each in TENANTS.items())
+
+
+def tenant_network_on(model, *arguments, **keys):
+    """Without a gateway, on a model that has no anycast ones."""
+    network = tenant_network(*arguments, **keys)
+    for each in () if model.can("anycast_gateways") else network["subnets"]:
+        del each["gateway_ip"]
+    return network
+
+
 def stretched(**keys):
     """acme's network, on VLAN 300 of leaf1 and VLAN 301 of leaf2."""
     return [tenant_subnet(299 + leaf, segment=f"leaf{leaf}", **keys) for leaf in (1, 2)]

@@ -68,6 +68,10 @@ class Leaves:
         """
         return self._vrf(name, vni, target or f"{ASN}:{vni}", self._style(style), Leaf(**leaf), vlan or _spare(vni))
 
+    def bgp_for_vrf(self, name, vni):
+        """The network team's part of a VRF that the collection makes. Only a model without `route_targets` has one."""
+        return ""
+
     def no_vrf(self, name, vni, style=None, *, vlan=None, **leaf):
         """Undo `vrf`. Remove its gateways first."""
         return self._no_vrf(name, vni, self._style(style), Leaf(**leaf), vlan or _spare(vni))

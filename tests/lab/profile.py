@@ -58,6 +58,8 @@ CAPABILITIES = {
     "default_vlan": "It has a VLAN 1, which a port is in until it is given another.",
     "static_bonds": "A port-channel can do without LACP.",
     "trunk_of_all_vlans": "A trunk can carry every VLAN without naming any.",
+    "vlan_lists": "A trunk has one list of its VLANs, which may name one that does not exist.",
+    "router_advertisements": "A gateway can be told what to say in its IPv6 router advertisements.",
     "lldp_per_port": "LLDP can be switched off on one port.",
     "shared_gateways": "Two switches can share a gateway's address, by `gateway_protocol`.",
     "gateway_filters": "A gateway can filter what it routes.",
@@ -69,10 +71,10 @@ CAPABILITIES = {
 # What every hardware switch has. A profile has these unless it `lacks` them.
 USUAL = {"lldp", "layer_3_ports", "edge_ports", "vlan_table", "empty_channels"}
 # What nearly every switch has, a bridge too, and what nearly always comes with another capability. Likewise.
-BASIC = {"default_vlan", "static_bonds", "trunk_of_all_vlans"}
+BASIC = {"default_vlan", "static_bonds", "trunk_of_all_vlans", "vlan_lists"}
 IMPLIED = {
     "lldp": {"lldp_per_port"},
-    "gateways": {"shared_gateways", "gateway_filters"},
+    "gateways": {"shared_gateways", "gateway_filters", "router_advertisements"},
     "evpn": {"anycast_gateways", "route_targets"},
     "peer_link": {"free_pair_ids"},
 }
@@ -119,6 +121,7 @@ class Profile(Leaves, ABC):
     uplink: str
     management_port: str
     peer_link: str  # the port-channel that `pair_setup` makes, if it has the capability of that name
+    fewest_steps = 20  # that a Fault can strike in a large change, unless that is `one_transaction`
     routed_mtu = 1500  # of a routed port or a gateway that is given none
     gateway_protocol = "VRRP"  # by which its users have two leaves share a gateway
     membership_keyword: str  # in the line that makes a port a member of a port-channel, and in no other

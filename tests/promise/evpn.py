@@ -62,7 +62,11 @@ class EvpnWorld(World):
 
     def _draw_leaves(self, random):
         """Each has its own style, unless the network team's own network would not span them with one gateway MAC."""
-        styles = [(model, style) for model in models_that_can("evpn") for style in model.evpn_styles]
+        styles = [
+            (model, style)
+            for model in models_that_can("anycast_gateways", "route_targets")
+            for style in model.evpn_styles
+        ]
         first, second, paired = random.choices(styles, k=3)
         leaves = _joined_leaves([first, second, paired, paired], random)
         macs = {leaf.switch.gateways()[OWN_VLAN].anycast_mac for leaf in leaves}

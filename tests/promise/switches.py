@@ -86,6 +86,7 @@ class Leaf:
         evpn = self.model.evpn_leaf(**self.evpn | ({"without": without} if without else {})) if self.evpn else ""
         config = self._day_zero + evpn
         switch = self.model.switch(hostname=self.name, config=config, chassis_id=self.chassis_id, **options)
+        _name_vrfs_as_the_inventory_does(switch, self.model)
         switch.neighbours[self.model.uplink] = Neighbour(
             "00:1b:54:ff:00:01", f"Ethernet{self.number}", "spine-1", capabilities=frozenset({"bridge", "router"})
         )
@@ -116,6 +117,26 @@ class Leaf:
     def let_timers_run_out(self):
         self.switch.wait(3 * 3600)
         self.before_interruption = None
+
+
+def _name_vrfs_as_the_inventory_does(switch, model):
+    """Where a family wants a prefix before a VRF's name, the switch's views get the names without it."""
+    if not (prefix := model.vrf_name("x").removesuffix("x")):
+        return
+
+    def renaming(views):
+        return lambda: {
+            key: replace(each, vrf=each.vrf and each.vrf.removeprefix(prefix)) for key, each in views().items()
+        }
+
+    def overlay(view=switch.overlay):
+        return replace(view(), vrfs={name.removeprefix(prefix): each for name, each in view().vrfs.items()})
+
+    switch.overlay, switch.gateways, switch.routed_ports = (
+        overlay,
+        renaming(switch.gateways),
+        renaming(switch.routed_ports),
+    )
 
 
 def _starting_config(model):

@@ -268,21 +268,25 @@ class World:
             variables["rackwire_port_lines"] = list(leaf.baseline)
         if leaf.port_classes:
             variables["rackwire_port_classes"] = leaf.port_classes
-        if not leaf.model.can("gateways"):
+        if not self.is_gateway(leaf):
             variables["rackwire_manage_gateways"] = False
         neighbours = self.leaves_on(leaf.segment)
-        if len(neighbours) > 1:
+        if len(neighbours) > 1 and leaf.model.can("shared_gateways"):
             host = 2 + neighbours.index(leaf)
             prefixes = [pattern.format(leaf.segment) for patterns in _PREFIXES.values() for pattern in patterns]
             variables["rackwire_gateway_addresses"] = [f"{prefix}{host}" for prefix in prefixes]
         return variables
 
+    def is_gateway(self, leaf):
+        """Each switch that can is its segment's gateway."""
+        return leaf.model.can("gateways" if len(self.leaves_on(leaf.segment)) == 1 else "shared_gateways")
+
     def _draw_leaves(self, random):
-        """Two switches on their own, which may share a segment, and a pair. Each that can is its segment's gateway."""
+        """Two switches on their own, which may share a segment, and a pair."""
         first = random.choice(models_that_can("gateways"))
         second = random.choice([first, *random.choices(models_that_can(), k=2)])
         paired = random.choice(models_that_can("gateways", "pairs"))
-        may_share = second.can("gateways") and first.gateway_protocol == second.gateway_protocol
+        may_share = second.can("shared_gateways") and first.gateway_protocol == second.gateway_protocol
         leaves = [
             Leaf("tor-1", 1, first, 1, timed_commit=random.random() < 0.5),
             Leaf(

@@ -50,6 +50,7 @@ class Interface(PortSettings):
     syntax: Any = None  # the driver's own record, with the details that we do not model
     # The rest is only ever observed.
     barred: str | None = None  # why it is no server port, as in "a routed port"
+    unbarring: str | None = None  # how to make it one, where that takes more than the usual
     bound_by: str | None = None  # the template that keeps its VLANs from being changed
     is_management: bool = False
     is_peer_link: bool = False

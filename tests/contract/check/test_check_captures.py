@@ -24,7 +24,7 @@ from tests.harness.checking import (
 )
 from tests.harness.evpn import in_each_capture, in_each_style
 from tests.harness.fleet import access
-from tests.harness.gateways import api, isolated, leaf
+from tests.harness.gateways import api, fullest, leaf
 from tests.harness.outcomes import error_codes
 from tests.harness.rack import Rack, errors
 from tests.harness.traps import cases
@@ -81,7 +81,7 @@ def test_a_trap_replays_and_is_reported_if_it_is_switch_wide(case, tmp_path):
 
 @pytest.mark.needs("gateways")
 def test_our_gateways_replay(model, tmp_path):
-    rack = leaf(model, *isolated(), config=model.lldp())
+    rack = leaf(model, *fullest(model), config=model.lldp())
     rack.settle()
     replay = Rack(model, switch=Replay(assert_replays(rack, tmp_path)))
     replay.variables = rack.variables

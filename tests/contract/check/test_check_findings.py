@@ -40,8 +40,9 @@ def test_a_switch_that_is_down_has_one_error(model):
 @pytest.mark.needs("lldp")
 def test_lldp_that_is_off_is_a_warning(model):
     rack = Rack(model, model.lldp())
-    rack.switch.configure(model.lldp_off(model.port(5)))
-    assert check_rack(rack).facts["LLDP"].endswith(f"off on {model.port(5)}")
+    if model.can("lldp_per_port"):
+        rack.switch.configure(model.lldp_off(model.port(5)))
+        assert check_rack(rack).facts["LLDP"].endswith(f"off on {model.port(5)}")
     rack.switch.configure(model.lldp_off())
     examination = check_rack(rack)
     assert examination.facts["LLDP"] == "off"

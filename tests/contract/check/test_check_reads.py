@@ -9,7 +9,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import 
 from tests.harness.bonds import PAIRS, bonded, two_racks
 from tests.harness.checking import check_rack, codes, evpn_racks, rack_in_use
 from tests.harness.fleet import access
-from tests.harness.gateways import isolated, leaf
+from tests.harness.gateways import fullest, leaf
 from tests.harness.rack import DirectTransport, Rack
 from tests.lab.switch import Fault
 
@@ -54,7 +54,7 @@ def used_racks(model):
         rack.apply()
         yield rack
     if model.can("gateways"):
-        rack = leaf(model, *isolated(), config=model.lldp())
+        rack = leaf(model, *fullest(model), config=model.lldp())
         rack.settle()
         yield rack
     if model.can("evpn"):

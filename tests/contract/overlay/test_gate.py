@@ -62,7 +62,9 @@ def test_nor_does_one_in_the_tenants(site, leaves, slip):
     assert site.snapshot() == before
 
 
-@pytest.mark.parametrize("name", ["another base", "another VNI", "another target"])
+@pytest.mark.parametrize(
+    "name", ["another base", "another VNI", pytest.param("another target", marks=pytest.mark.needs("route_targets"))]
+)
 def test_with_consent_a_network_is_renumbered_and_can_be_put_back(site, leaves, name):
     site.settle()
     before = [each.switch.overlay().vlans[300] for each in leaves]
@@ -76,6 +78,7 @@ def test_with_consent_a_network_is_renumbered_and_can_be_put_back(site, leaves, 
 
 
 @pytest.mark.parametrize("name", ["another L3 VNI", "another target"])
+@pytest.mark.needs("route_targets")
 def test_with_consent_a_vrf_is_renumbered(site, leaves, name):
     site.with_vrfs()
     site.rented("a-3", leaves[1], 3, "acme", 301)
@@ -102,6 +105,7 @@ def test_the_servers_consent_does_not_cover_someone_elses_gateway_in_their_vrf(s
     assert leaf.switch.overlay().vrfs["acme"].vni == before
 
 
+@pytest.mark.needs("route_targets")
 def test_a_target_that_the_inventory_stops_giving_goes_back_to_the_leaves_habit(site):
     """Otherwise a leaf that gets the network later would not reach those that have it."""
     one, two = site.add_leaf(), site.add_leaf()
@@ -190,6 +194,7 @@ def test_a_server_that_is_rented_again_reaches_only_its_new_tenant(site, leaves)
     assert site.port(leaves[0], 1).untagged == 310
 
 
+@pytest.mark.needs("anycast_gateways")
 def test_a_network_has_another_vlan_on_each_segment(site):
     one, two = site.add_leaf(segment="leaf1"), site.add_leaf(segment="leaf2")
     site.variables |= {"tenants": TENANTS, "networks": [tenant_network("acme", 300, subnets=stretched(), vni=777)]}

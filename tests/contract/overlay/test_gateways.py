@@ -5,7 +5,7 @@ import pytest
 from tests.harness.evpn import in_each_style, rented_for_now
 from tests.lab.switch import Packet
 
-pytestmark = pytest.mark.needs("evpn")
+pytestmark = pytest.mark.needs("evpn", "anycast_gateways")
 IPV6 = {"name": "v6", "vlan": 300, "cidr": "fd00:1::/64", "gateway_ip": "fd00:1::1"}
 
 

@@ -87,7 +87,7 @@ def test_a_refusal_of_any_line_leaves_the_overlay_whole(model, tmp_path, is_remo
         failures += has_failed
         assert overlay_of(leaf) == (before if has_failed else after), fault.struck
 
-    assert failures > 8
+    assert failures > min(8, model.fewest_steps - 1)
 
 
 @both_ways
@@ -105,4 +105,4 @@ def test_no_vni_is_left_behind_if_the_switch_passes_over_any_line(model, tmp_pat
 
         assert not [line for line in lines_of(leaf) if re.search(r"vni (10300|50001)\b", line)], fault.struck
 
-    assert step > 8
+    assert step > min(8, model.fewest_steps - 1)

@@ -27,6 +27,7 @@ def test_a_tenants_servers_are_bridged_between_leaves(site, style):
 
 
 @in_each_style
+@pytest.mark.needs("anycast_gateways")
 def test_two_tenants_with_one_prefix_are_routed_apart(site, style):
     one, two = site.add_leaf(style), site.add_leaf(style)
     site.with_vrfs()
@@ -66,16 +67,17 @@ def test_both_switches_of_a_pair_get_what_one_of_them_needs(site, style):
 
     assert vnis_of(first) == vnis_of(second) == {300: 10300}
     assert first.switch.overlay().vrfs["acme"].vlan == second.switch.overlay().vrfs["acme"].vlan
-    assert second.switch.gateways()[300].vrf == "acme"
+    assert not site.model.can("anycast_gateways") or second.switch.gateways()[300].vrf == "acme"
     site.give_back(node)
     assert site.apply().status == 0
     assert vnis_of(first) == vnis_of(second) == {}
     assert "acme" not in second.switch.overlay().vrfs
 
 
+@pytest.mark.needs("anycast_gateways")
 def test_leaves_of_every_family_share_one_gateway_and_pass_verify(site):
     site.with_vrfs()
-    for model in models_that_can("evpn"):
+    for model in models_that_can("anycast_gateways"):
         site.model = model
         leaf = site.add_leaf()
         site.rented(f"a-{leaf.number}", leaf, 1, "acme")

@@ -52,7 +52,7 @@ def test_a_vrf_that_agrees_is_used_and_stays(site):
     theirs = leaf.switch.overlay().vrfs["acme"]
     node = site.rented("a-1", leaf, 1, "acme")
     site.settle()
-    assert leaf.switch.gateways()[300].vrf == "acme"
+    assert not site.model.can("anycast_gateways") or leaf.switch.gateways()[300].vrf == "acme"
 
     site.give_back(node)
 
@@ -129,6 +129,7 @@ def test_what_the_network_team_has_not_set_up_is_named(site, lacking):
     assert leaf.snapshot() == before
 
 
+@pytest.mark.needs("route_targets")
 def test_with_no_pattern_and_no_example_the_target_is_not_guessed(site):
     leaf = site.add_leaf(precedent=False, route_target=None)
     site.rented("a-1", leaf, 1, "acme")

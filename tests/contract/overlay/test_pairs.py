@@ -89,7 +89,8 @@ def test_a_single_operation_reaches_both_and_is_undone_on_both(site, pair, opera
     assert site.operate("update_port", operation, approved_plan=digests).status == 0
 
     assert [vnis_of(each) for each in pair] == [{300: 10300}] * 2
-    assert pair[1].switch.gateways()[300].vrf == "acme" and site.is_saved(pair[1])
+    assert not site.model.can("anycast_gateways") or pair[1].switch.gateways()[300].vrf == "acme"
+    assert "acme" in pair[1].switch.overlay().vrfs and site.is_saved(pair[1])
     assert site.run("undo", undo="last", allow_loss=True).status == 0
     assert [vnis_of(each) for each in pair] == [{}, {}]
 

@@ -195,7 +195,9 @@ LOSSES = {
 @needs_rails
 @pytest.mark.parametrize("change", LOSSES.values(), ids=LOSSES)
 def test_a_loss_needs_consent_and_can_be_undone(model, tmp_path, change):
-    pod, leaf, _ = one_rail(model, tmp_path, mtu=9000)
+    pod, leaf, _ = one_rail(model, tmp_path, mtu=max(9000, model.routed_mtu + 100))
+    if bgp := model.bgp_for_vrf("acme", 50009):
+        leaf.switch.configure(bgp)
     pod.settle()
     before, view = pod.snapshot(), leaf.switch.routed_ports()[model.port(1)]
     change(pod)
@@ -309,6 +311,7 @@ def test_both_switches_of_a_pair_have_the_vrf_of_a_rail_on_one(model, tmp_path):
 
 
 @needs_rails
+@pytest.mark.needs("baselines")
 def test_a_baseline_keeps_its_switched_lines_for_the_other_phases(model, tmp_path):
     pod, leaf, node = one_rail(model, tmp_path)
     baseline = model.baseline()
@@ -329,6 +332,7 @@ def test_a_baseline_keeps_its_switched_lines_for_the_other_phases(model, tmp_pat
 
 
 @needs_rails
+@pytest.mark.needs("baselines")
 def test_a_rail_has_the_lines_of_its_class_in_every_phase(model, tmp_path):
     pod, leaf, node = one_rail(model, tmp_path, mtu=9000)
     lossless = model.lossless()
@@ -360,6 +364,7 @@ def test_a_rail_and_a_trunk_that_translates_take_turns_on_a_port(model, tmp_path
 
 
 @needs_rails
+@pytest.mark.needs("baselines")
 def test_someones_switched_line_is_kept_or_else_named(model, tmp_path):
     pod, leaf, node = one_rail(model, tmp_path)
     pod.move(node, "available")

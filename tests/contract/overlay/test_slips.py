@@ -109,6 +109,7 @@ def numbers_of(leaf):
 @pytest.mark.parametrize("host", ["tor-1", "tor-2"])
 @pytest.mark.parametrize("way", ["limit", "approval"])
 @pytest.mark.parametrize("what", RENUMBERINGS)
+@pytest.mark.needs("route_targets")
 def test_so_are_its_vrfs_and_its_targets(site, host, way, what):
     pair = site.add_leaf_pair()
     site.with_vrfs()

@@ -77,6 +77,7 @@ def test_a_gateway_stays_for_servers_on_the_other_switch_when_the_networks_are_m
     assert names_the_gateway(report, tor)
 
 
+@pytest.mark.needs("shared_gateways")
 def test_a_shared_gateway_stays_on_both_switches_when_the_networks_are_missing(site):
     tor = site.add_switch(segment="leaf1", manage_gateways=True, gateway_addresses=["10.1.1.2"])
     other = site.add_switch(segment="leaf1", manage_gateways=True, gateway_addresses=["10.1.1.3"])
@@ -146,7 +147,9 @@ def assert_needs_consent(site, node):
 
 
 @pytest.mark.parametrize("addresses", [["10.1.1.200", "fd00:1:1::200"], None], ids=["stored", "by DHCP"])
-@pytest.mark.parametrize("narrower", [{"mtu": 1400}, {"isolated": True}], ids=str)
+@pytest.mark.parametrize(
+    "narrower", [{"mtu": 1400}, pytest.param({"isolated": True}, marks=pytest.mark.needs("gateway_filters"))], ids=str
+)
 def test_a_gateway_passes_less_for_a_running_server_only_with_consent(site, narrower, addresses):
     tor = site.add_switch(segment="leaf1", manage_gateways=True)
     site.route(IPV4, IPV6)
@@ -165,6 +168,7 @@ def test_a_gateway_passes_less_for_a_running_server_only_with_consent(site, narr
 
 
 @pytest.mark.parametrize(("far", "address"), [("10.1.2.0/24", "10.1.2.9"), ("fd00:1:2::/64", "fd00:1:2::9")])
+@pytest.mark.needs("gateway_filters")
 def test_a_filter_shuts_out_a_subnet_without_consent_only_once_no_server_runs_there(site, far, address):
     tor, other = site.add_switch(segment="leaf1", manage_gateways=True), site.add_switch(segment="leaf2")
     site.route(IPV4, IPV6, subnet(far, address.removesuffix("9") + "1", VLAN, "leaf2"))

@@ -40,7 +40,7 @@ def test_no_other_vlan_appears_on_the_way_to_or_from_it(rack, is_bond):
         (TAGGED, (None, {100, 200})),
         (trunk("none", 300), (None, {300})),
         (trunk(100, 200), (100, {200})),
-        (trunk(None, 200), (1, {200})),
+        *[(trunk(None, 200), (1, {200}))] * rack.model.can("default_vlan"),
         (access(100), (100, set())),
     ]
     for pair in permutations(kinds, 2):

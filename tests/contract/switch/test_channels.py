@@ -38,8 +38,12 @@ def test_changes_to_a_live_port_channel(rack, model):
     assert not any(model.membership_keyword in line for line in rack.settle().commands)
     assert state_of(rack, 1, 2) == {(model.channel(1), True, 101, frozenset({200, 300}), False)}
     group["extra"]["portchannel"] = access(102, aggregation_mode="static")
-    rack.settle()
-    assert state_of(rack, 1, 2) == {(model.channel(1), False, 102, frozenset(), False)}
+    if model.can("static_bonds"):
+        rack.settle()
+        assert state_of(rack, 1, 2) == {(model.channel(1), False, 102, frozenset(), False)}
+    else:
+        assert "has no static port-channel" in only(errors(rack.apply()))
+        assert state_of(rack, 1, 2) == {(model.channel(1), True, 101, frozenset({200, 300}), False)}
 
 
 def test_numbers_are_the_lowest_free_and_stay(model):

@@ -64,7 +64,7 @@ def starting_config(model, ports):
         config += {
             "access": model.access_port(name, vlans[0]),
             "trunk": model.trunk_port(name, *vlans),
-            "all": model.trunk_port(name, None),
+            "all": model.trunk_port(name, None, *(() if model.can("trunk_of_all_vlans") else VLANS)),
             "routed": model.routed_port(name) if model.can("layer_3_ports") else "",
             "shut": model.shut(name),
             "described": model.described(name, "do not touch"),

@@ -37,7 +37,10 @@ def mend_the_uplink(rack):
 @pytest.mark.needs("line_by_line")
 @pytest.mark.parametrize("prepare", [disown, mend_the_uplink])
 def test_work_that_leaves_no_marker_is_saved_by_the_next_run(model, prepare):
-    rack = Rack(model, model.lldp() + model.vlans(50) + model.trunk_port(model.uplink, 1, 50), uplinks=model.uplink)
+    native = 1 if model.can("default_vlan") else None
+    rack = Rack(
+        model, model.lldp() + model.vlans(50) + model.trunk_port(model.uplink, native, 50), uplinks=model.uplink
+    )
     rack.ironic.bond(rack.ironic.node("db-01"), [model.port(1), model.port(2)], lacp(access(100)))
     rack.settle()
     killed_before_the_save(rack, prepare(rack))

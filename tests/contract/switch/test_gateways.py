@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from tests.harness.fleet import access
-from tests.harness.gateways import api, dual_stack, isolated, leaf, subnet
+from tests.harness.gateways import api, dual_stack, fullest, isolated, leaf, subnet
 from tests.harness.rack import Rack, errors, only, warnings
 from tests.lab.switch import Fault, Packet
 
@@ -33,7 +33,9 @@ def test_ipv6_hosts_are_told_how_to_get_their_addresses(model):
     subnets = [subnet(1, "fd00:a:1::/64", ipv6_address_mode="dhcpv6-stateful")]
     rack = leaf(model, {"name": "api", "subnets": subnets, "dhcp_relay": ["fd00::2"]})
     rack.settle()
-    assert rack.switch.gateways()[20].relay == ("fd00::2",) and "managed-config" in rack.switch.running_config()
+    assert rack.switch.gateways()[20].relay == ("fd00::2",)
+    assert ("managed-config" in rack.switch.running_config()) == model.can("router_advertisements")
+    assert model.can("router_advertisements") or "router advertisements" in only(warnings(rack.apply()))
 
 
 @pytest.mark.parametrize("mtu", [1400, 9000])
@@ -86,6 +88,7 @@ def passing(switch, packets):
     return [each for each in packets if switch.admits(20, *each)]
 
 
+@pytest.mark.needs("gateway_filters")
 def test_an_isolated_network_admits_only_itself_and_never_blocks_midway(model):
     rack = leaf(model, *isolated())
     rack.settle()
@@ -109,6 +112,7 @@ def test_an_isolated_network_admits_only_itself_and_never_blocks_midway(model):
 
 
 @pytest.mark.parametrize("network", [api(subnet(1, "172.18.0.0/24")), dual_stack()], ids=["ipv4", "dual"])
+@pytest.mark.needs("shared_gateways")
 def test_two_switches_share_a_gateway_by_vrrp(model, network):
     own = ["172.19.1.2", "172.18.0.2", "fd00:a:1::2"]
     rack = leaf(model, network)
@@ -143,7 +147,7 @@ def test_a_gateway_that_cannot_be_made_stops_nothing_else(model):
 
 
 def test_a_gateway_goes_only_once_no_port_of_ours_needs_it(model):
-    rack = leaf(model, *isolated())
+    rack = leaf(model, *fullest(model))
     node = rack.ironic.server("web-01", model.port(1), access(20))
     rack.settle()
     assert "but stays" in only(warnings(rack.settle(networks=[])))
@@ -165,7 +169,11 @@ def test_a_network_without_segments_gets_no_gateway(model):
 @pytest.mark.per_mechanism
 def test_every_fault_in_a_gateway_change_ends_as_before_or_as_intended(model, kind):
     def network(name, vlan, *cidrs):
-        return {"name": name, "isolated": True, "subnets": [subnet(1, cidr, vlan) for cidr in cidrs]}
+        return {
+            "name": name,
+            "isolated": model.can("gateway_filters"),
+            "subnets": [subnet(1, cidr, vlan) for cidr in cidrs],
+        }
 
     def unnumbered(lines):
         """A rule that was put back has another sequence number, which does not matter in a list of permits."""
@@ -176,9 +184,9 @@ def test_every_fault_in_a_gateway_change_ends_as_before_or_as_intended(model, ki
     rack = leaf(model, *first)
     rack.settle()
     config = rack.switch.running_config()
-    states = []
+    states, own = [], "fd00:c::2" if model.can("shared_gateways") else None
     for position in count(-1):
-        rack = Rack(model, config, networks=then, segment="leaf1", manage_gateways=True, gateway_addresses="fd00:c::2")
+        rack = Rack(model, config, networks=then, segment="leaf1", manage_gateways=True, gateway_addresses=own)
         before = model.comparable(rack.switch.running_config())
         rack.switch.fault = Fault(kind, position) if states else None
         result = rack.apply()
@@ -187,9 +195,10 @@ def test_every_fault_in_a_gateway_change_ends_as_before_or_as_intended(model, ki
             break
         expected = states[0] if result.outcome == "applied" else before
         assert unnumbered(states[-1]) == unnumbered(expected), rack.switch.fault
-    assert len(states) > 20 and before in states
+    assert len(states) > model.fewest_steps and before in states
 
 
+@pytest.mark.needs("shared_gateways")
 def test_new_gateways_agree_on_a_vrrp_version(model):
     storage = {"name": "storage", "subnets": [subnet(1, "fd00:b:1::/64", 21)]}
     rack = leaf(model, api(), storage, gateway_addresses=["172.19.1.2", "fd00:b:1::2"])

@@ -3,6 +3,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
+from tests.harness.bonds import other_mode
 from tests.harness.fleet import IDLE, SWITCH_ID, access, lacp, trunk
 from tests.harness.rack import errors, only, warnings
 from tests.lab.switch import Neighbour
@@ -36,10 +37,11 @@ def test_update_and_reset_a_port(rack):
 @pytest.mark.needs("empty_channels")
 def test_a_port_channel_by_hand(rack, model):
     create = on_channel("create_portchannel", rack, mode="trunk", default_vlan=100, allowed_vlans="200")
-    settle(rack, create | {"aggregation_mode": "static"})
+    settle(rack, create | {"aggregation_mode": other_mode(model)})
     assert rack.apply().outcome == "unchanged"
     settle(rack, *(on_port("update_port", rack, n, portchannel_name=model.channel(5)) for n in (1, 2)))
-    assert [(p.channel, p.lacp, p.vlans) for p in map(rack.port, (1, 2))] == [(model.channel(5), False, {100, 200})] * 2
+    expected = model.channel(5), not model.can("static_bonds"), {100, 200}
+    assert [(p.channel, p.lacp, p.vlans) for p in map(rack.port, (1, 2))] == [expected] * 2
     settle(rack, create | {"aggregation_mode": "lacp", "allowed_vlans": "300"})
     assert [(p.lacp, p.vlans) for p in map(rack.port, (1, 2))] == [(True, {100, 300})] * 2
     differing = on_port("update_port", rack, 3, portchannel_name=model.channel(5), **access(7))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.bonds import bonded
+from tests.harness.bonds import bonded, other_mode
 from tests.harness.gateways import api, leaf
 from tests.harness.rack import errors, only
 
@@ -75,7 +75,7 @@ def test_the_gate_would_see_a_change_of_them_on_a_port_channel(rack, model):
     _, group = bonded(rack)
     rack.settle()
     ours = unclassed(rack, lambda config: config.interfaces[model.channel(1)])
-    group["extra"]["portchannel"] |= {"native_vlan": 101, "aggregation_mode": "static"}
+    group["extra"]["portchannel"] |= {"native_vlan": 101, "aggregation_mode": other_mode(model)}
     rack.settle()
     assert unclassed(rack, lambda config: config.interfaces[model.channel(1)]) == ours
     rack.switch.configure(model.filtered_channel(model.channel(1), SECRET)[0])

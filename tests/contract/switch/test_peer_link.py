@@ -26,6 +26,7 @@ def bonded(site, name, ports, switchport=None, stored=None):
 
 def by_hand(site, leaf, port, number, pair_id):
     model = site.model
+    number = number if model.can("free_pair_ids") else pair_id or number
     channel = model.lacp_channel(number, [model.port(port)], 100, 200)
     leaf.switch.configure(channel + (model.pair_id(model.channel(number), pair_id) if pair_id else ""))
 
@@ -84,6 +85,7 @@ def test_the_order_in_which_each_switch_names_the_pair_does_not_matter(site):
     assert ids(site, (5, 9)) == [5, 5]
 
 
+@pytest.mark.needs("free_pair_ids")
 def test_a_port_channel_number_that_one_switch_has_taken_changes_only_the_number(site):
     by_hand(site, site.pair[0], 20, 5, None)
     bonded(site, "db", (5, 5))
@@ -91,6 +93,7 @@ def test_a_port_channel_number_that_one_switch_has_taken_changes_only_the_number
     assert [(half.channel, half.pair_id) for half in halves(site, (5, 5))] == [(site.model.channel(1), 5)] * 2
 
 
+@pytest.mark.needs("free_pair_ids")
 def test_a_new_half_on_a_replaced_switch_takes_its_other_halfs_number_and_no_unmanaged_ones(site):
     for leaf in site.pair:
         by_hand(site, leaf, 20, 2, 20)
@@ -226,6 +229,7 @@ def test_verify_passes_on_what_the_switches_say_of_their_pair(site):
     assert site.verify().errors("tor-1 reports of its pair")
 
 
+@pytest.mark.needs("static_bonds")
 def test_the_other_half_does_not_go_down_in_silence_when_one_switch_drops_lacp(site):
     bonded(site, "db", (5, 5), access(100))
     site.settle()
@@ -300,7 +304,7 @@ def test_a_replaced_switch_gives_an_adopted_half_what_the_other_has(site):
     for leaf in site.pair:
         by_hand(site, leaf, 5, 31, 77)
         if site.model.can("port_mtu"):
-            leaf.switch.configure(site.model.mtu(site.model.channel(31), 9000))
+            leaf.switch.configure(site.model.mtu(site.port(leaf, 5).channel, 9000))
     bonded(site, "db", (5, 5))
     site.settle()
     site.pair[1].replace_switch()

@@ -6,6 +6,10 @@ from tests.harness.fleet import IDLE, PROVISIONING, access, trunk
 from tests.harness.rack import Rack, errors, only, warnings
 
 
+def default_vlans(model):
+    return {1} if model.can("default_vlan") else set()
+
+
 def test_access_and_trunk_ports_carry_exactly_their_vlans(rack, model):
     rack.ironic.server("web-01", model.port(1), access(100))
     rack.ironic.server("web-02", model.port(2), trunk(100, 200, 201))
@@ -22,8 +26,11 @@ def test_access_and_trunk_ports_carry_exactly_their_vlans(rack, model):
 def test_no_native_vlan_means_the_default_one(rack, model, switchport, tagged):
     rack.ironic.server("web-01", model.port(1), switchport)
     assert "VLAN 1 is in rackwire_denied_vlans" in only(errors(rack.apply(denied_vlans=1)))
-    rack.settle()
-    assert (rack.port(1).untagged, rack.port(1).tagged) == (1, tagged)
+    if model.can("default_vlan"):
+        rack.settle()
+        assert (rack.port(1).untagged, rack.port(1).tagged) == (1, tagged)
+    else:
+        assert "has no default VLAN" in only(errors(rack.apply())) and not rack.port(1).description
 
 
 def test_a_trunk_phase_network_of_one_vlan_carries_it_untagged(rack, model):
@@ -89,19 +96,22 @@ def test_any_node_name_stays_text(rack, model, name):
 @pytest.mark.needs("any_mtu")
 def test_mtu_is_set_and_then_given_back(model):
     rack = Rack(model, model.mtu(model.port(2), 2000))
-    nodes = [rack.ironic.server(f"web-{n}", model.port(n), access(100, mtu=9000)) for n in (1, 2)]
+    default = rack.port(1).mtu
+    larger = max(9000, default + 100)
+    nodes = [rack.ironic.server(f"web-{n}", model.port(n), access(100, mtu=larger)) for n in (1, 2)]
     rack.settle()
-    assert (rack.port(1).mtu, rack.port(2).mtu) == (9000, 9000)
+    assert (rack.port(1).mtu, rack.port(2).mtu) == (larger, larger)
     for node in nodes:
         node["provision_state"] = "available"
     rack.settle()
-    assert (rack.port(1).mtu, rack.port(2).mtu) == (1500, 2000)
+    assert (rack.port(1).mtu, rack.port(2).mtu) == (default, 2000)
 
 
 def test_uplinks_with_a_list_gain_vlans_and_never_lose_them(model):
     bundled, everything = [model.port(47), model.port(46)], model.port(45)
     config = model.vlans(50, 51) + model.trunk_port(model.uplink, 50, 51)
-    config += model.lacp_channel(40, bundled, None, 51) + model.trunk_port(everything, None)
+    config += model.lacp_channel(40, bundled, None, 51)
+    config += model.trunk_port(everything, None) if model.can("trunk_of_all_vlans") else model.routed_port(everything)
     rack = Rack(model, config, uplinks=[model.uplink, bundled[0], everything])
     node = rack.ironic.server("web-01", model.port(1), trunk(100, 200))
     assert everything not in [change.subject for change in rack.settle().changes]
@@ -136,7 +146,7 @@ def test_a_disabled_idle_network_shuts_ports_and_brings_them_back(rack, model):
         node["provision_state"] = state
         rack.settle(idle_network="disabled")
         seen.append((rack.port(1).enabled, rack.port(1).vlans))
-    assert seen == [(True, {100}), (False, {1}), (True, {PROVISIONING})]
+    assert seen == [(True, {100}), (False, default_vlans(model)), (True, {PROVISIONING})]
 
 
 def test_without_an_idle_network_ports_go_to_the_default_vlan_with_a_warning(rack, model):
@@ -144,4 +154,4 @@ def test_without_an_idle_network_ports_go_to_the_default_vlan_with_a_warning(rac
     rack.settle()
     node["provision_state"] = "available"
     assert "rackwire_idle_network is not set" in only(warnings(rack.settle(idle_network=None)))
-    assert rack.port(1).vlans == {1}
+    assert rack.port(1).vlans == default_vlans(model)

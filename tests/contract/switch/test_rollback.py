@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from tests.harness.bonds import other_mode
 from tests.harness.fleet import access, lacp, trunk
 from tests.harness.rack import Rack, errors
 from tests.harness.watching import watching_vlans
@@ -44,7 +45,7 @@ class Scenario:
         group["extra"]["portchannel"] = lacp(trunk(101, 200, 202))
         ironic.ports_of(edited)[0]["extra"]["switchport"] = trunk(102, 203)
         ironic.delete(deleted)
-        ironic.bond(ironic.node("arriving"), [port(7), port(8)], trunk(103, 204, aggregation_mode="static"))
+        ironic.bond(ironic.node("arriving"), [port(7), port(8)], trunk(103, 204, aggregation_mode=other_mode(model)))
         ironic.server("adopted", port(12), access(104))
 
         rack = self.rack()
@@ -69,7 +70,7 @@ class Scenario:
             with watching_vlans(rack.switch, self.ports_after) as strays:
                 result = rack.apply()
             if rack.switch.fault.struck is None:
-                assert position > (0 if self.model.can("one_transaction") else 20)
+                assert position > (0 if self.model.can("one_transaction") else self.model.fewest_steps)
                 return
             yield rack, result, strays
 

@@ -115,8 +115,9 @@ def test_a_neighbour_that_sends_no_name_goes_by_its_chassis_id(rack, model, name
 
 @pytest.mark.needs("lldp")
 def test_lldp_switched_off(rack, model):
-    rack.switch.configure(model.lldp_off(model.port(1)))
-    assert f"web-01: tor-1 {model.port(1)} has LLDP switched off" in only(findings(rack))
+    if model.can("lldp_per_port"):
+        rack.switch.configure(model.lldp_off(model.port(1)))
+        assert f"web-01: tor-1 {model.port(1)} has LLDP switched off" in only(findings(rack))
     rack.switch.configure(model.lldp_off())
     assert only(findings(rack)).startswith("tor-1 has LLDP switched off")
 
@@ -144,6 +145,7 @@ def test_a_vlan_that_the_uplink_does_not_carry(rack, model):
 @pytest.mark.needs("port_mtu")
 def test_an_mtu_that_the_uplink_does_not_carry(rack, model):
     rack.ironic["ports"][0]["extra"]["switchport"]["mtu"] = 9000
+    rack.switch.configure(model.mtu(model.uplink, 1500))
     rack.settle()
     assert "has MTU 1500, and servers here use 9000" in only(findings(rack))
     rack.switch.configure(model.mtu(model.uplink, 9000))

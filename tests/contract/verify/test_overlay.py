@@ -24,6 +24,7 @@ def plain(site):
 
 
 @in_each_style
+@pytest.mark.needs("anycast_gateways")
 def test_two_tenants_with_one_prefix_pass(site, style):
     one, two = site.add_leaf(style), site.add_leaf(style)
     site.with_vrfs()
@@ -154,6 +155,7 @@ def test_segments_may_use_one_vlan_for_two_tenants(plain):
 
 
 @in_each_style
+@pytest.mark.needs("route_targets")
 def test_targets_that_do_not_meet(site, style):
     one, two = site.add_leaf(style), site.add_leaf(style, route_target="65001:{vni}")
     two_servers(site, one, two)
@@ -162,6 +164,7 @@ def test_targets_that_do_not_meet(site, style):
     assert site.verify().errors("a-1", "65000:10300", "65001:10300")
 
 
+@pytest.mark.needs("route_targets")
 def test_targets_of_a_vrf_that_do_not_meet(site):
     one, two = site.add_leaf(), site.add_leaf(route_target="65001:{vni}")
     site.with_vrfs()
@@ -198,6 +201,7 @@ def test_a_vni_that_is_down_fails_only_its_servers(site):
     assert verdict(site, "g-1") == "can talk"
 
 
+@pytest.mark.needs("anycast_gateways")
 def test_a_vrfs_vni_that_is_down_fails_the_servers_on_both_leaves(site):
     one, two = site.add_leaf(), site.add_leaf()
     site.with_vrfs()
@@ -255,6 +259,7 @@ def test_a_leaf_that_hears_only_some_of_the_others(site):
 
 @in_each_style
 @pytest.mark.parametrize("second", [("10.0.0.254/24", "infra"), ("10.0.0.1/23", "infra"), ("10.0.0.1/24", None)])
+@pytest.mark.needs("anycast_gateways")
 def test_an_anycast_gateway_that_differs(plain, style, second):
     one, two = plain.add_leaf(style), plain.add_leaf(style)
     for leaf, gateway in ((one, ("10.0.0.1/24", "infra")), (two, second)):

@@ -5,6 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
+from tests.lab.leaves import ASN
 from tests.lab.nftables import PacketFilter
 from tests.lab.profile import Profile
 from tests.lab.sonic import audit, calls, rows
@@ -68,6 +69,7 @@ class SonicProfile(SonicLeaves, Profile):
     uplink = UPLINKS[0]
     management_port = MANAGEMENT_PORT
     peer_link = "PortChannel1000"
+    fewest_steps = 4
     routed_mtu = 9100
     gateway_protocol = None
     membership_keyword = "PORTCHANNEL_MEMBER"
@@ -75,6 +77,7 @@ class SonicProfile(SonicLeaves, Profile):
     lacks = frozenset(
         {
             *("edge_ports", "default_vlan", "static_bonds", "trunk_of_all_vlans", "lldp_per_port", "free_pair_ids"),
+            *("vlan_lists", "router_advertisements"),
             *("shared_gateways", "gateway_filters", "anycast_gateways", "route_targets"),
         }
     )
@@ -224,6 +227,22 @@ class SonicProfile(SonicLeaves, Profile):
 
     def keep_from_bundling(self, switch, name):
         switch.silent_partners.add(name)
+
+    def comparable(self, config):
+        """A line for each row, and one for each of its fields."""
+        lines = []
+        for line in filter(None, config.splitlines()):
+            key, brace, fields = line.partition(" {") if line.startswith("set ") else (line, "", "")
+            lines += [key, *(f"{key} {name} {value}" for name, value in json.loads(brace + fields or "{}").items())]
+        return lines
+
+    def settings_in(self, commands):
+        """Each field that they set, with its value."""
+        written = (words[2:] for words in map(json.loads, commands) if words[0] == "HSET")
+        return [" ".join(pair) for words in written for pair in zip(words[::2], words[1::2], strict=True)]
+
+    def bgp_for_vrf(self, name, vni):
+        return self.vrf_in_frr(self.vrf_name(name), vni, f"{ASN}:{vni}", ASN)
 
     def shows(self, config, line):
         """Whether one row has every word of the line, however that is punctuated."""

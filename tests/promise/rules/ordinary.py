@@ -92,7 +92,7 @@ def _unmet_shared_needs(run, server):
         channels = {run.after[leaf].ports[cable.port].channel for cable in server.used_cables if cable.leaf is leaf}
         if len(channels) > 1:
             yield f"the bond of {server.name} is split over several port-channels of {leaf.name}"
-        for held in run.world.addresses_of(server) if leaf.model.can("gateways") else ():
+        for held in run.world.addresses_of(server) if run.world.is_gateway(leaf) else ():
             if run.world.vlans[server.segment][held.network] not in gateway_vlans(run.after[leaf], held):
                 yield f"{leaf.name} is no gateway for {held.address} of {server.name}"
 

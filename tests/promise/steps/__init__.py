@@ -54,7 +54,7 @@ def subnet_moves(story):
     """A subnet gets another VLAN, while some of its servers are undeployed, and one may be in maintenance."""
     _prepare(story)
     world = story.world
-    leaf = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("gateways")])
+    leaf = story.random.choice([leaf for leaf in world.leaves.values() if world.is_gateway(leaf)])
     routed = [server for server in world.servers if server.is_routed and server.segment == leaf.segment]
     routed += filter(None, [life.rack(story, [leaf], is_routed=True) for _ in range(3 - len(routed))])
     life.deploy(story, routed)

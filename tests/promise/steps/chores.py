@@ -25,7 +25,7 @@ def baseline_grows(story):
 def network_with_jumbo_frames(story):
     """The inventory has it for a while. Its gateway may need a setting that all the gateways share."""
     world = story.world
-    leaf = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("gateways")])
+    leaf = story.random.choice([leaf for leaf in world.leaves.values() if world.is_gateway(leaf)])
     subnet = {"name": "storage_v4", "segment": f"leaf{leaf.segment}", "vlan": 40}
     subnet |= {"cidr": "10.3.0.0/24", "gateway_ip": "10.3.0.1"}
 

@@ -12,7 +12,7 @@ def smaller_gateway_mtu(story):
     """A network's MTU is lowered under the servers that are running on it."""
     world = story.world
     users = [each for each in world.servers if each.is_running and each.is_routed and "api" in world.subports]
-    leaves = {leaf for each in users for leaf in world.leaves_on(each.segment) if leaf.model.can("gateways")}
+    leaves = {leaf for each in users for leaf in world.leaves_on(each.segment) if world.is_gateway(leaf)}
     options, world.api_options = world.api_options, {"mtu": _SMALL_MTU}
     story.tell(f"The network api gets the MTU {_SMALL_MTU}")
     run = story.run_unjudged(Request())

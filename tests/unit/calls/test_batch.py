@@ -56,7 +56,7 @@ def test_where_a_call_takes_a_live_port(rack, state, facts, method, vlan, expect
     rack.switch.watchers.append(lambda _: seen.add(rack.port(1).untagged))
     assert rack.call(rack.update(port, access(vlan)) if method == "update" else rack.reset(port, vlan)) == [""]
     assert rack.port(1).untagged == expected
-    assert seen <= {TENANT, expected}
+    assert seen <= {TENANT, expected, *[None] * (not rack.model.can("vlan_lists"))}
 
 
 def test_an_aborted_service_goes_back_to_the_tenant(rack):

@@ -36,7 +36,9 @@ def without(rack, capability):
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
 def test_a_record_claims_what_the_labs_models_can_do(family):
     models = [model for model in MODELS.values() if family_for(model.variables).name == family.name]
-    able = {each for each in Capability if any(model.can(LAB_NAMES[each]) for model in models)}
+    able = {each for each, name in LAB_NAMES.items() if any(model.can(name) for model in models)}
+    if any(model.can("peer_link") and not model.can("free_pair_ids") for model in models):
+        able.add(Capability.PAIRS_BY_NAME)
     if any(model.timer_setup() for model in models):
         able.add(Capability.TIMED_COMMIT)
     assert models and family.capabilities == able

@@ -64,6 +64,7 @@ def test_a_row_ends_at_a_node_that_asks_for_nothing():
         assert result == passes_and_result(rack)[1]
 
 
+@pytest.mark.needs("vlan_lists")
 def test_a_further_trunk_takes_no_more_words_for_having_more_vlans(model):
     def words(trunks, vlans):
         rack = Rack(model)

@@ -103,7 +103,8 @@ def pair(model, tagged=(200, 200), **variables):
 def test_a_bond_across_a_pair_is_imported_with_its_id(model):
     racks = pair(model, switch_pairs=PAIRS)
     import_cleanly(*racks)
-    assert only(racks[0].ironic["portgroups"])["extra"]["rackwire"] == {"version": 1, "pair_id": 77}
+    number = 77 if model.can("free_pair_ids") else 7
+    assert only(racks[0].ironic["portgroups"])["extra"]["rackwire"] == {"version": 1, "pair_id": number}
     racks[0].ironic["nodes"][0]["maintenance"] = False
     assert_only_descriptions_change(*racks)
 
@@ -138,7 +139,6 @@ def test_half_a_bond_is_not_imported(model):
 def test_what_cannot_be_imported_is_listed_and_stops_no_other_node(model):
     port = model.port
     cases = {
-        1: (model.trunk_port(port(1), None), "trunk of all VLANs"),
         2: (model.access_port(port(2), 100) + model.shut(port(2)), "is shut"),
         3: (model.vlans(PROVISIONING) + model.access_port(port(3), PROVISIONING), "phase network"),
         4: (model.access_port(port(4), 300), "rackwire_denied_vlans"),
@@ -146,6 +146,8 @@ def test_what_cannot_be_imported_is_listed_and_stops_no_other_node(model):
         7: (channel(model, 7, 8), "also has the member"),
         9: (model.vlans(400) + model.access_port(port(9), 400), "Add the VLAN to that uplink"),
     }
+    if model.can("trunk_of_all_vlans"):
+        cases[1] = (model.trunk_port(port(1), None), "trunk of all VLANs")
     if model.can("layer_3_ports"):
         cases[10] = (model.routed_port(port(10)), "routed")
     config = "".join(config for config, _ in cases.values()) + model.access_port(port(20), 100)
@@ -196,7 +198,7 @@ def test_a_former_tenants_vlan_is_not_imported(rack):
     assert "former tenant" in warnings(imported)[0]
 
 
-@pytest.mark.needs("vlan_table", "line_by_line")
+@pytest.mark.needs("vlan_table", "line_by_line", "vlan_lists")
 def test_a_vlan_that_the_switch_lacks_is_not_imported(model):
     rack = hand_made(model, model.trunk_port(model.port(1), 100, 200, 555))
     loose_ports(rack, "web-1", 1)

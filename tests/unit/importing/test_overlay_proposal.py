@@ -101,7 +101,9 @@ def test_it_proposes_the_fabric_as_it_is(site, style):
 
     assert proposal["vni_base"] == 10000
     assert proposal["vnis"] == {**dict.fromkeys(range(IDLE, IDLE + 6), "none"), 310: 777, OWN_VLAN: OWN_VNI}
-    assert proposal.get("route_target") == (None if style == "automatic" else "65000:{vni}")
+    assert proposal.get("route_target") == (
+        None if style == "automatic" or not site.model.can("route_targets") else "65000:{vni}"
+    )
     acme = {"vlans": "300-301", "vrf": {"name": "red", "vni": 50001}}
     assert proposal["tenants"] == {"acme": acme, "globex": {"vlans": "310"}}
     assert not report.problems and "# No node is in the VRF 'infra', so whose it is cannot be told." in report.lines
@@ -256,6 +258,7 @@ def test_a_node_whose_vni_or_vrf_would_be_made_is_left_out_alone(site):
     site.network([leaf], 320)
     nodes = [site.running(name, leaf, n, 290 + 10 * n, name) for n, name in enumerate(("fine", "bare", "routed"), 1)]
     site.variables |= {"vni_base": 10000, "tenants": {"routed": {"vlans": 320, "vrf": {"vni": 50001}}}}
+    leaf.switch.configure(site.model.bgp_for_vrf("routed", 50001))
     report = site.run("import_switches")
     assert [bool(site.ironic.ports_of(each)[0]["extra"]) for each in nodes] == [True, False, False]
     assert report.warnings("bare", "the VNI of VLAN 310 on tor-1") and report.warnings("routed", "VRF routed on tor-1")

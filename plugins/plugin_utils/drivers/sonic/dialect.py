@@ -49,7 +49,8 @@ class SonicDialect:
 
     def unclassed(self, interface: Interface | Gateway) -> Unclassed:
         fields = ((key, *each) for key, row in _rows(interface).items() for each in row.items())
-        return {(key, name, value): name for key, name, value in fields if name not in _CLASSED}
+        others: Unclassed = {line: line for line in interface.unmodelled}
+        return {**others, **{(key, name, value): name for key, name, value in fields if name not in _CLASSED}}
 
     def show(self, interface: Interface | Gateway) -> str:
         rows = {key: {name: row[name] for name in _CLASSED if name in row} for key, row in _rows(interface).items()}

@@ -89,10 +89,10 @@ class SonicDriver:
         return read_overlay_status(self._config, self._overlay.address, answer, appl)
 
     def chassis_ids(self) -> frozenset[str]:
-        """LLDP sends the MAC of the management port, which need not be the switch's own."""
+        """LLDP sends the MAC of the management port. Without LLDP, the switch's own is nearly always the same."""
         own = canonical_mac(self._rows.get("DEVICE_METADATA|localhost", {}).get("mac", ""))
         sent = lldp.read_chassis_id(self._host.ask(*lldp.OWN_CHASSIS)) if has_lldp(self._rows) else None
-        return frozenset(filter(None, (own, sent)))
+        return frozenset(filter(None, [sent or own]))
 
     def has_pending_change(self) -> bool:
         return False

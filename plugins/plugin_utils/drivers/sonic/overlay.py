@@ -55,9 +55,11 @@ class SonicOverlay:
     def lacks(self) -> list[str]:
         if not any(rows_in(self.snapshot.config, "VXLAN_TUNNEL")):
             return ["a VTEP (`config vxlan add`)"]
+        loopbacks = (name for name, _ in rows_in(self.snapshot.config, "LOOPBACK_INTERFACE"))
+        own = {name.partition("|")[2].partition("/")[0] for name in loopbacks}
         needs = {
             "an EVPN NVO for its VTEP (`config vxlan evpn_nvo add`)": self.vtep,
-            "a source address on its VTEP": self.address or not self.vtep,
+            "its VTEP's source address on a loopback": self.address in own or not self.vtep,
         }
         return [*(what for what, found in needs.items() if not found), *self.frr.lacks_for_evpn]
 

@@ -40,6 +40,10 @@ NO_DEFAULT_VLAN = VlanTrap(
     "Give the port a native_vlan. For a trunk without an untagged VLAN, write native_vlan: none.",
     is_usual=True,
 )
+_UNROUTING = (
+    "remove its addresses (`config interface ip remove {} ADDRESS`) and any BGP neighbour on it "
+    "(`config bgp remove neighbor ADDRESS`). A factory configuration often gives every port both"
+)
 MODELLED = ("description", "admin_status", "mtu", "mode")
 _OWN_TABLES = ("PORT", "PORTCHANNEL")
 _LINKING_TABLES = ("VLAN_MEMBER", "PORTCHANNEL_MEMBER", "INTERFACE", "PORTCHANNEL_INTERFACE")
@@ -129,7 +133,7 @@ def express(wanted: WantedInterface, current: Interface | None, joining: Sequenc
     if not mends:
         port = replace(port, enabled=wanted.enabled, mtu=mtu, unapplied=current.unapplied - {key})
         port = replace(port, switching=wanted.switching) if current.unapplied and not wanted.parent else port
-    return replace(port, barred=current.barred, is_peer_link=current.is_peer_link)
+    return replace(port, barred=current.barred, unbarring=current.unbarring, is_peer_link=current.is_peer_link)
 
 
 def shut(port: Interface, description: str) -> Interface:
@@ -157,7 +161,9 @@ def _require_possible(wanted: WantedInterface) -> None:
         hint = "Use LACP, or a bond that needs no port-channel, such as active-backup."
         raise Refusal(Code.SWITCH_LIMIT, "SONiC has no static port-channel", hint)
     if wanted.switching and wanted.switching.mode is Mode.TRUNK and DEFAULT_VLAN in wanted.vlans:
-        raise NO_DEFAULT_VLAN.refusal(frozenset({DEFAULT_VLAN}))
+        if wanted.untagged == DEFAULT_VLAN:
+            raise NO_DEFAULT_VLAN.refusal(frozenset({DEFAULT_VLAN}))
+        raise replace(NO_DEFAULT_VLAN, hint=f"Leave VLAN {DEFAULT_VLAN} out.").refusal(frozenset({DEFAULT_VLAN}))
     if wanted.pair_id and wanted.pair_id != _pair_id(wanted.name):
         message = f"its ID in the pair is {wanted.pair_id}, and MCLAG pairs only port-channels of the same name"
         hint = f"Make {CHANNEL}{wanted.pair_id} free on both switches, or remove this one, and run on both."
@@ -166,6 +172,8 @@ def _require_possible(wanted: WantedInterface) -> None:
 
 def _mtu(wanted: WantedInterface, current: Interface, joining: Sequence[Interface]) -> int | None:
     """A switched port is not lowered from the default for a server that sends less: that could only drop frames."""
+    if wanted.parent and wanted.parent == current.parent and not wanted.edge:
+        return current.mtu  # a member runs at its port-channel's anyway, so one that is adopted keeps its own
     marker = read_marker(current.description)
     is_given_back = marker and marker.former_mtu == wanted.mtu
     is_at_default = not any(each.mtu for each in (current, *joining))
@@ -208,6 +216,7 @@ def _interface_of(name: str, settings: Settings, applied: Rows) -> Interface:
         if (vlan := vlan_of(table_of(rest)))
     }
     mtu, description = number_in(own, "mtu"), own.get("description", "")
+    is_shut_on_purpose = rows[own_key(name)].get("admin_status") == "down"  # by default it is down, without the field
     routing = Routing.of(addresses_in(routed), vrf and in_inventory(vrf))
     return Interface(
         name,
@@ -222,7 +231,8 @@ def _interface_of(name: str, settings: Settings, applied: Rows) -> Interface:
         aggregation=Aggregation.LACP if is_channel else None,
         pair_id=_pair_id(name) if any(rows_in(rows, "MCLAG_INTERFACE")) else None,
         barred=_barred(settings, routed, is_rail=is_marked_as_rail(description)),
-        is_untouched=not (is_channel or modes or parents or routing),
+        is_untouched=not (is_channel or modes or parents or routing or is_shut_on_purpose),
+        unbarring=_UNROUTING.format(name) if addresses_in(routed) else None,
         unmodelled=tuple(_unmodelled(settings)),
     )
 
@@ -242,10 +252,8 @@ def _barred(settings: Settings, routed: Rows, *, is_rail: bool) -> str | None:
     modes = [row.get("tagging_mode", "untagged") for _, row in rows_in(settings.rows, "VLAN_MEMBER")]
     fields = {name for row in routed.values() for name, value in row.items() if value != "disable"}
     is_channel = any(table_of(key) == "PORTCHANNEL_INTERFACE" for key in routed)
-    addresses = addresses_in(routed)
     reasons = {
-        f"a routed port, with the address {min(addresses, default='')}": addresses and not is_rail,
-        "a routed port": is_channel or (fields and not is_rail),
+        "a routed port": is_channel or ((fields or addresses_in(routed)) and not is_rail),
         f"a port with the TPID {settings.rest.get('tpid')}": settings.rest.get("tpid", "0x8100").lower() != "0x8100",
         "a priority-tagged member of a VLAN": set(modes) - {"tagged", "untagged"},
         "untagged in two VLANs": modes.count("untagged") > 1,

@@ -59,6 +59,8 @@ def _is_a_server(neighbour: Neighbour, macs: Collection[str], node: str | None, 
 def require_server_port(interface: Interface) -> None:
     if interface.barred:
         hint = "Check which port was meant. If it is this one, have the network team make it an ordinary switched port."
+        if interface.unbarring:
+            hint = f"Check which port was meant. If it is this one, have the network team {interface.unbarring}."
         raise Refusal(
             Code.NOT_A_SERVER_PORT, f"it is {interface.barred}", _RECHECK if interface.is_management else hint
         )
