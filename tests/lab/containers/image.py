@@ -18,7 +18,7 @@ _SUITE = "bookworm"
 _PYTHON = "3.11"
 _DEBIAN = (
     "dnsmasq-base ethtool frr iproute2 iputils-ping isc-dhcp-client kmod lldpd mount network-manager nftables "
-    "openssh-server openvswitch-switch procps python3 systemd"
+    "openssh-server openvswitch-switch procps python3 redis-tools systemd"
 )
 _PYPI = "asyncssh lxml os-net-config"
 _KERNEL = "linux-image-cloud-amd64"  # has NVMe and ext4 built in, so it boots without an initramfs

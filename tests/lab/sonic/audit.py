@@ -2,6 +2,8 @@
 
 The tests make many that differ in one row. So each row is a *part*, with as much of other rows as a constraint on it
 can reach, and each distinct part is checked once, at the end. Tables that the sampled models lack are not checked.
+
+A daemon's crash fails the audit too, since the restart that follows leaves the switch looking right.
 """
 
 import os
@@ -49,7 +51,8 @@ class Audit:
     def __init__(self, models):
         self.models = models
         self.makers = {}  # part: the first test that made it, or None if a capture has it
-        self._schema = _schema(models)
+        self.crashes = []
+        self._schema = _schema(models) if models else {}
 
     def note(self, config, maker):
         checked = {key: row for key, row in config.items() if key.partition("|")[0] in self._schema}
@@ -60,7 +63,8 @@ class Audit:
 
     def complaints(self):
         """Yields who made each part that yanglint refuses, its words, and the part."""
-        documents = {self._xml(part): maker for part, maker in self.makers.items() if maker}
+        if not (documents := {self._xml(part): maker for part, maker in self.makers.items() if maker}):
+            return
         command = ["yanglint", "-i", "-t", "config", "-p", self.models, *sorted(self.models.glob("*.yang"))]
         for document, words in refusals(command, documents):
             yield documents[document], words, document
@@ -128,23 +132,30 @@ def _reach(config, index, start):
     return found[1:]
 
 
+def _maker():
+    return os.environ.get("PYTEST_CURRENT_TEST", "this run")
+
+
 def note(config, *, is_capture=False):
     """A capture's own mistakes are nobody's here, so only the rows that change later are checked."""
     if _AUDITS:
-        _AUDITS[-1].note(config, None if is_capture else os.environ.get("PYTEST_CURRENT_TEST", "this run"))
+        _AUDITS[-1].note(config, None if is_capture else _maker())
+
+
+def note_crash(cause):
+    if _AUDITS:
+        _AUDITS[-1].crashes.append(f"{_maker()} crashed {cause}")
 
 
 @contextmanager
 def audited():
-    """Raises AssertionError at the end if yanglint refuses anything. Without it or the models, it does nothing."""
-    if not (models := models_folder()):
-        yield
-        return
-    _AUDITS.append(audit := Audit(models))
+    """Raises AssertionError at the end for a crash or, given yanglint and the models, for what it refuses."""
+    _AUDITS.append(audit := Audit(models_folder()))
     try:
         yield
     finally:
         _AUDITS.remove(audit)
     found = islice(audit.complaints(), _MOST_REPORTED)
-    if reports := [f"yanglint refuses what {maker} configured:\n{words}\n{part}" for maker, words, part in found]:
+    reports = [f"yanglint refuses what {maker} configured:\n{words}\n{part}" for maker, words, part in found]
+    if reports := reports + audit.crashes[:_MOST_REPORTED]:
         raise AssertionError("\n".join(reports))

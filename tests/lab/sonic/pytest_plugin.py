@@ -1,4 +1,4 @@
-"""Fails a run if a SONiC switch held a configuration that `yanglint` refuses.
+"""Fails a run if a SONiC switch held a configuration that `yanglint` refuses, or one of its daemons crashed.
 
 pytest reports that as an error in the teardown of the last test. The message names the tests that made them.
 """

@@ -61,10 +61,10 @@ def document(config):
 
 
 def merged(config, tables):
-    """As `mod_config`: fields merge, a null row is deleted, and so is the whole of a table that is null or empty."""
+    """As `mod_config`: fields merge, a null row is deleted, and so is the whole of a null table."""
     config = dict(config)
     for name, rows in tables.items():
-        for rest, fields in (rows or dict.fromkeys(table(config, name.upper()))).items():
+        for rest, fields in (dict.fromkeys(table(config, name.upper())) if rows is None else rows).items():
             key = f"{name.upper()}|{rest}"
             if fields is None:
                 config.pop(key, None)

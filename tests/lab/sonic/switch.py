@@ -16,8 +16,10 @@ class SonicSwitch(Switch):
     | has_iccpd=False   | Whose image lacks MCLAG's daemon, whatever the table FEATURE says    |
     | has_sudo=False    | On which sudo asks for a password                                    |
     | logs_in_as_root   | On which every command runs as root, as with Ansible's `become`      |
-    | is_audited=False  | That may hold what the YANG models refuse                            |
+    | is_audited=False  | That may hold what the YANG models refuse, or crash                  |
     """
+
+    mutex = LOCK
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ and not documented: of all that is waiting, every addition that can be made come
 Time passes in *ticks*. Each command takes one, and `sleep` and `Switch.wait` more.
 """
 
+from tests.lab.sonic import audit
 from tests.lab.sonic.managers import DAEMONS, LATER
 from tests.lab.sonic.network import Crash, Network
 
@@ -89,9 +90,18 @@ class Swss:
                 if not self._is_booting:
                     self._switch.notify()
         except Crash:
-            self._switch.flaps += [name for name, link in self.network.links.items() if link.is_up]
-            self.boot()
-            self._switch.notify()
+            self._restart()
+
+    def _restart(self):
+        """Every port is down until the container is back, which here is at once."""
+        for name, link in self.network.links.items():
+            if link.is_up:
+                link.is_up = False
+                self.flap(name)
+        self.version += 1
+        self._switch.notify()
+        self.boot()
+        self._switch.notify()
 
     def _read_inbox(self, daemon):
         tasks = self._tasks[daemon]
@@ -122,7 +132,9 @@ class Swss:
         try:
             return DAEMONS[daemon][table](self, rest, row)
         except (Crash, ValueError) as failure:
-            self._switch.crashes.append(f"{daemon}: {key}: {failure}")
+            self._switch.crashes.append(cause := f"{daemon}: {key}: {failure}")
+            if self._switch.is_audited:
+                audit.note_crash(cause)
             if not self._is_booting:
                 raise Crash from failure
             self._dead.add(daemon)

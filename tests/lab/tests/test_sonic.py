@@ -82,12 +82,12 @@ def test_redis_cli_takes_a_long_argument_only_from_its_input(switch):
     assert run(switch, count[0], "-x", *count[1:], stdin=long).output == "140000\n"
 
 
-def test_sonic_cfggen_merges_fields_and_deletes_a_null_row_or_an_empty_table(switch):
-    change = {"PORT": {PORT: {"mtu": 1500}}, "VLAN": {"Vlan200": None}, "INTERFACE": {}}
+def test_sonic_cfggen_merges_fields_and_deletes_a_null_row_or_table(switch):
+    change = {"PORT": {PORT: {"mtu": 1500}}, "VLAN": {"Vlan200": None}, "INTERFACE": None, "FEATURE": {}}
     assert run(switch, "sonic-cfggen", "-j", "/dev/stdin", "--write-to-db", stdin=json.dumps(change)).code == 0
     tables = printed(switch)
     assert {"mtu": "1500", "alias": "etp2"}.items() <= tables["PORT"][PORT].items()
-    assert list(tables["VLAN"]) == ["Vlan100"] and "INTERFACE" not in tables
+    assert list(tables["VLAN"]) == ["Vlan100"] and "INTERFACE" not in tables and "FEATURE" in tables
 
 
 def test_only_root_saves_and_only_what_is_saved_outlasts_a_reboot(switch):

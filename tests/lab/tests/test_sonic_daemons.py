@@ -1,10 +1,12 @@
 """An atomic write is not an atomic change: what each of SONiC's daemons makes of one."""
 
 import json
+from random import Random
 
 import pytest
 
 from tests.lab import fabric
+from tests.lab.sonic.audit import audited
 from tests.lab.sonic.swss import STUCK
 from tests.lab.sonic.text import set_row
 from tests.lab.tests.sonic import SONIC, ask, row, run, write, write_and_wait
@@ -106,7 +108,11 @@ def test_a_routed_ports_row_takes_it_out_of_a_bond_or_the_bridge_as_it_goes():
 
 def test_a_bond_that_goes_before_its_vlans_restarts_swss(bonded):
     keys = [key for key in bonded.config if BOND in key]
-    write_and_wait(bonded, f"DEL {' '.join(keys)}")
+    seen = []
+    bonded.watchers.append(lambda _: seen.append(bonded.ports()[SONIC.uplink].enabled))
+    with pytest.raises(AssertionError, match="crashed vlanmgrd"), audited():
+        write_and_wait(bonded, f"DEL {' '.join(keys)}")
+    assert seen[-2:] == [False, True]
     assert [crash.split(":")[0] for crash in bonded.crashes] == ["vlanmgrd"] and SONIC.uplink in bonded.flaps
     assert not bonded.aggregates()
 
@@ -181,6 +187,22 @@ def test_an_l3_vni_needs_its_lines_in_frr_and_an_l2_vni_none():
     first.configure(SONIC.vrf_in_frr("Vrfa", 9, "65000:9", 65000))
     assert first.overlay().vrfs["Vrfa"].complete
     assert "\nvrf Vrfa\n vni 9\nexit-vrf\n" in run(first, "vtysh", "-c", "show running-config").output
+
+
+def test_edits_by_hand_leave_a_switch_as_a_reboot_would():
+    random, switch = Random(0), SONIC.switch(config=set_row("VRF|Vrfred"))
+    for _ in range(100):
+        name, (native, tagged) = random.choice([PORT, OTHER]), random.sample([100, 200, 300], 2)
+        edits = [
+            SONIC.trunk_port(name, native, tagged),
+            SONIC.lacp_channel(random.choice([1, 2]), [name], native, tagged),
+            SONIC.routed_port(name, vrf=random.choice([None, "red"])),
+            SONIC.mtu(name, random.choice([1500, 9000])),
+            SONIC.shut(name),
+        ]
+        switch.configure(random.choice(edits))
+        assert switch.ports() == SONIC.switch(config=switch.saved_config()).ports()
+    assert switch.crashes == []
 
 
 @pytest.fixture
