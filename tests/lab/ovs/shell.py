@@ -14,19 +14,19 @@ from tests.lab.ovs.session import Session
 from tests.lab.switch import Hangup
 
 
-def call_in(line):
+def call_in(line, *, of_any_program=False):
     """The call of an Open vSwitch program that a line makes, or else that of the shell. Ansible wraps its lines."""
     try:
         words = shlex.split(line)
     except ValueError:
         words = []
     if len(words) == 3 and calls.program(words) == "sh" and words[1] == "-c":
-        return call_in(words[2])
+        return call_in(words[2], of_any_program=of_any_program)
     if words[-3:] == ["&&", "sleep", "0"]:
         del words[-3:]
     while words and re.match(r"(exec|env)$|\w+=", words[0]):
         del words[0]
-    if words and calls.program(words) in CLIENTS and not {";", "&&", "||", "|"} & set(words):
+    if words and (of_any_program or calls.program(words) in CLIENTS) and not {";", "&&", "||", "|"} & set(words):
         return words
     return ["/bin/sh", "-c", line]
 

@@ -10,7 +10,7 @@ import shlex
 from tests.lab.sonic import calls, rows
 from tests.lab.sonic.calls import Result, failure
 from tests.lab.sonic.databases import NUMBERS
-from tests.lab.sonic.redis_server import Error
+from tests.lab.sonic.redis_server import Error, request
 
 _USAGE = "usage: sonic-db-cli [-h] [-s] [-n NAMESPACE] [-c CONTAINER_NAME] db_or_op [cmd [cmd ...]]\n"
 _NUMBER_IS_A_FLAG = {"COPY", "EXPIRE", "EXPIREAT", "PEXPIRE", "PEXPIREAT", "HEXISTS", "MOVE", "MSETNX", "PERSIST"}
@@ -33,7 +33,8 @@ def sonic_db_cli(call):
         return failure(f"Invalid database name input : '{name}'\nFailed to find {name} database in : key")
     (reply,) = call.redis(NUMBERS[name], [command])
     if isinstance(reply, Error):
-        return failure(f"RedisReply catches system_error: reason: {reply}: Input/output error: Input/output error")
+        sent = request(command).decode("latin-1").encode("unicode_escape").decode()  # with a script and all its data
+        return failure(f"RedisReply catches system_error: command: {sent}, reason: {reply}{': Input/output error' * 2}")
     return Result(0, _as_python_would(reply, command[0].upper()) + "\n")
 
 

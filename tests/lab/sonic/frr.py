@@ -2,7 +2,8 @@
 
 Its lines are a set of tuples, each a line below the first lines of its blocks. Sources: FRR's manual on EVPN, and
 published replies of `show evpn vni json`. With `advertise-all-vni`, an L2 VNI needs no line, and its target is AS:VNI.
-An L3 VNI needs `vni` under the VRF, and a `router bgp` of its own, which no daemon here writes.
+An L3 VNI needs `vni` under the VRF, and a `router bgp` of its own, which no daemon here writes: the lab has no
+frrcfgd, which `frr_mgmt_framework_config` selects. Issue 21177 of sonic-buildimage shows such a configuration.
 The lab leaves out that FRR's automatic import takes a target of any AS, and numbers automatic RDs by VLAN.
 """
 

@@ -44,7 +44,7 @@ def to_text(data):
     return data.decode(errors="surrogateescape")
 
 
-def _request(words):
+def request(words):
     return b"*%d\r\n" % len(words) + b"".join(b"$%d\r\n%b\r\n" % (len(word), word) for word in map(to_bytes, words))
 
 
@@ -79,7 +79,7 @@ class Server:
         self._owner = os.getpid()
         self._client, self._listener = self._connect(), self._connect()
         self._replies = self._client.makefile("rb")
-        self._listener.sendall(_request(["PSUBSCRIBE", "__keyspace@*"]))
+        self._listener.sendall(request(["PSUBSCRIBE", "__keyspace@*"]))
         self.forget_events()
         atexit.register(self.close)
 
@@ -94,7 +94,7 @@ class Server:
         return connection
 
     def ask(self, commands):
-        self._client.sendall(b"".join(map(_request, commands)))
+        self._client.sendall(b"".join(map(request, commands)))
         return [_reply(self._replies) for _ in commands]
 
     def events(self):
@@ -111,7 +111,7 @@ class Server:
         self._heard()
 
     def _heard(self):
-        self._listener.sendall(_request(["PING"]))
+        self._listener.sendall(request(["PING"]))
         heard = bytearray()
         while not heard.endswith(_PONG):
             if not (data := self._listener.recv(1 << 16)):

@@ -57,6 +57,7 @@ def test_a_key_expires_by_the_switchs_clock(switch):
 
 def test_a_script_that_fails_keeps_what_it_has_written(switch):
     code, _, errors = run(switch, *at_once(SHUT, "NONSENSE"))
+    assert "NONSENSE" in errors.partition(", reason: ")[0]
     assert code == 1 and "Unknown Redis command" in errors and printed(switch)["PORT"][PORT]["admin_status"] == "down"
 
 
