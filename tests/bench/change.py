@@ -2,7 +2,7 @@
 
 A family is measured if this package has a module of its name. That module has its MODEL and LABEL, `interfaces`
 for the resource modules, and the target TIMES_FASTER. It may have a BLANK configuration, and the targets
-MOST_COMMANDS, TIMES_FASTER_THAN_UNTUNED and TIMES_FASTER_WHEN_HARDER.
+MOST_COMMANDS, TIMES_FASTER_THAN_UNTUNED and TIMES_FASTER_WHEN_HARDER. One without resource modules has `own_rows`.
 """
 
 from dataclasses import dataclass
@@ -101,6 +101,11 @@ class Side:
 
 
 def measured_families():
+    """Those that have resource modules."""
+    return [family for family in _families() if hasattr(family, "interfaces")]
+
+
+def _families():
     return [import_module(f"tests.bench.{family}") for family in FAMILIES if find_spec(f"tests.bench.{family}")]
 
 
@@ -121,3 +126,5 @@ def compare(directory, runs):
             if most := getattr(family, "MOST_COMMANDS", None):
                 counts = str(ours.commands), str(theirs.commands)
                 yield Row("The same, in commands sent", *counts, "", f"under {most}", ours.commands < most)
+        for family in _families():
+            yield from family.own_rows(directory, ironic, runs) if hasattr(family, "own_rows") else ()

@@ -1,10 +1,19 @@
 """A captured host. It looks each command up, and runs none."""
 
 import shlex
+from contextlib import suppress
 
 from tests.lab.ovs.shell import call_in
 from tests.lab.replay.session import LACKING, Session
 from tests.lab.switch import Hangup
+
+
+def _words_in(line):
+    """The program's own, without what Ansible wraps them in."""
+    words = call_in(line)
+    with suppress(ValueError):
+        return shlex.split(words[2].removesuffix(" && sleep 0")) if words[:2] == ["/bin/sh", "-c"] else words
+    return words
 
 
 class ShellSession(Session):
@@ -15,7 +24,7 @@ class ShellSession(Session):
     @staticmethod
     async def serve(switch, process):
         try:
-            code, output, errors = switch.open_session().run(call_in(process.command or "", of_any_program=True))
+            code, output, errors = switch.open_session().run(_words_in(process.command or "", of_any_program=True))
         except Hangup:
             process.channel.get_connection().abort()
             return

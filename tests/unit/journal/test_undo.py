@@ -77,6 +77,10 @@ def change_everything(ironic):
     ironic["portgroups"][0]["extra"]["portchannel"] = access(120, aggregation_mode="static")
 
 
+def change_its_vlans(ironic):
+    ironic["portgroups"][0]["extra"]["portchannel"] = lacp(access(120))
+
+
 def lose_a_member(ironic):
     ironic["ports"].pop()
 
@@ -87,7 +91,7 @@ def test_a_bond_comes_back_as_it_was(site, mistake):
     site.bond(site.ironic.node("db-01"), [(site.tor, 1), (site.tor, 2)], lacp(trunk(100, 200, **mtu)))
     site.settle()
     before = carried(site)
-    mistake(site.ironic)
+    (change_its_vlans if mistake is change_everything and not site.model.can("static_bonds") else mistake)(site.ironic)
     site.settle()
     assert carried(site) != before
     assert undo(site).status == 0
