@@ -52,6 +52,7 @@ def test_a_slip_in_the_numbering_changes_nothing(site, leaves, slip):
 
 
 @pytest.mark.parametrize("slip", SLIPS_WITH_VRFS.values(), ids=SLIPS_WITH_VRFS)
+@pytest.mark.needs("anycast_gateways")
 def test_nor_does_one_in_the_tenants(site, leaves, slip):
     site.with_vrfs()
     site.settle()
@@ -91,6 +92,7 @@ def test_with_consent_a_vrf_is_renumbered(site, leaves, name):
     assert routes(leaves[0], 300, leaves[1], 301) and after.imports.isdisjoint(before.imports)
 
 
+@pytest.mark.needs("anycast_gateways")
 def test_the_servers_consent_does_not_cover_someone_elses_gateway_in_their_vrf(site):
     leaf = site.add_leaf()
     site.with_vrfs()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.harness.evpn import routes
+from tests.harness.evpn import bridges, routes
 from tests.harness.fleet import access
-from tests.harness.tenants import TENANTS, tenant_network
+from tests.harness.tenants import TENANTS, tenant_network_on
 
 pytestmark = pytest.mark.needs("evpn")
 ACMES = TENANTS["acme"]["vrf"]
@@ -25,7 +25,9 @@ def leaves(site):
 def newcomer(site, leaf, vrf):
     subnet = {"cidr": "10.0.5.0/24", "gateway_ip": "10.0.5.1", "allocation_pools": []}
     site.variables["tenants"] = site.variables["tenants"] | {"initech": {"vlans": 320, "vrf": vrf}}
-    site.variables["networks"] = [*site.variables["networks"], tenant_network("initech", 320, subnet)]
+    site.variables["networks"] = [*site.variables["networks"], tenant_network_on(site.model, "initech", 320, subnet)]
+    if bgp := site.model.bgp_for_vrf("initech", vrf["vni"]):
+        leaf.switch.configure(bgp)
     site.deployed("i-1", leaf, 1, access(320), lessee="initech")
 
 
@@ -35,6 +37,7 @@ def as_a_slice(site, leaves):
 
 
 @pytest.mark.parametrize("way", ["limit", "nodes", "call", "down", "down outside the limit", "slice"])
+@pytest.mark.needs("anycast_gateways")
 def test_a_former_tenant_keeps_its_vni(site, leaves, way):
     one, *_, far = leaves
     site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}
@@ -67,7 +70,7 @@ def test_a_call_reads_only_a_few_once_the_tenant_has_the_vni(site, leaves):
     assert site.call(leaves[0], 1, access(300)).status == 0
 
     assert sum(len(each.switch.log) == asked for each, asked in zip(leaves, before, strict=True)) == 2
-    assert routes(leaves[0], 300, leaves[-1], 300)
+    assert (routes if site.model.can("anycast_gateways") else bridges)(leaves[0], 300, leaves[-1], 300)
 
 
 @pytest.mark.parametrize("way", ["down", "outside"])

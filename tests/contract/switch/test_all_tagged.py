@@ -167,6 +167,7 @@ def test_a_port_gets_from_a_tagged_default_vlan_to_any_other_settings_and_back(r
 
 
 @pytest.mark.needs("peer_link")
+@pytest.mark.needs("prunable_native_vlan")
 def test_a_new_half_and_a_new_member_match_a_half_whose_native_vlan_is_parked(model, tmp_path):
     site = Site(model, tmp_path)
     first, second = site.add_pair(IDLE, 100, 200)

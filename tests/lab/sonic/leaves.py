@@ -11,6 +11,11 @@ def addressed(key, address, **fields):
     return set_row(key, **fields) + set_row(f"{key}|{address}")
 
 
+def _unmapped(vlan):
+    """A map has the name that `config vxlan` gives it, or the collection's."""
+    return delete(f"VXLAN_TUNNEL_MAP|*_Vlan{vlan}", f"VXLAN_TUNNEL_MAP|*-vlan{vlan}-*")
+
+
 def _targets(path, target, automatic):
     return "".join(frr(*path, f"route-target {way} {target}") for way in ("import", "export") if target != automatic)
 
@@ -50,7 +55,7 @@ class SonicLeaves(Leaves):
 
     def _map(self, vlan, vni):
         key = f"VXLAN_TUNNEL_MAP|{VTEP}|map_{vni}_Vlan{vlan}"
-        return self.vlans(vlan) + delete(f"VXLAN_TUNNEL_MAP|*_Vlan{vlan}") + set_row(key, vlan=f"Vlan{vlan}", vni=vni)
+        return self.vlans(vlan) + _unmapped(vlan) + set_row(key, vlan=f"Vlan{vlan}", vni=vni)
 
     def _vni(self, vlan, vni, target, style, leaf):
         shared = "" if leaf.side is None else self.add_vlan(self.peer_link, vlan)
@@ -61,7 +66,7 @@ class SonicLeaves(Leaves):
         )
 
     def _no_vni(self, vlan, vni, style, leaf, keep_vlan):
-        config = delete(f"VXLAN_TUNNEL_MAP|*_Vlan{vlan}") + no_frr(f"router bgp {leaf.asn}", EVPN, f"vni {vni}")
+        config = _unmapped(vlan) + no_frr(f"router bgp {leaf.asn}", EVPN, f"vni {vni}")
         return config if keep_vlan else config + delete(f"VLAN_MEMBER|Vlan{vlan}|*", f"VLAN|Vlan{vlan}")
 
     def _vrf(self, name, vni, target, style, leaf, vlan):

@@ -36,8 +36,8 @@ _SETTLING_SECONDS = 1.5
 
 class SonicDriver:
     will_revert = False
-    _overlay: SonicOverlay  # with the snapshot, as it was last read
-    _config: SwitchConfig
+    _overlay = SonicOverlay(Snapshot({}), Frr())  # with the snapshot, as it was last read
+    _config = SwitchConfig()
 
     def __init__(self, family: Family, shell: Shell, safety: Safety) -> None:
         self.family = family

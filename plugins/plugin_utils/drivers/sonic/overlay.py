@@ -143,12 +143,13 @@ class SonicOverlay:
         key = min(rows, key=lambda each: each in unapplied)
         vni, receipt = number_in(rows[key], "vni"), Receipt.parse(key.rpartition("|")[2])
         is_ours = receipt and (receipt.vlan, receipt.vni) == (vlan, vni) and len(rows) == 1
+        needs = {"its map in APPL_DB": key not in unapplied, f"a map of its own: it has {len(rows)}": len(rows) == 1}
         plain = Vni(
             vni_subject(vlan),
             vni,
             statements_of(rows),
             made_by=receipt.fabric if receipt and is_ours else None,
-            lacks=("its map in APPL_DB",) if key in unapplied else (),
+            lacks=tuple(what for what, found in needs.items() if not found),
             unapplied=unapplied & rows.keys(),
             vlan=vlan,
         )

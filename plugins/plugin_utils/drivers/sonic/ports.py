@@ -177,9 +177,16 @@ def _mtu(wanted: WantedInterface, current: Interface, joining: Sequence[Interfac
     marker = read_marker(current.description)
     is_given_back = marker and marker.former_mtu == wanted.mtu
     is_at_default = not any(each.mtu for each in (current, *joining))
-    may_stay = is_at_default and not (wanted.routing or wanted.parent or is_given_back)
+    may_stay = is_at_default and not (
+        wanted.routing or wanted.parent or is_given_back or wanted.other_half == _style(wanted.mtu)
+    )
     mtu = max(wanted.mtu or 0, DEFAULT_MTU) if may_stay else wanted.mtu
     return None if mtu == DEFAULT_MTU else mtu
+
+
+def _style(mtu: int | None) -> str:
+    """What a new half of an MCLAG takes from its other half."""
+    return f"mtu {mtu}"
 
 
 def _links(wanted: WantedInterface, current: Interface) -> dict[str, Row]:
@@ -233,6 +240,7 @@ def _interface_of(name: str, settings: Settings, applied: Rows) -> Interface:
         barred=_barred(settings, routed, is_rail=is_marked_as_rail(description)),
         is_untouched=not (is_channel or modes or parents or routing or is_shut_on_purpose),
         unbarring=_UNROUTING.format(name) if addresses_in(routed) else None,
+        style=_style(mtu),
         unmodelled=tuple(_unmodelled(settings)),
     )
 

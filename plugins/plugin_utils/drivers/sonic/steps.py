@@ -61,6 +61,7 @@ _STAGES = {
 _PLACES = {table: place for place, table in enumerate(_STAGES)}
 # A row of these that the daemons have otherwise, or not at all, must go and come again.
 _REMADE = ("VLAN_MEMBER", "PORTCHANNEL_MEMBER", "VXLAN_TUNNEL_MAP", *_ROUTED)
+_FIXED_FIELDS = ("tagging_mode", "vrf_name", "vlan", "vni")
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class _Steps:
                 staged[stage][key] = row
         now: dict[str, Row | None] = dict(self._old)
         for stage in Stage:
-            step = Step(awaited=self._mended - self._old.keys() if stage is Stage.LEAVE else set())
+            step = Step(awaited=set(filter(self._must_vanish, self._mended)) if stage is Stage.LEAVE else set())
             for key, row in sorted(staged[stage].items(), key=lambda each: _place(*each)):
                 # To write a row again makes its daemon look at it again.
                 is_again = stage is Stage.JOIN and key in self._mended and table_of(key) not in _REMADE
@@ -130,16 +131,19 @@ class _Steps:
             if step.edits or step.awaited:
                 yield step
 
+    def _must_vanish(self, key: str) -> bool:
+        """Whether only the daemons still have it. One that comes back as it is need not wait for a stuck daemon."""
+        return key not in self._old and not (key in self._new and self._is_in_effect(key))
+
+    def _is_in_effect(self, key: str) -> bool:
+        """Whether the daemons have the row as it is to be, in all that they would not change in place."""
+        applied, names = self._snapshot.applied.get(key), () if is_address(key) else _FIXED_FIELDS
+        return applied is not None and all(applied.get(name, "") == self._new[key].get(name, "") for name in names)
+
     def _to_remake(self) -> set[str]:
         old, new, applied = self._old, self._new, self._snapshot.applied
         staying = [key for key in (self._changed | self._mended) & old.keys() & new.keys() if table_of(key) in _REMADE]
-        remade = set()
-        for key in staying:
-            names = ("tagging_mode", "vrf_name", "vlan", "vni")
-            has_it = key in applied and all(applied[key].get(name, "") == new[key].get(name, "") for name in names)
-            is_stuck = key in self._mended and key not in self._changed
-            if is_stuck or not (has_it or (is_address(key) and key in applied)):
-                remade.add(key)
+        remade = {key for key in staying if key not in self._changed or not self._is_in_effect(key)}
         leaving = remade | (self._changed | self._mended) - new.keys()
         losing_native = {owner_of(key) for key in leaving if applied.get(key, {}).get("tagging_mode") == "untagged"}
         for key in old.keys() & new.keys():

@@ -60,7 +60,8 @@ def require_unshared(new: Extension, others: Collection[Extension]) -> None:
         if other.vni == new.vni:
             hint = "Choose another. To move a VLAN's, run for all nodes. A renamed tenant's `vrf` needs its old `name`."
             raise Refusal(Code.VNI_CONFLICT, f"{new.name} would be {new.vni}, and so is {other.name}", hint)
-        if not (new.is_automatic or other.is_automatic) and (shared := new.targets & other.targets):
+        are_own = all(each.rewrites_targets or not each.is_automatic for each in (new, other))
+        if are_own and (shared := new.targets & other.targets):
             message = f"{new.name} would have the route target {min(shared)}, and so has {other.name}"
             raise Refusal(Code.VNI_CONFLICT, message, "Choose another.")
 
