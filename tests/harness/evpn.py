@@ -31,11 +31,16 @@ class Evpn(Site):
     def add_leaf(self, style=None, *, precedent=True, without=(), **variables):
         evpn = {"style": style, "precedent": precedent, "without": without}
         leaf = self.add_switch(evpn=evpn, **{"uplinks": None} | variables)
-        return leaf if without else _ready_for_tenants(leaf)
+        return leaf if without else self._ready_for_tenants(leaf)
 
     def add_leaf_pair(self, style=None, **variables):
         pair = self.add_pair(IDLE, evpn={"style": style}, **{"uplinks": None} | variables)
-        return tuple(map(_ready_for_tenants, pair))
+        return tuple(map(self._ready_for_tenants, pair))
+
+    def _ready_for_tenants(self, leaf):
+        if self.variables["tenants"] and (bgp := bgp_for_tenants(leaf.model)):
+            leaf.switch.configure(bgp)
+        return leaf
 
     def with_vrfs(self, **keys):
         """Give each tenant a VRF, with 10.0.0.0/24 on its first VLAN and 10.0.1.0/24 on its second."""
@@ -63,12 +68,6 @@ class Evpn(Site):
         place = {key: value for key, value in leaf.evpn.items() if key in ("style", "index", "side")}
         snippet = getattr(self.model, what)(*arguments, **place | keys)
         leaf.switch.configure(self.model.typed_on(leaf.switch, snippet))
-
-
-def _ready_for_tenants(leaf):
-    if bgp := bgp_for_tenants(leaf.model):
-        leaf.switch.configure(bgp)
-    return leaf
 
 
 def lines_of(leaf):

@@ -326,6 +326,7 @@ def test_a_replaced_switch_does_not_bring_a_quarantined_node_back(site):
     assert all(half.enabled for half in halves(site, (5, 5)))
 
 
+@pytest.mark.needs("free_pair_ids")
 def test_servers_that_share_an_id_are_reported_with_a_way_out_that_works(site):
     bonded(site, "db", (5, 5))
     site.apply(limit=["tor-1"])

@@ -33,9 +33,9 @@ ORDERS = {
 }
 
 
-def site(model, setup="", refused=()):
+def site(model, setup="", refused=(), lock_timeout=60):
     config = setup + model.vlans(50) + model.trunk_port(model.uplink, None, 50)
-    rack = Rack(model, config, uplinks=model.uplink, lock_timeout=60)
+    rack = Rack(model, config, uplinks=model.uplink, lock_timeout=lock_timeout)
     rack.switch.unauthorized = set(refused)
     for name, (numbers, vlan) in BONDS.items():
         rack.ironic.bond(rack.ironic.node(name), list(map(model.port, numbers)), lacp(trunk(vlan, SHARED_VLAN)))
@@ -95,17 +95,17 @@ def test_of_two_runs_in_step_that_may_not_wait_one_still_succeeds(model, setup, 
 def test_a_run_that_lost_its_session_rolls_back_around_the_one_that_came_meanwhile(model, setup, refused, monkeypatch):
     reconnect, outcomes = DirectTransport.reconnect, set()
     for position in count():
-        rack, theirs = site(model, setup, refused), []
+        rack, theirs = site(model, setup, refused, lock_timeout=0), []
 
         def reconnect_after_another_run(transport, rack=rack, theirs=theirs):
             reconnect(transport)
             if rack.switch.fault.struck and not theirs:
                 theirs.append(None)
-                theirs[0] = rack.apply(nodes="db-b", lock_timeout=0)
+                theirs[0] = rack.apply(nodes="db-b")
 
         monkeypatch.setattr(DirectTransport, "reconnect", reconnect_after_another_run)
         rack.switch.fault = Fault("drop", position)
-        ours = rack.apply(nodes="db-a", lock_timeout=0)
+        ours = rack.apply(nodes="db-a")
         if not theirs:
             break
         outcomes.add(ours.outcome)
@@ -118,11 +118,11 @@ def test_a_run_that_lost_its_session_rolls_back_around_the_one_that_came_meanwhi
 
 @pytest.mark.needs("line_by_line")
 def test_a_run_that_died_in_its_turn_keeps_nobody_waiting_and_leaves_nothing(model):
-    rack = site(model)
+    rack = site(model, lock_timeout=0)
     rack.switch.watchers.append(
         lambda switch: setattr(switch, "fault", switch.fault or Fault("drop", 6, stay_down=True))
     )
     assert rack.apply(nodes="db-a").outcome == "partial"
     rack.switch.reachable = True
-    rack.settle(lock_timeout=0)
+    rack.settle()
     assert "rackwire-turn" not in rack.switch.running_config() + rack.switch.saved_config()

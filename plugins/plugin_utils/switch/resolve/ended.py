@@ -61,7 +61,7 @@ def _ended_ports(
         if marker.kind is Kind.MANUAL and not (marker.tenant and request and request.key == node.uuid):
             continue
         switching = draft.config.switching_of(name)
-        vlans = switching.vlans - unused - node.own_vlans if switching else None
+        vlans = switching.vlans - unused - node.own_vlans if switching and switching.vlans else None
         if vlans != frozenset() and _has_ended(facts, marker, node, vlans):
             yield port, marker, node
 
