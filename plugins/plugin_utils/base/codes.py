@@ -114,6 +114,8 @@ class Code(StrEnum):
     HELD_BACK = "held-back"
     NOT_RELEASED = "not-released"
     MARKER_ERASED = "marker-erased"
+    STALE_FRAGMENT = "stale-fragment"
+    FRAGMENT_OUTDATED = "fragment-outdated"
     STAGED = "staged"
     PLAN_NOT_APPROVED = "plan-not-approved"
 

@@ -6,8 +6,10 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from ..base.codes import Code
+from ..base.paths import parse_path
 from ..base.problems import BadValue, Invalid, Problem, about, collecting, error, quoted
 from ..base.values import as_bool, as_list, as_text, parse_names, unpacked
 from ..base.variable_table import Topic
@@ -88,6 +90,7 @@ class Settings:
     networks_by_name: Networks = field(default_factory=dict)
     numbering: Numbering = field(default_factory=Numbering)
     catalog: Catalog = field(default_factory=Catalog)  # from the design, or from the step that has read that
+    fragment_dir: Path | None = None
 
     @property
     def host(self) -> str:
@@ -272,6 +275,7 @@ def _read_without_design(host: str, variables: Variables, traits: Traits) -> Set
         scope=read_scope(variables),
         safety=_read_safety(variables),
         numbering=read_numbering(variables),
+        fragment_dir=variables.get("fragment_dir", parse_path, None),
     )
 
 

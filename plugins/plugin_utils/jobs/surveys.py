@@ -83,8 +83,9 @@ def rehearse(inventory: Inventory, host: str, briefing: Briefing, shown: Shown |
 def read_other(inventory: Inventory, host: str, briefing: Briefing) -> Survey | None:
     """Read a switch that is not to be changed, and may be outside `--limit`. None if it cannot be read."""
     switch = Switch.briefed(inventory, host, briefing)
+    keeper = switch.fragment_keeper()
     with switch.driver() as driver:
-        return read_outside(driver, switch.settings, switch.evidence())
+        return read_outside(driver, switch.settings, switch.evidence(), keeper.last_known if keeper else None)
 
 
 def gather_surveys(results: Mapping[str, Rehearsed | Result]) -> Gathered:

@@ -8,6 +8,7 @@ from typing import Self
 
 from ..base.paths import lock_folder
 from ..base.problems import Refusal
+from ..fragments.keeper import FragmentKeeper
 from ..importing.foresight import import_obstacles
 from ..intent.directory import Directory
 from ..intent.settings import Settings
@@ -18,6 +19,7 @@ from ..switch.converge import Examiner, LiveIronic, converge, not_begun
 from ..switch.driver import Driver
 from ..switch.errors import SwitchError
 from ..switch.leading import with_work_for_peer
+from ..switch.proposal import Proposal
 from ..switch.result import SwitchResult
 from ..verify.panel import with_panel
 from .briefing import Briefing
@@ -78,6 +80,11 @@ class Switch:
         if not self.inventory.is_check:
             Recorder(self.inventory, self.settings).append_interrupted()
 
+    def fragment_keeper(self) -> FragmentKeeper | None:
+        """It reads the fragment as it is made, which must be before the switch is read."""
+        folder = self.settings.fragment_dir
+        return FragmentKeeper(folder, self.settings, Recorder(self.inventory, self.settings).journal) if folder else None
+
     @contextmanager
     def driver(self) -> Iterator[Driver]:
         with self.inventory.switch_connection(self.host) as (family, transport):
@@ -102,6 +109,8 @@ class Switch:
                 if not check:
                     stack.enter_context(self._turn())
                     stack.enter_context(recorder).append_interrupted()
+                if keeper := self.fragment_keeper():
+                    examiner = partial(_in_turn, keeper.compare if check else keeper.keep, examiner)
                 result = converge(
                     driver,
                     intent,
@@ -115,6 +124,7 @@ class Switch:
                     last_states=partial(last_states, recorder.journal, settings.fabric, self.host),
                     import_obstacles=import_obstacles,
                     before_write=recorder.begin,
+                    last_known=keeper.last_known if keeper else None,
                 )
                 # Within our turn, so that one switch's entries are in the order of its changes.
                 return recorder.recorded(result)
@@ -128,3 +138,10 @@ class Switch:
         variables.check()
         with turn(folder, self.inventory.address(self.host), self.settings.safety.lock_seconds):
             yield
+
+
+def _in_turn(
+    first: Examiner, second: Examiner | None, driver: Driver, proposal: Proposal, result: SwitchResult
+) -> SwitchResult:
+    result = first(driver, proposal, result)
+    return second(driver, proposal, result) if second else result

@@ -59,6 +59,7 @@ _VALUES = {
     "layer": "3",
     "class": TENANT_WORD,
     "network": "class",
+    "rev": "[0-9a-f]{1,9}",
 }
 _KEYED_WORD = re.compile(r" ([A-Za-z][\w.-]*)=([^\s\]]*)")
 _MARKER = re.compile(
@@ -122,6 +123,7 @@ class Marker:
     is_routed: bool = False  # we made it a routed port, or have begun to, or not yet finished switching it again
     port_class: str | None = None  # as `PortClass.word` spells it
     is_fixed: bool = False  # it has its class's network, in every phase and through a quarantine
+    revision: int | None = None  # rises with each change, on a switch that has a fragment
     unknown_words: tuple[str, ...] = ()  # a later release's `key=value` words, which are kept and passed over
 
     @property
@@ -184,6 +186,7 @@ class Marker:
             "layer": 3 if self.is_routed else None,
             "class": self.port_class,
             "network": "class" if self.is_fixed else None,
+            "rev": self.revision and f"{self.revision:x}",
         }
         words = [
             f"{_SIGN}{VERSION}",
@@ -257,6 +260,7 @@ def read_marker(description: str) -> Marker | None:
         is_fixed=words["kind"] == Kind.PORT
         and known.keys() >= {"class", "network"}
         and known.keys().isdisjoint({"phase", "tenant", "deploy"}),
+        revision=int(known["rev"], 16) if "rev" in known else None,
         unknown_words=tuple(f"{key}={value}" for key, value in keyed if key not in known),
     )
 

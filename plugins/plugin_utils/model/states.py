@@ -63,6 +63,7 @@ class Restoration:
     is_undone: bool = False  # that later change was this very undo
     # Its states before and after the last change of it, if that was this change or its undo, and did not finish.
     unfinished: tuple[State | None, ...] = ()
+    is_verbatim: bool = False  # no change is undone: the switch has lost this state, with its record of tenants
 
     def may_start_from(self, now: State | None) -> bool:
         """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
@@ -81,7 +82,7 @@ def without_tenants(state: State | None) -> State | None:
     """The state without its marker's record of tenants, which runs keep up to date and no undo takes back."""
     if not (state and (marker := read_marker(state.description))):
         return state
-    bare = replace(marker, tenant=None, deployment=None, former=None, staged_at=None)
+    bare = replace(marker, tenant=None, deployment=None, former=None, staged_at=None, revision=None)
     # The record takes its room from the remark.
     return replace(state, description=replace(bare, remark=bare.remark[:_COMPARED_REMARK]).description(sys.maxsize))
 

@@ -90,10 +90,11 @@ def _write(change: FileChange) -> None:
     write_atomically(change.path, change.after)
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str, *, is_critical: bool = False) -> None:
     """Replace the file in one step, so that a reader sees the old one or the new one. Raises OSError.
 
-    It keeps its links, its mode and, as far as this user may give them, its owner and group.
+    It keeps its links, its mode and, as far as this user may give them, its owner and group. One that
+    `is_critical` is whole even after a power cut, and gives up its hard links for that.
     """
     content = text.encode(errors="replace")
     try:
@@ -103,7 +104,7 @@ def write_atomically(path: Path, text: str) -> None:
     if earlier and not stat.S_ISREG(earlier.st_mode):
         is_folder = stat.S_ISDIR(earlier.st_mode)
         raise OSError(errno.EINVAL, os.strerror(errno.EISDIR) if is_folder else "it is no regular file")
-    if earlier and earlier.st_nlink > 1:
+    if earlier and earlier.st_nlink > 1 and not is_critical:
         # Its other names would keep the old text.
         path.write_bytes(content)
         return
@@ -117,6 +118,9 @@ def write_atomically(path: Path, text: str) -> None:
             if earlier:
                 _take_after(unfinished, path, earlier)
             file.write(content)
+            if is_critical:
+                file.flush()
+                os.fsync(file.fileno())
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -12,6 +12,7 @@ from ..intent.settings import Settings
 from ..model.claims import NodesIntent, SwitchIntent, Whereabouts
 from ..model.evidence import Evidence
 from ..model.fleet import Link
+from ..model.last_known import LastKnown
 from ..model.states import State
 from ..model.surveys import Surveys
 from .altered import altered_descriptions
@@ -28,6 +29,7 @@ from .rehearsal import switches_to_read
 from .resolve.facts import SwitchFacts
 from .resolve.sweep import strays
 from .result import PairHalf, SwitchResult
+from .stale import stale_problems
 from .surveying import sharing_warnings
 from .transaction import Ending, Outcome, Transaction
 from .uncommitted import uncommitted_problems
@@ -93,6 +95,7 @@ def converge(
     before_write: Callable[[SwitchResult], None] = lambda _planned: None,
     last_states: Callable[[], Mapping[str, State]] = dict,
     import_obstacles: ImportObstacles = lambda _facts, _intent: {},
+    last_known: LastKnown | None = None,
 ) -> SwitchResult:
     """Make one switch match its intent or, with `check`, say what that would change. Failures are in the result.
 
@@ -101,9 +104,11 @@ def converge(
     A check that `is_patient` waits out a pending timer, as the run that it rehearses will.
     A run that `asks_first` raises MustReadOthers if its plan depends on other switches.
     `last_states` gives the interfaces as the journal has them.
+    `last_known` is how runs last left a switch that has a fragment. It must have been read before the switch is.
     """
     try:
-        run = _Run(driver, settings, ironic_now, inventory, check, is_patient or not check, before_write, last_states)
+        waits = is_patient or not check
+        run = _Run(driver, settings, ironic_now, inventory, check, waits, before_write, last_states, last_known)
         return run.run(intent, examine, import_obstacles, asks_first=asks_first)
     except (SwitchError, Refusal) as failure:
         return not_begun(settings.host, intent, failure)
@@ -139,7 +144,7 @@ def _problem(host: str, ending: Ending) -> Problem:
 
 def _as_read(proposal: Proposal) -> SwitchFacts:
     """The facts, without what planning has added to them."""
-    return replace(proposal.facts, kept={}, held_back={})
+    return replace(proposal.facts.as_read, kept={}, held_back={})
 
 
 @dataclass
@@ -152,12 +157,14 @@ class _Run:
     is_patient: bool
     before_write: Callable[[SwitchResult], None]
     last_states: Callable[[], Mapping[str, State]]
+    last_known: LastKnown | None
 
     def run(
         self, intent: SwitchIntent, examine: Examiner | None, import_obstacles: ImportObstacles, *, asks_first: bool
     ) -> SwitchResult:
         proposal = self._propose(intent, asks_first=asks_first)
         result = describe(proposal, Outcome.PLANNED if self.check else Outcome.APPLIED)
+        result = result.with_problems(*stale_problems(proposal))
         if not proposal.plan:
             result = self._with_bare_save(proposal, result)
         if intent.is_for_whole_switch:
@@ -211,6 +218,7 @@ class _Run:
 
     def _read_and_plan(self, intent: SwitchIntent) -> Proposal:
         facts = SwitchFacts.of(self.settings, self.driver.family, self.driver.read(), self._evidence)
+        facts = replace(facts, last_known=self.last_known)
         return propose(intent, self._with_aliases(intent, self._with_whereabouts(intent, facts)))
 
     def _saved_config(self) -> SwitchConfig | None:
@@ -222,7 +230,7 @@ class _Run:
         return saved.config if saved else None
 
     def _doubt_of_identity(self, proposal: Proposal) -> Problem | None:
-        return identity_problem(proposal.facts, self.driver.chassis_ids(), self.inventory, self._evidence)
+        return identity_problem(proposal.facts.as_read, self.driver.chassis_ids(), self.inventory, self._evidence)
 
     def _with_whereabouts(self, intent: SwitchIntent, facts: SwitchFacts) -> SwitchFacts:
         """Ask Ironic what became of the ports that our markers name, and that the intent does not."""
@@ -267,7 +275,7 @@ class _Run:
         free = frozenset(port.name for port in ports if not ((marker := facts.marker(port)) and marker.kind))
         if not proposal.would_lose_more(free):
             return frozenset()
-        status = self.driver.status(facts.config)
+        status = self.driver.status(facts.as_read.config)
         learned = [port for mac, port in status.macs.items() if mac not in status.noted]
         if status.unread and not learned:
             return frozenset(filter(facts.config.switching_of, free if status.up is None else free & status.up))
@@ -296,7 +304,7 @@ class _Run:
 
     def _with_bare_save(self, proposal: Proposal, result: SwitchResult) -> SwitchResult:
         """With nothing to change, plan to save if a reboot would lose any of our work."""
-        facts = proposal.facts
+        facts = proposal.facts.as_read
         try:
             saved = self.driver.saved()
         except Rejected:

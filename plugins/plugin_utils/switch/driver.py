@@ -30,6 +30,7 @@ from .config import (
     WantedInterface,
 )
 from .errors import Unreadable
+from .fragment import Fragment
 from .overlay import Extension, Vni, Vrf
 from .plan import Plan
 from .transport import TransportKind
@@ -168,6 +169,12 @@ class Dialect(Protocol):
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         """What the plan changes outside interfaces, as it is before and after, for the diff."""
+
+    def fragment(self, fragment: Fragment) -> str:
+        """Its parts and its notes in the vendor's text form, to load after a configuration that has none of them.
+
+        It has no line of an object's that we do not set, since those are someone else's and may hold a secret.
+        """
 
     def render(self, plan: Plan) -> list[str]:
         """The plan's commands, in an order that never puts a port on a VLAN that it has neither before nor after.

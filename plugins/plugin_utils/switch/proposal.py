@@ -11,10 +11,12 @@ from .baseline_warnings import baseline_warnings
 from .consent import objections, without_consent
 from .gate.gate import Judgement, judge
 from .gate.grounds import Grounds
+from .gate.returns import forbidden_returns
 from .gate.verdicts import Loss, Objection
 from .plan import Plan, plan
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_listed_uplink, is_uplink
+from .resolve.recall import reasons_of, recalled
 from .resolve.resolve import Resolution, resolve
 from .surveying import survey_of
 from .wholeness import changing_nodes, held_back, stopped_nodes
@@ -39,11 +41,17 @@ class Proposal:
 
     @cached_property
     def judgement(self) -> Judgement:
-        return judge(self.plan.before, self.plan.after, self.grounds) if self.plan else Judgement()
+        return judge(self.facts.config, self.plan.after, self.grounds) if self.plan else Judgement()
 
     @cached_property
     def changing(self) -> frozenset[str]:
-        return changing_nodes(self.resolution, self.plan)
+        news = plan(self.facts.config, self.plan.after, self.facts.compared) if self.facts.recall else self.plan
+        return changing_nodes(self.resolution, news)
+
+    @property
+    def as_read(self) -> "Proposal":
+        """For showing the switch as it is, even if it has gone back."""
+        return replace(self, facts=self.facts.as_read) if self.facts.recall else self
 
     @cached_property
     def stopped(self) -> frozenset[str]:
@@ -61,12 +69,27 @@ class Proposal:
 
 def propose(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
     """Plan as if every loss had consent, which is the plan to review. Then hold back the nodes whose losses lack it."""
+    facts = with_recall(intent, facts)
     wanted = _settled(_planned(intent, replace(facts, supposes_consent=True)), heed_consent=False)
     possible = _settled(wanted, heed_consent=True)
     if _peer_may_lack_consent(intent, facts.host):
         alone = _settled(_planned(intent, replace(possible.facts, supposes_consent=False)), heed_consent=True)
         possible = replace(alone, unconsented=(*possible.unconsented, *alone.unconsented))
     return possible if possible.resolution is wanted.resolution else replace(possible, with_consent=wanted)
+
+
+def with_recall(intent: SwitchIntent, facts: SwitchFacts) -> SwitchFacts:
+    """The facts as they would be had the switch not gone back, as far as the gate lets its ports return."""
+    refused: dict[str, str] = {}
+    while (supposed := recalled(facts, intent, refused)).recall:
+        nothing_more = Resolution(supposed.config, {}, frozenset(), (), frozenset(), {}, ())
+        against = forbidden_returns(facts.config, supposed.config, _grounds(intent, supposed, nothing_more))
+        whys = {name: each.why for name, each in against.items()}
+        whys |= {parent: why for name, why in whys.items() if (parent := supposed.config.interfaces[name].parent)}
+        if whys.keys() <= refused.keys():
+            break
+        refused |= whys
+    return supposed
 
 
 def _peer_may_lack_consent(intent: SwitchIntent, host: str) -> bool:
@@ -101,7 +124,9 @@ def _settled(proposal: Proposal, *, heed_consent: bool) -> Proposal:
 
 def _planned(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
     resolution = resolve(intent, facts)
-    change = plan(facts.config, resolution.config, facts.compared)
+    if facts.recall:
+        resolution = replace(resolution, reasons={**reasons_of(facts.recall), **resolution.reasons})
+    change = plan(facts.as_read.config, resolution.config, facts.compared)
     problems = (*resolution.problems, *baseline_warnings(facts, resolution, change))
     return Proposal(intent, facts, replace(resolution, problems=problems), change)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..intent.settings import Settings
 from ..model.claims import NodesIntent, SwitchIntent
 from ..model.evidence import Evidence
+from ..model.last_known import LastKnown
 from ..model.surveys import Rehearsal, Survey
 from .approval import is_approved
 from .driver import Driver
@@ -13,7 +14,7 @@ from .errors import SwitchError
 from .gate.gains import unproven
 from .gate.vni_gains import is_proven
 from .overlay_sides import overlay_side
-from .proposal import Proposal
+from .proposal import Proposal, with_recall
 from .resolve.facts import SwitchFacts
 from .resolve.holds import own_holds
 from .resolve.pairs import pair_side
@@ -40,7 +41,8 @@ class Rehearser:
 
     def is_final(self, result: SwitchResult) -> bool:
         """Whether the run itself can spare a second session: there is nothing to do, or the switch has failed."""
-        return not self.survey or (result.outcome is Outcome.UNCHANGED and self._stands_alone)
+        is_done = result.outcome is Outcome.UNCHANGED and not result.is_fragment_due
+        return not self.survey or (is_done and self._stands_alone)
 
 
 def is_news(intent: SwitchIntent, host: str) -> bool:
@@ -72,13 +74,14 @@ def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
     return replace(survey, overlay=side, wanted_overlay=wanted_side if wanted_side != side else None)
 
 
-def read_outside(driver: Driver, settings: Settings, evidence: Evidence) -> Survey | None:
+def read_outside(driver: Driver, settings: Settings, evidence: Evidence, known: LastKnown | None = None) -> Survey | None:
     """Read a switch that the run will not change. None if it cannot be read, or may be the wrong one."""
     try:
         state, expected = driver.read(), settings.identity.switch_ids
         if expected and expected.isdisjoint(driver.chassis_ids()):
             return None
         facts = SwitchFacts.of(settings, driver.family, state, lambda: evidence)
+        facts = with_recall(SwitchIntent(), replace(facts, last_known=known))
         side = overlay_side(facts, facts.config) if settings.pairs else None
         return replace(_with_pair(facts, SwitchIntent(), is_needed=True), overlay=side)
     except SwitchError:
@@ -129,8 +132,13 @@ def _depended_on(proposal: Proposal) -> Iterator[str]:
         facts.evidence().ports[hold.port] for hold in survey_of(facts).holds if hold.port in facts.cabled_elsewhere
     )
     yield from (port.host for port in moved if port.host)
+    if peer and facts.last_known and facts.last_known.revision is None and facts.shares_vlans_with_peer:
+        # Its first fragment must have the VLANs that it carries for the peer.
+        yield peer.host
     if not wanted.plan:
         return
+    if facts.recall and any(each and each.vlans - facts.shared_vlans for each in facts.recall.behind.values()):
+        yield from facts.evidence().neighbours_of(facts.host)
     grounds, evidence = wanted.grounds, facts.evidence()
     # A port that is new to its node must stay shut if another of the node's switches has a quarantine.
     for name, change in wanted.plan.interfaces.items():

@@ -25,8 +25,8 @@ from .states import other_differences, state_of
 from .transaction import Outcome
 
 _REST = "global"
-# The time of a staging differs between the review and the run.
-_STAGING_TIME = re.compile(r"(?<= staged=)[0-9a-f]+")
+# The time of a staging, and a marker's revision, differ between the review and the run.
+_TIMES = re.compile(r"(?:(?<= staged=)|(?<= rev=))[0-9a-f]+")
 
 
 @dataclass(frozen=True)
@@ -146,6 +146,7 @@ class SwitchResult:
     not_importable: Mapping[str, Problem] = field(default_factory=dict)  # those that an import would leave out
     journal_line: str | None = None  # the record of the change, if one was attempted
     for_peer: PeerWork | None = None
+    is_fragment_due: bool = False  # it is of a check, and a run would write the switch's fragment
     is_for_peer: bool = False  # it is of such work, and the switch may have a result of its own too
 
     @property
@@ -191,7 +192,7 @@ class SwitchResult:
             commands,
             [(diff.subject, diff.before, diff.after, *diff.unmodelled) for diff in self.changes],
         ]
-        text = _STAGING_TIME.sub("", json.dumps(seen))
+        text = _TIMES.sub("", json.dumps(seen))
         return self.wanted_digest or "plan-" + hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

@@ -19,7 +19,7 @@ from ..switch.result import PanelPort, SwitchResult
 
 def with_panel(driver: Driver, proposal: Proposal, result: SwitchResult) -> SwitchResult:
     """Add to the result each physical port, as it was read."""
-    intent, facts, resolution = proposal.intent, proposal.facts, proposal.resolution
+    intent, facts, resolution = proposal.intent, proposal.facts.as_read, proposal.resolution
     config = facts.config
     requests = {facts.find(claim.port_id): request for request in intent.requests for claim in request.ports}
     panel = []

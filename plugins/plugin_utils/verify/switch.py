@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..base.codec import encode
 from ..base.codes import Code
-from ..base.problems import Problem, error
+from ..base.problems import Problem, error, warning
 from ..model.claims import Action, NodesIntent, PortClaim, Request, SwitchIntent
 from ..model.phase import Phase
 from ..model.vlans import format_vlans
@@ -30,6 +30,7 @@ _APPLY = "See it with apply_switches --check --diff, and mend it with apply_swit
 
 def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> SwitchResult:
     """Add to a check's result what is wrong on this switch, and what it sees at the far end of its cables."""
+    proposal, result = proposal.as_read, _with_fragment_findings(result)
     config = proposal.facts.config
     facts = replace(proposal.facts, neighbours=driver.neighbours(config.interfaces), aliases=driver.port_aliases())
     status = driver.status(config)
@@ -58,6 +59,15 @@ def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> S
         leaf=encode(leaf),
         pair_halves=tuple(with_settings(half, facts, proposal.intent) for half in result.pair_halves),
     )
+
+
+def _with_fragment_findings(result: SwitchResult) -> SwitchResult:
+    """What a run would put right is wrong until it has."""
+    stale = [replace(each, severity="error") if each.code is Code.STALE_FRAGMENT else each for each in result.problems]
+    if result.is_fragment_due and not result.changes:
+        message, hint = f"the fragment of {result.host} is missing or out of date", "Run apply_switches."
+        stale.append(warning(Code.FRAGMENT_OUTDATED, None, message, hint, switch=result.host))
+    return replace(result, problems=tuple(stale))
 
 
 def _with_status(port: PanelPort, status: Status) -> PanelPort:

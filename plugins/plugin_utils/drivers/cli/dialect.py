@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 from ...model.vlans import DEFAULT_VLAN
 from ...switch.config import Gateway, Interface, SwitchConfig, Unclassed
+from ...switch.fragment import Fragment
 from ...switch.kinds import GATEWAYS, OPTIONS, PORTS, VLANS, VNIS, VRFS
 from ...switch.kinds.kind import ObjectKind
 from ...switch.plan import Changes, Plan
+from .fragment import cli_fragment
 from .ordering import port_lines
 from .overlay import CliOverlay
 from .secrecy import named
@@ -77,6 +79,9 @@ class CliDialect(ABC):
         before = "".join(block(vlan, change.before) for vlan, change in plan.vlans.items())
         after = "".join(block(vlan, change.after) for vlan, change in plan.vlans.items())
         return before, after + "".join(f"{key} {change.after}\n" for key, change in plan.options.items())
+
+    def fragment(self, fragment: Fragment) -> str:
+        return cli_fragment(fragment, self.table, self.svi_grammar, self.overlay)
 
     def render(self, plan: Plan) -> list[str]:
         spellings: dict[ObjectKind[Any, Any], Callable[[Changes], Iterable[str]]] = {

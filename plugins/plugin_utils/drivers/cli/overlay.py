@@ -38,6 +38,17 @@ class CliOverlay(OverlayDialect):
     def show(self, extension: Extension) -> str:
         return shown(extension.syntax, self.indent, self._place)
 
+    def fragment(self, extensions: Iterable[Extension]) -> str:
+        statements = {self._appended(statement) for each in extensions for statement in each.syntax}
+        return shown(statements, self.indent, self._place) + "!\n" * bool(statements)
+
+    def way_to_top(self) -> list[tuple[str, list[str]]]:
+        """The blocks, which change nothing, after which `vlan` means a VLAN whatever section came before."""
+        return []
+
+    def _appended(self, statement: Statement) -> Statement:
+        return self._addition(statement)
+
     def render(self, changes: Collection[Change[Extension]]) -> Iterator[str]:
         """A receipt is the first in and the last out, so that a run which is killed leaves nothing without an owner."""
         old = {each for change in changes if change.before for each in change.before.syntax}

@@ -125,6 +125,15 @@ def show_gateway(gateway: Gateway, grammar: SviGrammar) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def gateway_blocks(gateway: Gateway, grammar: SviGrammar) -> Iterator[tuple[str, list[str]]]:
+    """All that we set of it, for a fragment: its lists, and then its interface."""
+    svi: Svi = gateway.syntax
+    yield from ((heading, _under(svi.rules, heading)) for heading in _headings(svi.rules))
+    description = grammar.description.line(gateway.description).replace("\x16", "")
+    settings = _settings(Svi(), svi, grammar)
+    yield f"interface {gateway.name}", [description, *settings, *([] if svi.shutdown else ["no shutdown"])]
+
+
 def unclassed_lines(svi: Svi, grammar: SviGrammar) -> Unclassed:
     """Its addresses, VRF, MTU and filters have their own rules, and its relay and advertisements are harmless."""
     classed = re.compile(f"{_CLASSED}|{grammar.virtual_address}|{grammar.sharing}|{grammar.of_overlay}")

@@ -92,6 +92,14 @@ class EosOverlay(CliOverlay):
         }
         return read_vrfs(as_tree(statements))[name]
 
+    def way_to_top(self) -> list[tuple[str, list[str]]]:
+        """A session goes by the mode, and not by the indentation, and BGP has a `vlan` of its own."""
+        return [(self._bgp, ["exit"])] if self._bgp else []
+
+    def _appended(self, statement: Statement) -> Statement:
+        """A bundle of ours has no other VLAN to keep."""
+        return self._addition(statement) if statement[0] == VTEP else statement
+
     def _addition(self, statement: Statement) -> Statement:
         return (*statement[:-1], _in_a_list(statement[-1], "add")) if self._is_listed(statement) else statement
 

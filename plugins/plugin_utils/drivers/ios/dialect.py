@@ -11,6 +11,7 @@ from ...model.switchport import Aggregation, Mode
 from ...model.translation import UNTRANSLATED
 from ...switch.config import ExpressedGateway, Interface, SwitchConfig, WantedInterface
 from ...switch.driver import require_room
+from ...switch.fragment import Fragment
 from ..cli.baseline import with_lines
 from ..cli.dialect import CliDialect
 from ..cli.ports import parked_vlan, with_channel_group, with_settings, with_switching
@@ -18,7 +19,7 @@ from ..cli.settings import ALLOWED_VLANS, MTU
 from ..cli.stanza import PortTable, Stanza
 from ..cli.translation import keeps_tags
 from ..cli.traps import native_tagging, require_untagged
-from .gateways import express_gateway
+from .gateways import VRRP_VERSION, express_gateway
 from .platform import Platform
 from .ports import (
     CHANNEL,
@@ -96,6 +97,12 @@ class IosDialect(CliDialect):
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         require_unmapped(claim.vlan, config)
         return express_gateway(claim, description, config, self.platform)
+
+    def fragment(self, fragment: Fragment) -> str:
+        """A VTP client takes no VLAN, and a shared address needs its version of VRRP."""
+        vlans = {} if self.platform.vlans.vtp_mode == "client" else fragment.vlans
+        options = {VRRP_VERSION: "v3"} if any(each.syntax.groups for each in fragment.gateways) else {}
+        return super().fragment(replace(fragment, vlans=vlans, options=options))
 
     def _as_edge_port(self, stanza: Stanza, switching: Switching, parked: int) -> Stanza:
         if reserved := [vlan for vlan in RESERVED_VLANS if vlan in switching.vlans]:

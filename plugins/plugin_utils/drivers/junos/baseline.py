@@ -72,6 +72,11 @@ def noting_lines(interface: Interface) -> Interface:
     return replace(interface, lines=own, risky_lines=risky, unmodelled=unmodelled, handed_on=frozenset(moving))
 
 
+def is_modelled(line: str) -> bool:
+    """Whether we set what follows `set interfaces NAME`. Of a unit, `link_settings` has those that we do not."""
+    return bool(_MODELLED.match(line))
+
+
 def _spelt(statement: Statement) -> str:
     """Without the interface's name, as a baseline has it, so that it reads the same on a port and on its aggregate."""
     root = root_of(statement) or ()

@@ -13,12 +13,14 @@ from ...model.switchport import Aggregation, Mode
 from ...model.vlans import Vlans, format_vlans
 from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
 from ...switch.driver import require_room
+from ...switch.fragment import Fragment
 from ...switch.plan import Plan
 from .baseline import LINE_RULES, noting_lines
 from .bridge import DEVICE_COUNT, Bridge, in_place, place_name
 from .commands import commands, rest_as_lines
 from .detaching import Offers, detached, offers_to, sources_in_the_way
 from .editor import Editor
+from .fragment import junos_fragment
 from .gateways import express_gateway
 from .inheritance import Inheritance
 from .overlay import JunosOverlay
@@ -185,6 +187,9 @@ class JunosDialect:
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         before, after = rest_as_lines(plan, self.bridge)
         return _text(before), _text(after)
+
+    def fragment(self, fragment: Fragment) -> str:
+        return junos_fragment(fragment, self.bridge)
 
     def render(self, plan: Plan) -> list[str]:
         return commands(plan, self.bridge, named)

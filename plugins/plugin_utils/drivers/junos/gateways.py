@@ -91,6 +91,14 @@ def gateway_commands(before: Gateway | None, after: Gateway | None, spell: Spell
     return [*delete_lines(old, new, roots, spell), *set_lines(map(spell, new - old))]
 
 
+def our_statements(gateway: Gateway) -> Statements:
+    """Without what someone added to its unit. That it is disabled stays with it."""
+    own, unit = gateway.syntax.own, gateway.syntax.roots[0]
+    vlan = as_number(unit[-1]) or 0
+    theirs = (line for line in under(own, *unit) if _is_theirs(line, vlan, is_anycast=_is_our_anycast(gateway.description)))
+    return frozenset(own) - {(*unit, *line) for line in theirs if line != ("disable",)}
+
+
 def _routers(unit: list[Statement]) -> frozenset[str]:
     own, virtual = set(), set()
     for line in unit:

@@ -22,7 +22,12 @@ def vni_commands(plan: Plan, bridge: Bridge, spell: Spell) -> Iterator[str]:
     yield from _unlisting(old_listed - new_listed, plan, bridge)
     covered = {each for each in new_listed if bridge.entry_of_vni(_instance_of(each), int(each[-1]))}
     yield from set_lines(map(spell, new - old - covered))
-    for entry in sorted(each for each in new - old if each[-2] == "vrf-import"):
+    yield from insertions(new - old, bridge)
+
+
+def insertions(added: Iterable[Statement], bridge: Bridge) -> Iterator[str]:
+    """An import policy of ours goes before the network team's."""
+    for entry in sorted(each for each in added if each[-2] == "vrf-import" and Receipt.parse(each[-1])):
         chain = (rest[0] for rest in bridge.index.under(*entry[:-1]) if rest)
         if theirs := next((each for each in chain if not Receipt.parse(each)), None):
             yield line("insert", (*entry, "before", theirs))

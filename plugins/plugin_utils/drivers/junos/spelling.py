@@ -29,6 +29,10 @@ def as_stored(wanted: Statements, stored: Statements) -> Statements:
     return (wanted - members) | kept | _listing(members, _ids(kept))
 
 
+def numbered_members(statements: Iterable[Statement]) -> set[int]:
+    return _ids(filter(_is_numbered_member, statements))
+
+
 def canonical_words(statements: Iterable[Statement]) -> dict[str, str]:
     """The IPv6 addresses and prefixes that are not spelt canonically, each with the spelling that is."""
     found = {}

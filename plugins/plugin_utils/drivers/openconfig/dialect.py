@@ -10,9 +10,11 @@ from ...model.switchport import Aggregation
 from ...model.vlans import DEFAULT_VLAN
 from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
 from ...switch.driver import fields_but
+from ...switch.fragment import Fragment
 from ...switch.plan import Plan
 from .device import Device
 from .edits import edits
+from .fragment import openconfig_fragment
 from .models import Module
 from .mtu import DEFAULT_MTU, MtuSpelling
 from .options import Options
@@ -127,6 +129,9 @@ class OpenConfigDialect:
         return "".join(block(vlan, each.before) for vlan, each in changes), "".join(
             block(vlan, each.after) for vlan, each in changes
         )
+
+    def fragment(self, fragment: Fragment) -> str:
+        return openconfig_fragment(fragment, self.options.network_instance, self.mtu)
 
     def render(self, plan: Plan) -> list[str]:
         """The content of each <edit-config>."""

@@ -21,7 +21,7 @@ _State = Mapping[str, Settings]  # of the interfaces that change
 
 
 @dataclass(frozen=True)
-class _Entry:
+class Entry:
     """One entry of a list, with the place of that list."""
 
     module: Module
@@ -30,7 +30,7 @@ class _Entry:
     instance: str | None = None  # for a VLAN, its network instance
 
 
-def _as_xml(entries: list[_Entry]) -> str:
+def as_xml(entries: list[Entry]) -> str:
     lists = defaultdict(list)
     for entry in entries:
         lists[entry.module, entry.path, entry.instance].append(entry.xml)
@@ -49,15 +49,15 @@ def edits(plan: Plan, instance: str, mtu: MtuSpelling, reminded: Collection[str]
     first = _spelt(before | others, reminding(plan.before))
     later = (_spelt({**state, **others}, reminded) for state in (*between, after))
     steps = [_entries(old, new, mtu) for old, new in pairwise([first, *later])]
-    created = [_vlan(vlan, instance, change.after) for vlan, change in plan.vlans.items() if change.after is not None]
-    removed = [_vlan(vlan, instance, None) for vlan, change in plan.vlans.items() if change.after is None]
+    created = [vlan_entry(vlan, instance, change.after) for vlan, change in plan.vlans.items() if change.after is not None]
+    removed = [vlan_entry(vlan, instance, None) for vlan, change in plan.vlans.items() if change.after is None]
     steps = [created, *steps, removed]
-    return [_as_xml(step) for step in ([[entry for step in steps for entry in step]] if is_atomic else steps) if step]
+    return [as_xml(step) for step in ([[entry for step in steps for entry in step]] if is_atomic else steps) if step]
 
 
 def removal_of_reminders(config: SwitchConfig, mtu: MtuSpelling) -> str:
     bare = {name: config.interfaces[name].syntax for name in sorted(reminding(config))}
-    return _as_xml(_entries(_spelt(bare, bare), bare, mtu))
+    return as_xml(_entries(_spelt(bare, bare), bare, mtu))
 
 
 def _spelt(state: _State, reminded: Collection[str]) -> _State:
@@ -93,15 +93,15 @@ def _safe_steps(plan: Plan, before: _State, targets: _State) -> Iterator[_State]
     yield {name: replace(now, enabled=targets.get(name, now).enabled) for name, now in state.items()}
 
 
-def _entries(before: _State, after: _State, mtu: MtuSpelling) -> list[_Entry]:
+def _entries(before: _State, after: _State, mtu: MtuSpelling) -> list[Entry]:
     """An aggregate is made before anything refers to it, and removed once nothing does."""
     changes = [(name, before.get(name), after.get(name)) for name in dict.fromkeys([*after, *before])]
     changes = sorted((each for each in changes if each[1] != each[2]), key=lambda each: bool(each[1]))
-    kept = [entry for name, old, new in changes if new for entry in _changing(name, old, new, mtu)]
+    kept = [entry for name, old, new in changes if new for entry in interface_entries(name, old, new, mtu)]
     return [*kept, *(entry for name, old, new in changes if old and not new for entry in _removing(name, old))]
 
 
-def _changing(name: str, before: Settings | None, after: Settings, mtu: MtuSpelling) -> Iterator[_Entry]:
+def interface_entries(name: str, before: Settings | None, after: Settings, mtu: MtuSpelling) -> Iterator[Entry]:
     old, leaves = before or Settings(), []
     if after.description != old.description:
         leaves.append(changed_leaf("description", "", after.description or None))
@@ -113,16 +113,16 @@ def _changing(name: str, before: Settings | None, after: Settings, mtu: MtuSpell
         leaves.append(changed_leaf("mtu", mtu.leaf(old.mtu), mtu.leaf(after.mtu)))
     layer_2 = _aggregation(old, after) if after.is_aggregate else _ethernet(old, after)
     if len(leaves) > 1 or layer_2 or not before:
-        yield _Entry(Module.INTERFACES, "interfaces", _named(name, leaves, layer_2))
+        yield Entry(Module.INTERFACES, "interfaces", named_interface(name, leaves, layer_2))
     if after.has_lacp_entry != old.has_lacp_entry:
-        lacp = _named(name, [leaf("lacp-mode", "ACTIVE")]) if after.has_lacp_entry else _removal(name)
-        yield _Entry(Module.LACP, "lacp/interfaces", lacp)
+        lacp = named_interface(name, [leaf("lacp-mode", "ACTIVE")]) if after.has_lacp_entry else _removal(name)
+        yield Entry(Module.LACP, "lacp/interfaces", lacp)
     if (after.is_edge, after.has_stp_entry) != (old.is_edge, old.has_stp_entry):
         edge = identity("edge-port", Module.STP_TYPES, "EDGE_ENABLE", None if after.is_edge else "remove")
-        yield _Entry(Module.STP, "stp/interfaces", _named(name, [edge]) if after.has_stp_entry else _removal(name))
+        yield Entry(Module.STP, "stp/interfaces", named_interface(name, [edge]) if after.has_stp_entry else _removal(name))
 
 
-def _removing(name: str, settings: Settings) -> Iterator[_Entry]:
+def _removing(name: str, settings: Settings) -> Iterator[Entry]:
     for module, path, exists in (
         (Module.LACP, "lacp/interfaces", settings.has_lacp_entry),
         (Module.STP, "stp/interfaces", settings.has_stp_entry),
@@ -130,7 +130,7 @@ def _removing(name: str, settings: Settings) -> Iterator[_Entry]:
         (Module.INTERFACES, "interfaces", True),
     ):
         if exists:
-            yield _Entry(module, path, _removal(name))
+            yield Entry(module, path, _removal(name))
 
 
 def _aggregation(before: Settings, after: Settings) -> str:
@@ -165,15 +165,15 @@ def _switched_vlan(before: SwitchedVlan, after: SwitchedVlan) -> list[str]:
     return [node("switched-vlan/config", *leaves, module=Module.VLAN, operation="replace")]
 
 
-def _vlan(vlan: int, instance: str, name: str | None) -> _Entry:
+def vlan_entry(vlan: int, instance: str, name: str | None) -> Entry:
     """A name of None removes it."""
     key = leaf("vlan-id", vlan)
     config = node("config", key, leaf("name", name) if name else "")
     xml = node("vlan", key, operation="remove") if name is None else node("vlan", key, config)
-    return _Entry(Module.INSTANCE, "network-instances/network-instance", xml, instance)
+    return Entry(Module.INSTANCE, "network-instances/network-instance", xml, instance)
 
 
-def _named(name: str, leaves: list[str], more: str = "") -> str:
+def named_interface(name: str, leaves: list[str], more: str = "") -> str:
     return node("interface", leaf("name", name), node("config", leaf("name", name), *leaves), more)
 
 

@@ -11,9 +11,11 @@ from ...model.switchport import Aggregation
 from ...model.vlans import DEFAULT_VLAN, format_vlans
 from ...switch.config import HIDDEN, ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
 from ...switch.driver import fields_but
+from ...switch.fragment import Fragment
 from ...switch.plan import Plan
 from .bridge import Bridge
 from .database import spelt
+from .fragment import ovs_fragment
 from .parts import parts
 from .ports import BOND, DEFAULT_MTU, DESCRIPTION_KEY, LIMITS, Settings, assignments, interface_of, limits_of
 from .side_edits import require_few_enough, require_movable
@@ -109,6 +111,9 @@ class OvsDialect:
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         return "", ""
+
+    def fragment(self, fragment: Fragment) -> str:
+        return ovs_fragment(fragment, self.bridge)
 
     def render(self, plan: Plan) -> list[str]:
         """The operations that change something."""

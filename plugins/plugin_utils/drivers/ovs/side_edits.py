@@ -20,7 +20,7 @@ _MOST_TRANSLATIONS = 700
 # So many new pairs go with the rest of their link's change. More than that follow it, in transactions of their own.
 _PAIRS_WITH_THE_LINK, _PAIRS_AT_ONCE = 20, 100
 # Every bridge has a port to its host. No tag is this high, so no server reaches that one.
-_HOSTS_VLAN = 4095
+HOSTS_VLAN = 4095
 Reference = list[str]  # of a row, in the protocol's notation
 
 
@@ -111,7 +111,7 @@ class SideChange:
         yield from _changing_ports(self._bridge.name, "delete", [patch.far["_uuid"] for patch in side.patches])
 
     def _making(self, link: Reference) -> Iterator[Operation]:
-        isolated = {"vlan_mode": "access", "tag": _HOSTS_VLAN}
+        isolated = {"vlan_mode": "access", "tag": HOSTS_VLAN}
         yield from _inserting_port(self.name, f"{self._label}host", {"type": "internal"}, isolated)
         row = {
             "name": self.name,

@@ -42,7 +42,7 @@ class Draft:
     @classmethod
     def of(cls, config: SwitchConfig, dialect: Dialect, settings: Settings) -> "Draft":
         """To name a VLAN takes two more lines, so that is done only where something may come of it."""
-        signs = settings.policy.prune_vlans or settings.asks_for_vnis
+        signs = settings.policy.prune_vlans or settings.asks_for_vnis or settings.fragment_dir
         return cls(
             dialect, _copied(config), settings.policy.manage_vlans, signs_vlans_as=settings.fabric if signs else None
         )

@@ -11,10 +11,12 @@ from ...intent.settings import Settings
 from ...model.attributes import LINES, READ_BACK, Attribute
 from ...model.claims import NodesIntent, OperationsIntent, Peer, SwitchIntent, UndoIntent, Whereabouts
 from ...model.evidence import Evidence
+from ...model.last_known import LastKnown
 from ...model.marker import Marker, read_marker
 from ...model.overlay import OverlayRestoration, OverlaySide
 from ...model.pairs import IdUse, PairSide
 from ...model.portnames import NameIndex
+from ...model.states import State
 from ...model.vlans import Vlans, parse_vlans
 from ..config import Gateway, Interface, Neighbour, SwitchConfig
 from ..driver import Dialect, Family, SwitchState
@@ -24,10 +26,20 @@ from ..overlay import Extension
 
 
 @dataclass(frozen=True)
+class Recall:
+    """How a switch that has gone back differs from the configuration that it is taken to have."""
+
+    as_read: SwitchConfig
+    behind: Mapping[str, State | None]  # its interfaces, each with how it was left
+    changed: Mapping[str, tuple[str | None, bool]]  # all that differs, each with its node and whether it is an uplink
+    refused: Mapping[str, str]  # the interfaces that stay behind, each with why
+
+
+@dataclass(frozen=True)
 class SwitchFacts:
     settings: Settings
     family: Family
-    config: SwitchConfig  # as it was read
+    config: SwitchConfig  # as it was read, unless there is a `recall`
     dialect: Dialect
     unread: tuple[Unreadable, ...] = ()  # answers that the dialect had to do without
     # It is of the whole fleet, so it is asked for only where there is something to judge.
@@ -56,6 +68,8 @@ class SwitchFacts:
     is_by_operations: bool = False
     follows_peer: bool = False
     cannot_save: Refusal | None = None
+    last_known: LastKnown | None = None  # None unless the switch has a fragment, or is to get one
+    recall: Recall | None = None
 
     @classmethod
     def of(
@@ -67,6 +81,10 @@ class SwitchFacts:
     @property
     def host(self) -> str:
         return self.settings.host
+
+    @property
+    def as_read(self) -> "SwitchFacts":
+        return replace(self, config=self.recall.as_read, recall=None) if self.recall else self
 
     @property
     def has_baseline(self) -> bool:

@@ -36,6 +36,7 @@ from .overlay import peer_warnings, provide_for, provide_for_others
 from .ownership import RequestWriter
 from .peer_vlans import match_peers_vlans
 from .rails import overlapping_rails, provide_for_rails
+from .revisions import raise_revisions
 from .sweep import sweep
 from .tenants import STAGING_SECONDS, is_staged
 from .uplinks import extend_uplinks, vni_warnings
@@ -130,6 +131,7 @@ class _Attempt:
         self.draft.problems += vni_warnings(self.facts, self.draft)
         match_peers_vlans(self.facts, self.draft, self.intent, stopped)
         extend_uplinks(self.facts, self.draft)
+        raise_revisions(self.facts, self.draft)
 
     def _see_to_other_ports(self, intent: NodesIntent) -> None:
         """What follows from Ironic's data for ports that no granted request has: releases, and quarantines."""

@@ -150,6 +150,9 @@ def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: V
     switching = (
         None if wanted.routing else wanted.switching or Switching.of(SWITCH_DEFAULTS, facts.dialect.default_vlan)
     )
+    if restoration.is_verbatim:
+        marker = read_marker(state.description)
+        return replace(wanted, switching=switching, edge=bool(marker and marker.kind and not marker.found))
     return replace(wanted, switching=switching, description=_description(facts, restoration, state, vlans))
 
 

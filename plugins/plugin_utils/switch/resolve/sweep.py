@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from ...base.codes import Code
 from ...base.problems import Problem
 from ...model.claims import ReleaseRequest, SwitchIntent, Whereabouts
 from ...model.deployment import Standing
 from ...model.evidence import Protection
-from ...model.marker import Kind, Marker
+from ...model.marker import Kind, Marker, read_marker
 from ..config import Interface
 from ..gate.verdicts import protected
 from .facts import SwitchFacts
@@ -17,7 +18,10 @@ from .ports import is_spare, may_be_idled, release_claim
 
 def strays(facts: SwitchFacts, intent: SwitchIntent) -> set[str]:
     """The UUIDs in our markers that no request on this switch accounts for."""
+    markers: Iterator[Marker | None]
     markers = (facts.marker(port) for port in facts.config.interfaces.values() if not port.is_channel)
+    known = facts.last_known.states.values() if facts.last_known else ()
+    markers = chain(markers, (read_marker(each.description) for each in known if each.members is None))
     claimed = {claim.uuid for request in intent.requests for claim in request.ports}
     return {marker.uuid for marker in markers if marker and marker.uuid and marker.uuid not in claimed}
 
