@@ -260,6 +260,7 @@ def _inventory(world, request, records, directory, controller):
         "rackwire_lock_dir": str(directory / f"locks-{controller}"),
         "rackwire_journal_dir": str(directory / "journal"),
         "rackwire_lock_timeout": 0,
+        **({"rackwire_fragment_dir": str(directory / "fragments")} if world.keeps_fragments else {}),
         **request.view.variables(records, directory, world.clock.read()),
     }
     return {

@@ -95,7 +95,7 @@ class Story:
         """Run a playbook, judge it by every rule, and note what the site has thereby been through."""
         approvals = self._preview_plans(request)
         run = replace(self.run_unjudged(request), approvals=approvals)
-        self._tell_of(run)
+        self.tell_of(run)
         for name, rule in RULES.items():
             if details := list(rule(run, self)):
                 self.report(name, "; ".join(details[:_MOST_DETAILS]), run)
@@ -138,7 +138,7 @@ class Story:
         approved = request.variables["approved_plan"]
         return {self.world.leaf_reached_as(host): digest in approved for host, digest in plans.items()}
 
-    def _tell_of(self, run):
+    def tell_of(self, run):
         ending = f"exit {run.summary.status}" if run.summary else "crashed" if run.crash else "killed"
         request = run.request if run.interrupted else replace(run.request, trouble=None)
         self.tell(f"$ {request} -> {ending}")

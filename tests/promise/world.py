@@ -83,6 +83,7 @@ class World:
         self.disputed_vlans = set()  # a mistake gave them to a tenant that does not rent them
         self.changes = {}  # by ID, the cabled ports whose forwarding each changed
         self.abandoned_holds = []  # (Cable, VLANs) of quarantined servers that have been deleted
+        self.keeps_fragments = False
         self.past_records = []  # what Ironic held at earlier moments, for old exports
         # What has happened since the last run that set everything right, beyond ordinary life.
         self.unusual_events = set()

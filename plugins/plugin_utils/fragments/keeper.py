@@ -1,5 +1,6 @@
 """Reads a switch's fragment before the switch, and writes it after the change, while the run still has its turn."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,7 +45,7 @@ class FragmentKeeper:
                     break
                 if attempt or (result.outcome is Outcome.APPLIED and proposal.plan):
                     facts = self._read_switch(driver, facts)
-                text = _text_for(facts, intent)
+                text = _text_for(facts, intent, _unmended(proposal, result))
                 if replace_if_still(self._path, self._text, text):
                     break
                 # Which of the two runs is the later, only the switch can tell.
@@ -67,7 +68,9 @@ class FragmentKeeper:
         """As `keep`, for a check: it notes whether a run would write the file."""
         if self._problem and self._problem.is_error:
             return result.with_problems(self._problem)
-        is_due = bool(proposal.plan) or _text_for(proposal.as_read.facts, proposal.intent) != self._text
+        is_due = bool(proposal.plan) or self._text != _text_for(
+            proposal.as_read.facts, proposal.intent, _unmended(proposal, result)
+        )
         return replace(result, is_fragment_due=is_due).with_problems(*filter(None, [self._problem]))
 
     def _read(self) -> LastKnown:
@@ -102,7 +105,14 @@ class FragmentKeeper:
         return warning(Code.FRAGMENT_OUTDATED, None, message, hint, switch=self._settings.host)
 
 
-def _text_for(facts: SwitchFacts, intent: SwitchIntent) -> str:
+def _unmended(proposal: Proposal, result: SwitchResult) -> Collection[str]:
+    """The ports that had gone back, and may still have. Any other that lacks its marker was meant to lose it."""
+    if not (recall := proposal.facts.recall):
+        return ()
+    return recall.behind if result.outcome is Outcome.REFUSED else recall.refused
+
+
+def _text_for(facts: SwitchFacts, intent: SwitchIntent, unmended: Collection[str]) -> str:
     fragment = fragment_of(facts, intent)
-    notes = (HEADING, *notes_for(facts.settings.fabric, record_of(facts, intent, fragment)))
+    notes = (HEADING, *notes_for(facts.settings.fabric, record_of(facts, intent, fragment, unmended)))
     return facts.dialect.fragment(replace(fragment, notes=notes)).encode(errors="replace").decode()

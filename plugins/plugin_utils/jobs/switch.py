@@ -83,7 +83,9 @@ class Switch:
     def fragment_keeper(self) -> FragmentKeeper | None:
         """It reads the fragment as it is made, which must be before the switch is read."""
         folder = self.settings.fragment_dir
-        return FragmentKeeper(folder, self.settings, Recorder(self.inventory, self.settings).journal) if folder else None
+        return (
+            FragmentKeeper(folder, self.settings, Recorder(self.inventory, self.settings).journal) if folder else None
+        )
 
     @contextmanager
     def driver(self) -> Iterator[Driver]:

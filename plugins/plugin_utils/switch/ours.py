@@ -1,6 +1,6 @@
 """Picks what is ours out of a switch's configuration, for its fragment. It goes by the switch, and not by the run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ..model.claims import SwitchIntent
@@ -44,13 +44,13 @@ def fragment_of(facts: SwitchFacts, intent: SwitchIntent) -> Fragment:
     )
 
 
-def record_of(facts: SwitchFacts, intent: SwitchIntent, fragment: Fragment) -> LastKnown:
-    """What the next run is to hold the switch against. For a port that is still behind, that is what this one did."""
+def record_of(facts: SwitchFacts, intent: SwitchIntent, fragment: Fragment, unmended: Collection[str]) -> LastKnown:
+    """What the next run is to hold the switch against. For a port that is `unmended`, that is what this one did."""
     config, known = facts.config, facts.last_known or LastKnown()
     things = (*fragment.interfaces, *fragment.marked, *fragment.gateways, *fragment.vnis, *fragment.vrfs)
     states = {each.name: state for each in things if (state := state_of(each, config))}
     states |= {each.name: State(each.description, False) for each in fragment.marked if _is_held(facts, each)}
-    behind = gone_back(facts, intent)
+    behind = {name: state for name, state in gone_back(facts, intent).items() if name in unmended}
     if any(behind.values()):
         states = {name: each for name, each in states.items() if not _goes_with_ports(each)}
         states |= {name: each for name, each in known.states.items() if name in behind or _goes_with_ports(each)}

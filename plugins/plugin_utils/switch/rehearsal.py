@@ -74,7 +74,9 @@ def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
     return replace(survey, overlay=side, wanted_overlay=wanted_side if wanted_side != side else None)
 
 
-def read_outside(driver: Driver, settings: Settings, evidence: Evidence, known: LastKnown | None = None) -> Survey | None:
+def read_outside(
+    driver: Driver, settings: Settings, evidence: Evidence, known: LastKnown | None = None
+) -> Survey | None:
     """Read a switch that the run will not change. None if it cannot be read, or may be the wrong one."""
     try:
         state, expected = driver.read(), settings.identity.switch_ids

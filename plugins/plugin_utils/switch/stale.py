@@ -27,18 +27,19 @@ def stale_problems(proposal: Proposal) -> Iterator[Problem]:
         what = _what_changed(now, then, state, state_of(port, recall.as_read))
         predicate = f"has gone back to before its last change, as by a stale fragment: {what}"
         problem = facts.warning(Code.STALE_FRAGMENT, node_name(facts, then or now), name, predicate, _BUILD_AGAIN)
-        if name not in left:
-            yield replace(problem, hint=f"A run puts that right. {_BUILD_AGAIN}")
-        elif why := recall.refused.get(name):
+        if name in left and (why := recall.refused.get(name)):
             is_open = then and then.held and after.interfaces[name].enabled
+            hint = "Mend that, and run again" if intent.is_for_whole_switch else "Run apply_switches for all nodes"
             yield replace(
                 problem,
                 severity="error" if intent.is_for_whole_switch or is_open else "warning",
                 message=f"{problem.message}. It is not put right, because {why}",
-                hint=f"{'Mend that' if intent.is_for_whole_switch else 'Run apply_switches for all nodes'}. {_BUILD_AGAIN}",
+                hint=f"{hint}. {_BUILD_AGAIN}",
             )
-        else:
+        elif name in left and not state:
             yield replace(problem, hint=f"If it is not to be ours, use disown_port. {_BUILD_AGAIN}")
+        else:
+            yield replace(problem, hint=f"A run puts that right. {_BUILD_AGAIN}")
 
 
 def _what_changed(now: Marker | None, then: Marker | None, had: State | None, has: State | None) -> str:

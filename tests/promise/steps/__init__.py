@@ -9,6 +9,7 @@ from tests.promise.steps import (
     classes,
     commands,
     driver,
+    fragments,
     hands,
     life,
     mistakes,
@@ -229,13 +230,14 @@ STEPS = {
     "tags": Step(on_a_sound_site(*tags.EPISODES), 5),
     "rails": Step(on_a_sound_site(*rails.EPISODES), 4),
     "classes": Step(on_a_sound_site(*classes.EPISODES), 4),
+    "fragments": Step(on_a_sound_site(*fragments.EPISODES), 2),
     "settle": Step(settle, 1),
     "overlay": Step(with_evpn(on_a_sound_site(*_OF_OVERLAY)), 0),
 }
 # These are never drawn. They let a search for one kind of fault go straight to the episode that shows it.
 STEPS |= {
     f"{module.__name__.rpartition('.')[2]}.{episode.__name__}": Step(on_a_sound_site(episode), 0)
-    for module in (tenants, hands, narrowing, takeover, driver, chores, classes, rails, tags)
+    for module in (tenants, hands, narrowing, takeover, driver, chores, classes, rails, tags, fragments)
     for episode in module.EPISODES
 }
 STEPS |= {f"overlay.{each.__name__}": Step(with_evpn(on_a_sound_site(each)), 0) for each in _OF_OVERLAY}

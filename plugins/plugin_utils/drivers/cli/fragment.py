@@ -19,7 +19,9 @@ _Block = tuple[str, Iterable[str]]  # a top-level line, and those under it
 
 def cli_fragment(fragment: Fragment, table: PortTable, grammar: SviGrammar, overlay: CliOverlay | None) -> str:
     def shown(blocks: Iterable[_Block]) -> str:
-        return "".join(f"{head}\n{''.join(f'{table.indent}{line}{chr(10)}' for line in body)}!\n" for head, body in blocks)
+        return "".join(
+            f"{head}\n{''.join(f'{table.indent}{line}{chr(10)}' for line in body)}!\n" for head, body in blocks
+        )
 
     names = {vlan: [f"name {name}"] * (vlan in fragment.named_vlans) for vlan, name in fragment.vlans.items()}
     parts = [

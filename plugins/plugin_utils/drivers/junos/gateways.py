@@ -95,7 +95,9 @@ def our_statements(gateway: Gateway) -> Statements:
     """Without what someone added to its unit. That it is disabled stays with it."""
     own, unit = gateway.syntax.own, gateway.syntax.roots[0]
     vlan = as_number(unit[-1]) or 0
-    theirs = (line for line in under(own, *unit) if _is_theirs(line, vlan, is_anycast=_is_our_anycast(gateway.description)))
+    theirs = (
+        line for line in under(own, *unit) if _is_theirs(line, vlan, is_anycast=_is_our_anycast(gateway.description))
+    )
     return frozenset(own) - {(*unit, *line) for line in theirs if line != ("disable",)}
 
 

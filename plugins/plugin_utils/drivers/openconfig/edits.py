@@ -49,7 +49,9 @@ def edits(plan: Plan, instance: str, mtu: MtuSpelling, reminded: Collection[str]
     first = _spelt(before | others, reminding(plan.before))
     later = (_spelt({**state, **others}, reminded) for state in (*between, after))
     steps = [_entries(old, new, mtu) for old, new in pairwise([first, *later])]
-    created = [vlan_entry(vlan, instance, change.after) for vlan, change in plan.vlans.items() if change.after is not None]
+    created = [
+        vlan_entry(vlan, instance, change.after) for vlan, change in plan.vlans.items() if change.after is not None
+    ]
     removed = [vlan_entry(vlan, instance, None) for vlan, change in plan.vlans.items() if change.after is None]
     steps = [created, *steps, removed]
     return [as_xml(step) for step in ([[entry for step in steps for entry in step]] if is_atomic else steps) if step]
@@ -119,7 +121,9 @@ def interface_entries(name: str, before: Settings | None, after: Settings, mtu: 
         yield Entry(Module.LACP, "lacp/interfaces", lacp)
     if (after.is_edge, after.has_stp_entry) != (old.is_edge, old.has_stp_entry):
         edge = identity("edge-port", Module.STP_TYPES, "EDGE_ENABLE", None if after.is_edge else "remove")
-        yield Entry(Module.STP, "stp/interfaces", named_interface(name, [edge]) if after.has_stp_entry else _removal(name))
+        yield Entry(
+            Module.STP, "stp/interfaces", named_interface(name, [edge]) if after.has_stp_entry else _removal(name)
+        )
 
 
 def _removing(name: str, settings: Settings) -> Iterator[Entry]:

@@ -200,11 +200,12 @@ class _Recaller:
         now, then = facts.marker(port), read_marker(state.description) if state else None
         reason = replace(_REASON, node=node_name(facts, then or now))
         try:
-            if then and then.held and not (port.is_channel or (now and now.held and not port.enabled)):
+            if then and then.held and not port.is_channel and not (now and now.revision == then.revision):
                 guard_uplinks(facts, port)
-                bare = replace(then, kind=None) if state and then.kind else then
-                marker = replace(now, held=True, holds_node=then.holds_node) if now and now.uuid else bare
+                marker = _held_as(then, now, port.description)
                 self.draft.shut(name, marker.description(facts.family.longest_description), reason)
+                if marker.revision == then.revision:
+                    self.refused.pop(name, None)
             elif not state and now and now.held and not now.kind:
                 if why := self._doubt_of_lifting(now):
                     self.refused[name] = why
@@ -212,6 +213,13 @@ class _Recaller:
                     lift(facts, self.draft, port, now, reason)
         except Refusal as refusal:
             self.refused[name] = refusal.message
+
+
+def _held_as(then: Marker, now: Marker | None, description: str) -> Marker:
+    """A marker that has settings to get back keeps its old revision, so that the next run tries again."""
+    if now and now.kind and then.kind:
+        return replace(now, held=True, holds_node=then.holds_node, uuid=now.uuid or then.uuid)
+    return replace(then, kind=None, remark=now.remark if now else description)
 
 
 def _our_overlay(facts: SwitchFacts) -> Iterator[tuple[ObjectKind[Any, Any], Any, Any]]:

@@ -17,7 +17,10 @@ from tests.lab.eos.grammar import command, undoing
 
 _BRIDGING = "bgp-vlan bgp-bundle"
 _ROUTING = "bgp bgp-af bgp-vrf bgp-vrf-af"
-_KEPT = "aggregate-address|bgp|distance|graceful-restart|graceful-restart-helper|maximum-paths|neighbor|network|timers"
+_KEPT = (
+    "aggregate-address|bgp|distance|graceful-restart|graceful-restart-helper|maximum-paths|neighbor|network|timers"
+    "|update"
+)
 _WAYS = {"import": ("import",), "export": ("export",), "both": ("import", "export")}
 
 

@@ -15,8 +15,8 @@ _LINES = """alias, aaa accounting, aaa authentication, aaa authorization, bfd, c
     priority-flow-control pause watchdog default, priority-flow-control pause watchdog action"""
 _SECTIONS = """daemon, event-handler, ip prefix-list, ipv6 prefix-list, management, peer-filter, route-map, router,
     system, qos profile, class-map, policy-map"""
-# Lines that a switch shows in their `no` form.
-_NEGATIVES = ("no aaa root", "no spanning-tree vlan-id <word>", "no service interface <line>")
+# Lines that a switch shows in their `no` form. Arista's pyavd writes the first three for every leaf.
+_NEGATIVES = ("no aaa root", "no enable password", "no spanning-tree vlan-id <word>", "no service interface <line>")
 _SUBSECTIONS = ("address-family", "vrf", "tx-queue", "uc-tx-queue")
 
 
