@@ -12,7 +12,7 @@ from .overlay import Vni, Vrf
 class Fragment:
     """Each part is in order."""
 
-    # Comments of one word, or with `rackwire-record` before it. Each needs a line of its own, and no escaping.
+    # For comments. Each must stand on a line of its own, after punctuation only, and needs no escaping.
     notes: tuple[str, ...]
     vlans: Mapping[int, str]  # as `SwitchConfig.vlans` has them
     named_vlans: Vlans  # those whose name is ours too
@@ -20,7 +20,7 @@ class Fragment:
     vnis: tuple[Vni, ...]
     options: Mapping[str, str]  # those that our gateways need
     gateways: tuple[Gateway, ...]
-    # Port-channels, and then ports. Their `lines` are only the baseline's, and their other unmodelled ones are not ours.
+    # Port-channels, and then ports. Their `lines` are only the baseline's: no other unmodelled line is ours.
     interfaces: tuple[Interface, ...]
     marked: tuple[Interface, ...]  # of these, only the description is ours, and that they are shut if they are
     additions: tuple[tuple[Interface, Vlans], ...]  # uplinks and peer links, each with the VLANs that it carries for us

@@ -85,7 +85,7 @@ def _with_our_lines(facts: SwitchFacts, interface: Interface, marker: Marker) ->
 
 
 def _needed_vlans(facts: SwitchFacts, intent: SwitchIntent, ours: list[Interface]) -> Vlans:
-    """Those of our ports, gateways and VNIs, and of the peer's ports. Without the peer, none is left out that was in."""
+    """Those of our ports, gateways and VNIs, and of the peer's ports. Without the peer, all earlier ones stay."""
     config, peer = facts.config, facts.knowing(intent).peer_side
     vlans = {vlan for each in ours if not each.parent for vlan in each.vlans}
     vlans.update(vlan for vlan, each in config.gateways.items() if facts.marker(each))

@@ -16,7 +16,7 @@ _BUILD_AGAIN = "Have the other tool build from the current fragment."
 
 
 def stale_problems(proposal: Proposal) -> Iterator[Problem]:
-    """A warning for each that the plan mends. A run for all nodes fails for any other, and every run for an open one."""
+    """A warning for each that the plan mends. Any other fails a run for all nodes, and an open one any run."""
     facts, intent, after = proposal.facts, proposal.intent, proposal.plan.after
     if not (recall := facts.recall):
         return

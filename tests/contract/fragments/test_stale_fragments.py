@@ -1,4 +1,4 @@
-"""The other tool loads an old fragment. With default settings, `verify` fails, and the next run mends that and says so."""
+"""The other tool loads an old fragment. `verify` fails, and by default the next run mends that and says so."""
 
 import shutil
 
@@ -187,6 +187,17 @@ def test_a_run_without_the_folder_is_not_taken_back(site, leaf, is_held):
         site.run("quarantine", nodes="web-01", view=READ_ONLY, fragment_dir=None)
     assert not site.apply().naming(STALE)
     assert site.port(leaf, 1).enabled != is_held
+
+
+def test_an_old_copy_of_the_file_shuts_no_port_again(site, leaf, model):
+    site.deployed("web-01", leaf, 1, access(100))
+    theirs = {"switch_id": leaf.name, "port_name": model.port(2)}
+    site.settle()
+    site.operate("disable_port", theirs)
+    old = fragment_of(site, leaf)
+    site.operate("enable_port", theirs)
+    path_of(site, leaf).write_text(old)
+    assert not site.apply().naming(STALE) and site.port(leaf, 2).enabled
 
 
 def test_the_journal_stands_in_for_a_file_that_was_taken_back_too(site):

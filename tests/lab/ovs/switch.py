@@ -61,7 +61,8 @@ class OvsSwitch(Switch):
 
     def configure(self, text):
         """Each line is the arguments of ovs-vsctl, as a shell would take them. Together they are one transaction."""
-        commands = [word for line in text.splitlines() for word in ("--", *shlex.split(line, comments=True))]
+        lines = filter(None, (shlex.split(line, comments=True) for line in text.splitlines()))
+        commands = [word for words in lines for word in ("--", *words)]
         if not commands:
             return
         code, _, errors = self.daemons.run(["ovs-vsctl", "--no-syslog", *commands])

@@ -1,4 +1,4 @@
-"""Episodes in which another tool replaces whole configurations. From the first, every run of the story keeps fragments."""
+"""Episodes in which another tool replaces whole configurations. After one, every run keeps fragments."""
 
 import shutil
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A fragment as the commands of one `ovs-vsctl`, a line for each. No Interface row is made anew, as `add-bond` would."""
+"""A fragment as the commands of one `ovs-vsctl`, a line for each. `add-bond` would make Interface rows anew."""
 
 import json
 import shlex

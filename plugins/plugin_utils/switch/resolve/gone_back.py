@@ -26,10 +26,13 @@ def is_vouched_for(facts: SwitchFacts, intent: SwitchIntent, name: str, marker: 
 
 
 def _gone_back(facts: SwitchFacts, intent: SwitchIntent, known: LastKnown) -> Iterator[tuple[str, State | None]]:
+    # A missing marker shows nothing on a switch that has changed since its fragment was written.
+    is_later = any(revision_in(each.description) > (known.revision or 0) for each in facts.config.interfaces.values())
     for name, interface in facts.config.interfaces.items():
         state, revision = known.states.get(name), revision_in(interface.description)
         if not facts.marker(interface):
-            if state and name not in known.from_journal and _has_lost_its_marker(facts, intent, interface, state):
+            is_recorded = not is_later and name not in known.from_journal
+            if state and is_recorded and _has_lost_its_marker(facts, intent, interface, state):
                 yield name, state
         elif state:
             if revision < revision_in(state.description):

@@ -5,7 +5,6 @@ VLANs, nor makes anyone forget whose a VLAN is or which node is quarantined.
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 

@@ -25,10 +25,10 @@ def raise_revisions(facts: SwitchFacts, draft: Draft) -> None:
     change = plan(facts.config, draft.config, facts.compared)
     names = set(_revised(facts, draft, change))
     names.update([parent for name in names if (parent := draft.interfaces[name].parent) in change.interfaces if parent])
-    if not names and _renumbers(change):
-        # A VNI has no description, so a port stands in for it.
-        ports = (name for name, port in draft.interfaces.items() if facts.marker(port) and not port.is_channel)
-        names.update(sorted(ports)[:1])
+    if not names and (_renumbers(change) or _removes_a_hold(facts, change)):
+        # Neither leaves a marker to bear the revision, so another port stands in.
+        ports = {name for name, port in draft.interfaces.items() if facts.marker(port) and not port.is_channel}
+        names.update(sorted(ports.difference(facts.recall.behind if facts.recall else ()))[:1])
     for name in sorted(names):
         _stamp(facts, draft, name, max(facts.settings.safety.now, highest + 1))
 
@@ -56,6 +56,11 @@ def _renumbers(change: Plan) -> bool:
         for kind in (VNIS, VRFS, GATEWAYS)
         for each in change.changes[kind].values()
     )
+
+
+def _removes_a_hold(facts: SwitchFacts, change: Plan) -> bool:
+    unmarked = (each.before for each in change.interfaces.values() if each.after and not facts.marker(each.after))
+    return any((marker := facts.marker(port)) and marker.held for port in unmarked if port)
 
 
 def _stamp(facts: SwitchFacts, draft: Draft, name: str, revision: int) -> None:

@@ -6,7 +6,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from tests.harness.evpn import LESSEES, Evpn
-from tests.harness.fleet import access, lacp, trunk
+from tests.harness.fleet import IDLE, access, lacp, trunk
 from tests.harness.fragments import STALE, fragment_of, keeping_fragments, services_of
 from tests.lab.models import MODELS
 from tests.promise.ironic import View
@@ -38,9 +38,7 @@ def built_by_avd(fragments, *vlans):
         "fabric_name": "FABRIC",
         "spine": {"nodes": [{"name": "spine-1", "id": 1, "bgp_as": "65100", "loopback_ipv4_pool": "10.255.0.0/27"}]},
         "l3leaf": {"defaults": LEAF, "node_groups": [{"group": "rack-1", "bgp_as": "65101", "nodes": nodes}]},
-        "tenants": [
-            {"name": "ops", "mac_vrf_vni_base": 900000, "vrfs": [{"name": "ops", "vrf_vni": 10, "svis": svis}]}
-        ],
+        "tenants": [{"name": "ops", "mac_vrf_vni_base": 20000, "vrfs": [{"name": "ops", "vrf_vni": 10, "svis": svis}]}],
     }
     import pyavd
 
@@ -76,7 +74,9 @@ def site(tmp_path, monkeypatch):
         monkeypatch.setitem(sys.modules, name, MagicMock())
     site = keeping_fragments(Evpn(MODELS["eos"], tmp_path), tmp_path)
     site.with_vrfs()
-    first, second = site.add_leaf_pair(port_lines=["spanning-tree bpduguard enable"])
+    first, second = site.add_pair(
+        IDLE, evpn={"precedent": False}, uplinks=None, port_lines=["spanning-tree bpduguard enable"]
+    )
     deploy(site, dict.fromkeys(site.reached_as), 20)
     bonded = site.move(site.ironic.node("db-01", lessee=LESSEES["acme"]), "active")
     site.bond(bonded, [(first, 1), (second, 1)], lacp(trunk(300, 301)))
