@@ -85,6 +85,7 @@ TESTS = {
     "restart": "unit/drivers/ovs/test_sides.py::test_the_first_tag_under_a_running_server_is_a_loss",
     "withdrawn": f"{_OF_TAGS}::test_other_networks_are_interrupted_only_if_that_was_called_a_loss",
     "rail_of_another": f"{_OF_RAILS}::test_undo_brings_back_no_rail_that_is_now_another_tenants",
+    "lost_rail_of_ended_deployment": "contract/overlay/test_lost_rails.py::test_it_is_shut_when_its_deployment_ends",
     "is_fixed": "contract/promise/test_fixed_ports.py::test_a_bmc_is_cut_off_only_with_consent",
     "lost_with_class": "contract/promise/test_fixed_ports.py::test_to_leave_the_class_needs_consent_on_the_same_vlan",
     "overlay.given_to_another": f"{_OF_SLIPS}::test_a_tenant_without_servers_keeps_its_vni",

@@ -1,10 +1,17 @@
 """A GPU pod: each server has a rail to each of two leaves, which are an EVPN fabric where the model has one."""
 
+from contextlib import contextmanager
+
+import pytest
+
 from tests.harness.evpn import LESSEES, Evpn
 from tests.harness.routed import Routed, switch_id
 from tests.harness.tenants import TENANTS
 from tests.lab.fabric import are_routed
 from tests.lab.models import DEFAULT_MODEL
+
+needs_rails = pytest.mark.needs("routed_ports", "evpn")
+FIRST = ("10.8.1.0/31",)
 
 
 def rail_network(name="rails", prefix="10.8", leaves=(1, 2), *, has_ipv6=False, **keys):
@@ -67,3 +74,25 @@ class Pod(Evpn):
 
     def routes(self, here, there, **options):
         return are_routed(*((leaf.switch, self.model.port(number)) for leaf, number in (here, there)), **options)
+
+
+def one_rail(model, directory, **keys):
+    directory.mkdir(exist_ok=True)
+    pod = Pod(model, directory, rails=1, **keys)
+    (leaf,) = pod.add_leaves(1)
+    return pod, leaf, pod.gpu("gpu-1", [(leaf, 1)])
+
+
+@contextmanager
+def watching_places(pod, leaf):
+    """Yields a set that gets each VLAN and each routing table in which port 1 forwards after some line."""
+    seen, name = set(), pod.model.port(1)
+
+    def look(switch):
+        port, rail = switch.ports()[name], switch.routed_ports().get(name)
+        if port.enabled:
+            seen.update([f"VRF {rail.vrf}"] if rail else port.vlans)
+
+    leaf.switch.watchers.append(look)
+    yield seen
+    leaf.switch.watchers.remove(look)

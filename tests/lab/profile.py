@@ -267,6 +267,14 @@ class Profile(Leaves, ABC):
         """
         raise NotImplementedError
 
+    def moved(self, name, vlan):
+        """Moves a port that is an access port already."""
+        return self.access_port(name, vlan)
+
+    def switched_again(self, name, address, vrf=None):
+        """Takes back `routed_port` with this IPv4 address. It needs `routed_ports`."""
+        raise NotImplementedError
+
     @abstractmethod
     def unreleasable(self, name):
         """Someone's edit of a single port, not a member, after which it is up and the collection cannot release it."""

@@ -14,6 +14,7 @@ from ..model.pairs import parse_stored_id
 from ..model.phase import NETWORK_KEYS, VACANT_PHASES, Phase
 from ..model.port_classes import PortClass
 from ..model.portnames import first_namesakes, parse_port_name
+from ..model.routing import Routing
 from ..model.switchport import Switchport, parse_phase_network
 from ..networks.addresses import Address
 from ..networks.design import Design
@@ -22,9 +23,9 @@ from ..networks.profiles import Profile
 from ..networks.rails import check_rails
 from ..networks.stored import Stored, parse_stored, salvaged
 from .directory import Directory
-from .layout import Layout, lay_out, profile_of
+from .layout import Layout, lay_out, profile_of, require_no_link_fixed
 from .port_classes import classes_of, without_fixed_ports
-from .rails import rail_tenancies
+from .rails import rail_tenancies, stored_rails
 from .settings import Scope, Settings
 from .tenancy import Tenancy, profile_tenancies, requested_tenancies
 
@@ -47,6 +48,7 @@ class CheckedNode:
     doubted_ids: dict[tuple[str, str], Problem] = field(default_factory=dict)
     pair_ids: dict[str, int] = field(default_factory=dict)  # those that Ironic stores, by portgroup UUID
     classes: dict[str, PortClass] = field(default_factory=dict)  # by port UUID; empty outside the run's scope
+    rails: dict[str, Routing] = field(default_factory=dict)  # those that it holds, by port UUID
 
     @property
     def with_only_nics(self) -> Node:
@@ -182,6 +184,7 @@ def _read_holder(checked: CheckedNode, design: Design, scope: Scope) -> list[Add
         has_old_names=renamed != stored,
     )
     checked.is_routed = value is not None
+    checked.rails = stored_rails(renamed, design)
     return unreadable
 
 
@@ -194,6 +197,7 @@ def _apply_profile(
         checked.profile = profile = profile_of(node, design)
         if not profile:
             return
+        require_no_link_fixed(checked.node, profile, design, checked.classes)
         layout = lay_out(node, profile, design, directory, checked.holder.stored)
         ledger.check_renaming(checked.holder, layout.local_networks)
     except Refusal as refusal:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..base.codes import Code
 from ..base.problems import Refusal, about, quoted
 from ..model.fleet import Node, Port, Portgroup
+from ..model.port_classes import PortClass
 from ..model.routing import Routing
 from ..model.switchport import Mode, Switchport
 from ..model.translation import translation_of
@@ -118,6 +119,22 @@ def lay_out(node: Node, profile: Profile, design: Design, directory: Directory, 
         trunks.append(Trunk(link, ports, portgroup, untagged, subports))
     _check_tags([trunk for trunk in trunks if not trunk.rail])
     return Layout(profile, placement.main, tuple(trunks))
+
+
+def require_no_link_fixed(node: Node, profile: Profile, design: Design, classes: Mapping[str, PortClass]) -> None:
+    """Name the class that has made no NIC of the only ports that a link selects. `node` has its fixed ports too."""
+    fixed = {uuid: each.name for uuid, each in classes.items() if each.network}
+    for link in profile.links if fixed else ():
+        ports = _selected(node, link.ports) if isinstance(link.ports, Selector) else []
+        if ports and all(port.uuid in fixed for port in ports):
+            # Until it is inspected, a node may have only its BMC, which a wide selector picks.
+            is_rail = design.networks[link.attachments[0].network].is_routed
+            raise Refusal(
+                Code.CLASS_MISMATCH if is_rail else Code.NODE_NOT_READY,
+                f"link {link} selects only port {ports[0].address}, "
+                f"which is no NIC, because class {fixed[ports[0].uuid]} gives it a `network`",
+                "If it is a NIC, narrow that class's `match`, or leave the class only its lines.",
+            )
 
 
 def _link_ports(node: Node, link: ProfileLink) -> tuple[tuple[Port, ...], Portgroup | None]:

@@ -10,6 +10,7 @@ from ..model.deployment import Usage
 from ..model.fleet import Link
 from ..model.identity import Identity
 from ..model.marker import label_for
+from ..model.routing import Routing
 from .directory import Directory
 
 
@@ -18,6 +19,7 @@ class Cable:
     port: str  # its UUID in Ironic
     mac: str
     link: Link
+    rail: Routing | None = None  # the switch's end of the one that Ironic stores for it
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ def widened(request: OperationRequest, known: Mapping[str, NodeCables], switch: 
     yield request
     for cable in here if _is_hold(request) else ():
         claim = PortClaim(cable.link.port_id, Action.HOLD, label=label_for(node.name), uuid=cable.port)
-        yield replace(request, key=f"{request.key}, port {cable.mac}", ports=(claim,))
+        rails = {cable.port: cable.rail} if cable.rail else {}
+        yield replace(request, key=f"{request.key}, port {cable.mac}", ports=(claim,), rails=rails)
 
 
 def unseen_warnings(request: OperationRequest, known: Mapping[str, NodeCables]) -> Iterator[Problem]:

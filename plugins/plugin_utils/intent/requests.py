@@ -46,6 +46,7 @@ class RequestBuilder:
             ),
             phase=phase,
             own_networks=tuple(self._checked.networks.values()),
+            rails={uuid: rail for uuid, rail in self._checked.rails.items() if uuid in here},
             macs=frozenset(port.address for port in self._node.ports),
             ironic_ports=dict.fromkeys(port.uuid for port in self._node.ports) | here,
             usage=self._node.usage,

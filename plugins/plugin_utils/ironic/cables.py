@@ -1,6 +1,7 @@
 """Asks Ironic on behalf of single operations. A quarantine must not wait for Ironic, nor fail without it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
@@ -8,22 +9,28 @@ from urllib.parse import quote
 from ..base.codes import Code
 from ..base.problems import Invalid, Refusal
 from ..intent.quarantine import Cable, NodeCables
+from ..intent.rails import stored_rails
 from ..model.fleet import Fleet, Node
+from ..model.routing import Routing
+from ..networks.design import Design
+from ..networks.stored import parse_stored
 from .fleet import build_fleet
 from .source import Source, read_source
 
 _MOST_SECONDS = 10
 
 
-def ask_for_cables(names: Collection[str], variables: Mapping[str, object]) -> dict[str, NodeCables]:
-    """Look each node up by its name or UUID."""
+def ask_for_cables(
+    names: Collection[str], variables: Mapping[str, object], design: Callable[[], Design]
+) -> dict[str, NodeCables]:
+    """Look each node up by its name or UUID. The design is read only for a node that has rails."""
     if not names:
         return {}
     is_unasked = False
     try:
         source = hurried_source(variables)
         find = _by_name_and_uuid(build_fleet(source.read())).get if source.files else partial(_find, source)
-        return {name: _cables_of(name, find(name)) for name in names}
+        return {name: _cables_of(name, find(name), design) for name in names}
     except Refusal as refusal:
         failure, is_unasked = refusal.message, refusal.code is not Code.IRONIC_NOT_CONFIGURED
     except Invalid as invalid:
@@ -60,10 +67,18 @@ def _by_name_and_uuid(fleet: Fleet) -> dict[str, Node]:
     return {key: node for node in reversed(fleet) for key in (node.name, node.uuid)}
 
 
-def _cables_of(name: str, node: Node | None) -> NodeCables:
+def _rails_of(node: Node, design: Callable[[], Design]) -> dict[str, Routing]:
+    with suppress(Refusal, Invalid):
+        if (stored := parse_stored(node.extra.get("rackwire"))).rails:
+            return stored_rails(design().spaces.renamed(stored), design())
+    return {}
+
+
+def _cables_of(name: str, node: Node | None, design: Callable[[], Design]) -> NodeCables:
     if not node:
         return NodeCables(name, failure="Ironic shows no such node")
-    cables = tuple(Cable(port.uuid, port.address, port.link) for port in node.ports if port.link)
+    rails = _rails_of(node, design)
+    cables = tuple(Cable(port.uuid, port.address, port.link, rails.get(port.uuid)) for port in node.ports if port.link)
     unknown = [port.address for port in node.ports if not port.link]
     failure = f"Ironic does not know where {', '.join(unknown)} is cabled" if unknown else None
     return NodeCables(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal
@@ -22,6 +22,7 @@ from ..model.catalog import PackedCatalog
 from ..model.claims import OperationRequest
 from ..model.identity import Identity
 from ..model.packed_evidence import PackedEvidence
+from ..networks.design import Design
 from ..search.bystanders import is_bystander
 from ..switch.converge import MustReadOthers
 from ..switch.result import SwitchResult
@@ -107,7 +108,7 @@ def prepare(inventory: Inventory, listed: object) -> Preparation:
     if not requests:
         return prepared
     speaker = next(host for host, operations in by_host.items() if operations)
-    cables = ask_for_cables(nodes_to_look_up(requests), inventory.variables(speaker))
+    cables = _ask_for_cables(inventory, speaker, nodes_to_look_up(requests))
     prepared = replace(prepared, cables=cables, quarantines=quarantines(requests))
     if speaker == first:
         switches = {each.host: each for each in _identities(inventory, inventory.hosts)}
@@ -256,4 +257,12 @@ def _cables(
     names = nodes_to_look_up(each.request for each in operations)
     missing = [name for name in names if name not in known]
     cables = {name: known[name] for name in names if name in known}
-    return cables | ask_for_cables(missing, inventory.variables(host)) if missing else cables
+    return cables | _ask_for_cables(inventory, host, missing) if missing else cables
+
+
+def _ask_for_cables(inventory: Inventory, host: str, names: Sequence[str]) -> dict[str, NodeCables]:
+    @cache
+    def design() -> Design:
+        return settings_of(inventory, host).design.on(_identities(inventory, inventory_switches(inventory)))
+
+    return ask_for_cables(names, inventory.variables(host), design)

@@ -13,6 +13,7 @@ from .marker import Kind
 from .overlay import OverlayRestoration
 from .pairs import IdUse, SharedBond
 from .phase import Phase
+from .routing import Routing
 from .states import Restoration
 from .surveys import Surveys
 from .switchport import SWITCH_DEFAULTS, Aggregation, Switchport
@@ -73,6 +74,7 @@ class Request(OneOfSeveral):
     ironic_ports: Mapping[str, str | None] | None = None  # by UUID, each with its port ID if it is on this switch
     usage: Usage | None = None
     own_networks: tuple[Switchport, ...] = ()  # its own phase networks
+    rails: Mapping[str, Routing] = field(default_factory=dict)  # the switch's ends of those that it holds, by port UUID
 
     @property
     def is_left_alone(self) -> bool:

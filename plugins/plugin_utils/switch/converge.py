@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Protocol
 
 from ..base.codes import Code
@@ -163,7 +164,7 @@ class _Run:
         if intent.is_for_whole_switch:
             as_planned = replace(proposal.facts, config=proposal.plan.after)
             sharing = sharing_warnings(as_planned, intent.surveys)
-            result = result.with_problems(*erased_markers(proposal, self.last_states), *sharing)
+            result = result.with_problems(*erased_markers(proposal), *sharing)
         has_work = result.outcome is not Outcome.UNCHANGED
         if (has_work or proposal.resolution.problems or examine) and (doubt := self._doubt_of_identity(proposal)):
             if doubt.is_error:
@@ -211,6 +212,7 @@ class _Run:
 
     def _read_and_plan(self, intent: SwitchIntent) -> Proposal:
         facts = SwitchFacts.of(self.settings, self.driver.family, self.driver.read(), self._evidence)
+        facts = replace(facts, last_states=cache(self.last_states))
         return propose(intent, self._with_aliases(intent, self._with_whereabouts(intent, facts)))
 
     def _saved_config(self) -> SwitchConfig | None:

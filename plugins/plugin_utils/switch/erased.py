@@ -1,28 +1,32 @@
 """Finds ports that still carry a deployment's VLANs, but whose marker another tool has erased."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error
 from ..intent.permissions import check_port
-from ..model.marker import Kind, is_marked, read_marker
-from ..model.states import State
+from ..model.marker import Kind, Marker, is_marked, read_marker
 from ..model.vlans import format_vlans
 from .config import Interface
 from .proposal import Proposal
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
+from .resolve.lost_rails import is_lost_rail, journalled_marker
 from .resolve.ownership import is_free
 
 
-def erased_markers(proposal: Proposal, last_states: Callable[[], Mapping[str, State]]) -> Iterator[Problem]:
+def erased_markers(proposal: Proposal) -> Iterator[Problem]:
     """An error for each such port that this run does not mark again. No tear-down would ever release it."""
     facts, config = proposal.facts, proposal.wanted.resolution.config
     ports = [port for port in config.interfaces.values() if _may_have_been_ours(facts, port)]
-    states = last_states() if ports else {}
+    states = facts.last_states() if ports else {}
+    for port in config.interfaces.values():
+        if port.enabled and (marker := facts.marker(port)) and is_lost_rail(port, marker):
+            yield _erased_rail(facts, port, marker)
     for port in (port for port in ports if port.name in states):
         if port.routing:
-            yield from _erased_rail(facts, port, states[port.name])
+            if marker := journalled_marker(facts, port):
+                yield _erased_rail(facts, port, marker)
             continue
         state, switching = states[port.name], config.switching_of(port.name)
         marker, given = read_marker(state.description), states.get(state.channel or "", state).vlans
@@ -39,14 +43,13 @@ def erased_markers(proposal: Proposal, last_states: Callable[[], Mapping[str, St
             yield error(Code.MARKER_ERASED, None, message, hint, switch=facts.host, port=port.name)
 
 
-def _erased_rail(facts: SwitchFacts, port: Interface, state: State) -> Iterator[Problem]:
-    if (marker := read_marker(state.description)) and marker.kind is Kind.PORT and port.routing == state.routing:
-        message = (
-            f"{facts.host} {port.name} has lost its marker, and is still routed with {port.routing} "
-            f"from when it served {marker.label}"
-        )
-        hint = "A routed port without our marker is never taken. Put its description back, or make it a switched port."
-        yield error(Code.MARKER_ERASED, None, message, hint, switch=facts.host, port=port.name)
+def _erased_rail(facts: SwitchFacts, port: Interface, marker: Marker) -> Problem:
+    message = (
+        f"{facts.host} {port.name} has lost its marker, and is still routed with {port.routing} "
+        f"from when it served {marker.label}"
+    )
+    hint = "A routed port without our marker is never taken. Put its description back, or make it a switched port."
+    return error(Code.MARKER_ERASED, None, message, hint, switch=facts.host, port=port.name)
 
 
 def _may_have_been_ours(facts: SwitchFacts, port: Interface) -> bool:

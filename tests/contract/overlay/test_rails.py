@@ -1,25 +1,17 @@
 """A rail's switch port is routed while its node is deployed, in its tenant's VRF, and is switched at any other time."""
 
-from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import count
 
 import pytest
 
 from tests.harness.evpn import in_each_style, lines_of
 from tests.harness.fleet import IDLE, PROVISIONING, RESCUING
-from tests.harness.killing import KilledAfter
-from tests.harness.rails import Pod, rail_network, rail_profile
+from tests.harness.rails import FIRST, Pod, needs_rails, one_rail, rail_network, rail_profile, watching_places
 from tests.harness.site import Site
 from tests.harness.tags import translating
 from tests.harness.tenants import TENANTS
 from tests.lab.models import MODELS
-from tests.lab.switch import Fault
-from tests.promise.connections import Killed
 from tests.promise.ironic import Cloud
-
-needs_rails = pytest.mark.needs("routed_ports", "evpn")
-FIRST = ("10.8.1.0/31",)
 
 
 @pytest.fixture
@@ -27,32 +19,10 @@ def pod(model, tmp_path):
     return Pod(model, tmp_path)
 
 
-def one_rail(model, directory, **keys):
-    directory.mkdir(exist_ok=True)
-    pod = Pod(model, directory, rails=1, **keys)
-    (leaf,) = pod.add_leaves(1)
-    return pod, leaf, pod.gpu("gpu-1", [(leaf, 1)])
-
-
 def assert_settled(site):
     before = site.snapshot()
     assert site.apply().status == 0
     assert site.snapshot() == before
-
-
-@contextmanager
-def watching_places(pod, leaf):
-    """Yields a set that gets each VLAN and each routing table in which port 1 forwards after some line."""
-    seen, name = set(), pod.model.port(1)
-
-    def look(switch):
-        port, rail = switch.ports()[name], switch.routed_ports().get(name)
-        if port.enabled:
-            seen.update([f"VRF {rail.vrf}"] if rail else port.vlans)
-
-    leaf.switch.watchers.append(look)
-    yield seen
-    leaf.switch.watchers.remove(look)
 
 
 @in_each_style
@@ -418,60 +388,3 @@ def test_import_leaves_a_routed_port_out_and_says_so(model, tmp_path):
 
     assert site.run("import_switches", cloud=cloud).naming("gpu-1", FIRST[0], "never imported")
     assert not cloud.written
-
-
-def due_to_change(model, directory, way):
-    pod, leaf, node = one_rail(model, directory, has_ipv6=True, mtu=9000)
-    # Others keep both VRFs and the idle VLAN, so that every line is the port's.
-    pod.move(pod.gpu("gpu-4", [(leaf, 4)]), "available")
-    pod.gpu("gpu-2", [(leaf, 2)])
-    pod.gpu("gpu-3", [(leaf, 3)], "globex")
-    pod.move(node, "available" if way == "to routed" else "active")
-    pod.settle()
-    pod.give_back(node) if way == "to switched" else pod.rent(node, "acme" if way == "to routed" else "globex")
-    return pod, leaf, node
-
-
-def forwarding(pod, leaf):
-    return pod.forwarding(leaf), pod.rail(leaf, 1), leaf.switch.overlay()
-
-
-@pytest.mark.slow
-@needs_rails
-@pytest.mark.parametrize("way", ["to routed", "to switched", "to another tenant"])
-@pytest.mark.parametrize("ends", [False, True], ids=["as planned", "and then it is undeployed"])
-def test_the_next_run_finishes_one_that_was_killed_at_any_line(model, tmp_path, way, ends):
-    def finish(pod, leaf, node):
-        if ends:
-            pod.give_back(node)
-        assert pod.apply().status == 0
-        return forwarding(pod, leaf), [
-            line for line in lines_of(leaf) if "[rackwire:" not in line and "-turn-" not in line
-        ]
-
-    expected = finish(*due_to_change(model, tmp_path / "whole", way))
-    for changes in count(1):
-        pod, leaf, node = due_to_change(model, tmp_path / str(changes), way)
-        with watching_places(pod, leaf) as seen:
-            with suppress(Killed):
-                pod.apply(connect=partial(KilledAfter, changes=changes))
-                assert changes > 1, "no run was killed"
-                return
-            leaf.let_timers_run_out()
-            assert finish(pod, leaf, node) == expected, changes
-        assert seen <= {IDLE, "VRF acme", "VRF globex"}, changes
-
-
-@pytest.mark.slow
-@needs_rails
-@pytest.mark.parametrize("way", ["to routed", "to switched", "to another tenant"])
-def test_a_refusal_of_any_line_puts_the_port_back(model, tmp_path, way):
-    pod, leaf, _ = due_to_change(model, tmp_path, way)
-    before = forwarding(pod, leaf)
-    with watching_places(pod, leaf) as seen:
-        for step in count():
-            leaf.switch.fault = Fault("reject", step)
-            if pod.apply().status == 0:
-                break
-            assert forwarding(pod, leaf) == before, step
-    assert step > 2 and seen <= {IDLE, "VRF acme", "VRF globex"}

@@ -155,6 +155,9 @@ class EosProfile(EosLeaves, Profile):
         member = [f"vrf {vrf}"] if vrf else []
         return self.interface(name, "no switchport", *member, f"{'ipv6' if ':' in address else 'ip'} address {address}")
 
+    def switched_again(self, name, address, vrf=None):
+        return self.interface(name, f"no ip address {address}", *([f"no vrf {vrf}"] if vrf else []), "switchport")
+
     def unreleasable(self, name):
         return self.interface(name, "switchport vlan translation 100 dot1q-tunnel 311")
 

@@ -158,6 +158,13 @@ class JunosProfile(JunosLeaves, Profile):
         config += self.interface(name, f"unit 0 family {'inet6' if ':' in address else 'inet'} address {address}")
         return config + (f"set routing-instances {vrf} interface {name}.0\n" if vrf else "")
 
+    def moved(self, name, vlan):
+        return f"delete interfaces {name} {SWITCHING} vlan\n{self.access_port(name, vlan)}"
+
+    def switched_again(self, name, _address, vrf=None):
+        member = f"delete routing-instances {vrf} interface {name}.0\n" if vrf else ""
+        return f"{member}delete interfaces {name} unit 0\n"
+
     def unreleasable(self, name):
         """It becomes a routed port, which can have neither a switching family nor a place in a spanning tree."""
         gone = [f"interfaces {name} unit 0", f"protocols rstp interface {self._in_protocols(name)}"]

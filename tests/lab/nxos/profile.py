@@ -183,6 +183,10 @@ class NxosProfile(NxosLeaves, Profile):
         lines = [*([f"vrf member {vrf}"] if vrf else []), f"{'ipv6' if ':' in address else 'ip'} address {address}"]
         return self.interface(name, "no switchport", *lines, "no shutdown")
 
+    def switched_again(self, name, address, vrf=None):
+        member = [f"no vrf member {vrf}"] if vrf else []
+        return self.interface(name, f"no ip address {address}", *member, "switchport")
+
     def unreleasable(self, name):
         return self.interface(name, "switchport vlan mapping 100 inner 101 311")
 

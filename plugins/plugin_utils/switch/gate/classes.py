@@ -39,8 +39,18 @@ def forbidden_fixings(before: SwitchConfig, after: SwitchConfig, grounds: Ground
                 "Check that its fields in Ironic are true, and that the cable is no NIC's. "
                 f"If so, add -e rackwire_adopt={flag_value(*names)}"
             )
+            if former := _fixed_port_of(new, before, grounds):
+                hint = (
+                    f"Its cable was on {former}, which it would leave. If it has moved, and is no NIC's, "
+                    f"add -e rackwire_adopt={flag_value(*names)} -e rackwire_allow_loss={flag_value(*names)}"
+                )
             objections[name] = Objection(Code.CLASS_NOT_GIVEN, names[0], why, hint, is_error=True)
     return objections
+
+
+def _fixed_port_of(marker: Marker, config: SwitchConfig, grounds: Grounds) -> str | None:
+    markers = ((name, grounds.marker(port)) for name, port in config.interfaces.items())
+    return next((name for name, each in markers if each and each.is_fixed and each.uuid == marker.uuid), None)
 
 
 def _vlans(config: SwitchConfig, name: str) -> Vlans:

@@ -85,7 +85,8 @@ def _unshared(routing: Routing | None, before: Interface | None, grounds: Ground
 
 
 def _may_have_changed_hands_while_held(marker: Marker | None, grounds: Grounds) -> bool:
-    if not (marker and marker.held and marker.tenant and marker.serves_a_tenant):
+    # Only a rail that has lost its own marker has a tenant and no kind.
+    if not (marker and marker.held and marker.tenant and (marker.serves_a_tenant or not marker.kind)):
         return False
     return not grounds.evidence.shows_still_deployed(marker)
 

@@ -45,6 +45,8 @@ def port_losses(before: SwitchConfig, after: SwitchConfig, grounds: Grounds) -> 
         if not (what := [*lost(change.before, change.after), *of_class]):
             continue
         verdict = next(filter(None, (rule(change, grounds) for rule in RULES)), None) or _doubt(change, grounds)
+        if verdict.ruling is Ruling.NEEDS_CONSENT:
+            verdict = _explained(verdict, change, grounds)
         if verdict.ruling is not Ruling.ALLOWED:
             with_mtu = change.before.mtu != change.after.mtu
             old, new = (service.describe(with_mtu=with_mtu) for service in (change.before, change.after))
@@ -113,6 +115,14 @@ def _shown_torn_down(change: PortChange, grounds: Grounds) -> Verdict | None:
 def _shown_redeployed(change: PortChange, grounds: Grounds) -> Verdict | None:
     """Ironic shows that the deployment which had these settings has ended, though no run saw its tear-down."""
     return ALLOWED if change.is_a_nodes and grounds.evidence.shows_redeployed(change.marker) else None
+
+
+def _lost_rail_of_ended_deployment(change: PortChange, grounds: Grounds) -> Verdict | None:
+    """A rail whose marker was erased is only shut, and Ironic shows that the deployment which had it has ended."""
+    marker, evidence = change.new_marker, grounds.evidence
+    is_lost_rail = change.before.routing and not change.is_a_nodes and marker and not marker.kind
+    has_ended = evidence.shows_torn_down(marker) or evidence.shows_redeployed(marker)
+    return ALLOWED if is_lost_rail and has_ended and not change.after.enabled else None
 
 
 def _uplink_of_pruned_vlans(change: PortChange, grounds: Grounds) -> Verdict | None:
@@ -199,6 +209,7 @@ RULES: list[Callable[[PortChange, Grounds], Verdict | None]] = [
     _is_fixed,
     _shown_torn_down,
     _shown_redeployed,
+    _lost_rail_of_ended_deployment,
     _uplink_of_pruned_vlans,
     _never_in_use,
     _not_yet_a_tenants,
@@ -226,6 +237,27 @@ def _doubt(change: PortChange, grounds: Grounds) -> Verdict:
     else:
         reason, hint = "its server is running" if node.phase else "a server may be running there", ""
     return Verdict(Ruling.NEEDS_CONSENT, reason, hint)
+
+
+def _explained(verdict: Verdict, change: PortChange, grounds: Grounds) -> Verdict:
+    """Say why a BMC's port or a rail differs from what it is to be, where the node itself asks for nothing new."""
+    old, new, after = change.marker, change.new_marker, change.configs[1]
+    if not (old and new and old.uuid and (old.is_fixed or old.is_routed)):
+        return verdict
+    if old.uuid != new.uuid:
+        moved = (port for port in after.interfaces.values() if (each := grounds.marker(port)) and each.uuid == old.uuid)
+        cable = grounds.evidence.ports.get(old.uuid)
+        place = next((port.name for port in moved), None) or (cable and cable.host != grounds.host and cable.host)
+        hint = f"Ironic now has its cable on {place}: check that the cable has moved."
+        return replace(verdict, hint=hint) if place else verdict
+    if old.is_fixed and new.is_fixed and old.port_class == new.port_class and change.before.vlans != change.after.vlans:
+        reason = f"it is not on the network of class {old.port_class}, but may be in use where it is"
+        hint = "Either the port was changed on the switch, or the class's `network` was: check which is right."
+        return replace(verdict, reason=reason, hint=hint)
+    if old.is_routed and change.after.routing and change.before.routing != change.after.routing:
+        hint = "Either the port was changed on the switch, or its address or VRF was in Ironic or the inventory."
+        return replace(verdict, hint=f"{hint} {verdict.hint}".strip())
+    return verdict
 
 
 def _server(change: PortChange) -> tuple[str | None, str | None]:

@@ -31,16 +31,21 @@ def reached(config: SwitchConfig, fabric: str, tenant_of_vni: Callable[[int], st
     """By VLAN, the VNIs that it leads to. A VRF that is no tenant's is the network team's way to join networks."""
     found = {vlan: [each.vni] for vlan, each in config.vnis.items() if each.vni}
     for vlan, gateway in config.gateways.items():
-        vrf = config.vrfs.get(gateway.vrf or "")
-        if vrf and vrf.vni and (vrf.made_by == fabric or tenant_of_vni(vrf.vni)):
-            found.setdefault(vlan, []).append(vrf.vni)
+        if vni := _vni_of_vrf(config, gateway.vrf, fabric, tenant_of_vni):
+            found.setdefault(vlan, []).append(vni)
     return found
 
 
 def vni_of_rail(
     config: SwitchConfig, port: Interface, fabric: str, tenant_of_vni: Callable[[int], str | None]
 ) -> int | None:
-    vrf = config.vrfs.get(port.routing.vrf or "") if port.routing else None
+    return _vni_of_vrf(config, port.routing.vrf, fabric, tenant_of_vni) if port.routing else None
+
+
+def _vni_of_vrf(
+    config: SwitchConfig, name: str | None, fabric: str, tenant_of_vni: Callable[[int], str | None]
+) -> int | None:
+    vrf = config.vrfs.get(name or "")
     return vrf.vni if vrf and vrf.vni and (vrf.made_by == fabric or tenant_of_vni(vrf.vni)) else None
 
 

@@ -15,6 +15,7 @@ from ..config import Interface
 from .draft import Draft, Reason
 from .facts import SwitchFacts
 from .guards import guard, guard_uplinks
+from .lost_rails import is_lost_rail, journalled_marker, lost_rails_marker
 from .ownership import RequestWriter
 from .ports import configure_port, guard_port, release_claim
 from .tenants import is_staged
@@ -39,7 +40,30 @@ def release_ended(facts: SwitchFacts, draft: Draft, intent: NodesIntent) -> Draf
             _shut(facts, draft, port, marker, node, refusal)
         else:
             draft = writer.draft
+    for port, marker, node in list(_ended_lost_rails(facts, draft, intent)):
+        hint = "A routed port without our marker is never taken. Make it a switched port, and run again."
+        _shut(facts, draft, port, marker, node, Refusal(Code.MARKER_ERASED, "its marker was erased", hint))
     return draft
+
+
+def _ended_lost_rails(
+    facts: SwitchFacts, draft: Draft, intent: NodesIntent
+) -> Iterator[tuple[Interface, Marker, NodeEvidence]]:
+    claims = {facts.find(claim.port_id): (request, claim) for request in intent.requests for claim in request.ports}
+    for name, port in draft.interfaces.items():
+        marker = facts.marker(port)
+        # Its addresses alone are reason enough only where a tenant is at stake.
+        if not marker and port.routing and name in claims:
+            is_due = facts.settings.catalog.tenant_of_rail(port.routing) or journalled_marker(facts, port)
+            marker = lost_rails_marker(facts, port, *claims[name]) if is_due else None
+        node = _node_in_run(facts, intent, marker) if marker and is_lost_rail(port, marker) else None
+        if marker and node and _has_ended(facts, marker, node, None):
+            yield port, marker, node
+
+
+def _node_in_run(facts: SwitchFacts, intent: NodesIntent, marker: Marker) -> NodeEvidence | None:
+    node = facts.evidence().node_of(marker)
+    return None if not node or node.protection is Protection.OUTSIDE_RUN or node.uuid in intent.outdated else node
 
 
 def _ended_ports(
@@ -51,9 +75,7 @@ def _ended_ports(
         marker, request = facts.marker(port), claimants.get(name)
         if port.is_channel or name in draft.reasons or not marker or marker.kind not in (Kind.PORT, Kind.MANUAL):
             continue
-        evidence = facts.evidence()
-        node = evidence.node_of(marker)
-        if not node or node.protection is Protection.OUTSIDE_RUN or node.uuid in intent.outdated:
+        if not (node := _node_in_run(facts, intent, marker)):
             continue
         if request and is_staged(facts, marker, request):
             continue
@@ -82,10 +104,12 @@ def _shut(facts: SwitchFacts, draft: Draft, port: Interface, marker: Marker, nod
         check_port(facts.settings.policy, port.name)
         if not facts.evidence().shows_redeployed(marker):
             guard(facts, replace(port, barred=None))
-        if port.enabled:
+        # The lifting of its quarantine would bring a rail up in its former VRF.
+        if port.enabled or (marker.held and not marker.off and is_lost_rail(port, marker)):
             description = facts.description_for(port, replace(marker, off=True))
             draft.shut(port.name, description, Reason(node.name, "shut: its deployment has ended", is_forced=True))
-    outcome = "keeps its former deployment's VLANs" if draft.interfaces[port.name].enabled else "is kept shut"
+    kept = "rail" if port.routing else "VLANs"
+    outcome = f"keeps its former deployment's {kept}" if draft.interfaces[port.name].enabled else "is kept shut"
     message = f"{facts.host} {port.name} {outcome}, because it cannot be released: {why.message}"
     message = message.replace(f"released: {facts.host} {port.name}: ", "released: ")
     draft.problems.append(error(Code.NOT_RELEASED, node.name, message, why.hint, switch=facts.host, port=port.name))

@@ -15,6 +15,7 @@ from ...model.marker import Marker, read_marker
 from ...model.overlay import OverlayRestoration, OverlaySide
 from ...model.pairs import IdUse, PairSide
 from ...model.portnames import NameIndex
+from ...model.states import State
 from ...model.vlans import Vlans, parse_vlans
 from ..config import Gateway, Interface, Neighbour, SwitchConfig
 from ..driver import Dialect, Family, SwitchState
@@ -33,6 +34,7 @@ class SwitchFacts:
     # It is of the whole fleet, so it is asked for only where there is something to judge.
     evidence: Callable[[], Evidence] = Evidence
     pair_identity: Callable[[], str | None] = lambda: None  # asks the switch, and so is not for the planner
+    last_states: Callable[[], Mapping[str, State]] = dict  # as the journal has them, which may be not at all
     aliases: Mapping[str, str] = field(default_factory=dict)  # port IDs that are no names, each with its interface
     neighbours: Mapping[str, Sequence[Neighbour]] = field(default_factory=dict)
     whereabouts: Mapping[str, Whereabouts] = field(default_factory=dict)  # by Ironic port UUID

@@ -13,15 +13,20 @@ from ..config import Interface
 from .draft import Draft, Reason
 from .facts import SwitchFacts
 from .guards import guard_uplinks
+from .lost_rails import is_lost_rail, journalled_marker, lost_rails_marker
 from .ownership import MANAGED_KINDS, RequestWriter, is_free
 from .ports import guard_port
 
 LIFTING = "To lift the quarantine, use lift_quarantine."
 
 
-def guard_hold(writer: RequestWriter, port: Interface) -> None:
+def guard_hold(writer: RequestWriter, port: Interface, claim: PortClaim) -> None:
     """A port of ours can be shut whatever was done to it, or its server says over LLDP, unless it is an uplink."""
     marker = writer.facts.marker(port)
+    if lost := lost_rails_marker(writer.facts, port, writer.request, claim):
+        if not journalled_marker(writer.facts, port):
+            guard_port(writer, replace(port, barred=None))
+        marker = lost
     if marker and (marker.uuid or marker.kind is Kind.MANUAL):
         with writer.facts.about(port.name):
             guard_uplinks(writer.facts, port)
@@ -32,7 +37,8 @@ def guard_hold(writer: RequestWriter, port: Interface) -> None:
 
 def hold(writer: RequestWriter, port: Interface, claim: PortClaim, *, for_node: bool = False) -> None:
     """Shut the port, and mark it so that no run brings it up. A claim with a UUID also says whose port it is."""
-    marker, request = writer.marker_for(port), writer.request
+    request = writer.request
+    marker = lost_rails_marker(writer.facts, port, request, claim) or writer.marker_for(port)
     is_nodes = marker.is_labelled(request.node or "")
     if for_node and _is_its_fixed_port(marker, request):
         if port.enabled:
@@ -41,7 +47,8 @@ def hold(writer: RequestWriter, port: Interface, claim: PortClaim, *, for_node: 
         return
     is_someone_elses = claim.uuid and marker.kind is Kind.MANUAL and not is_nodes
     # Ironic's link may be stale, so a port that someone else has configured is not shut on its word alone.
-    if (is_someone_elses or not marker.kind) and not marker.held and not is_free(writer.facts, port):
+    is_known = marker.held or is_lost_rail(port, marker)
+    if (is_someone_elses or not marker.kind) and not is_known and not is_free(writer.facts, port):
         writer.require_adoption(port, "is shut")
     if claim.uuid and marker.uuid not in (None, claim.uuid) and not is_nodes and not belongs_to(marker, request):
         raise Refusal(
@@ -59,7 +66,7 @@ def hold(writer: RequestWriter, port: Interface, claim: PortClaim, *, for_node: 
 
 def lift(facts: SwitchFacts, draft: Draft, port: Interface, marker: Marker, reason: Reason) -> None:
     """Bring the port up, unless its network is `disabled`. A marker that was only there for the hold goes."""
-    if marker.kind or marker.undone:
+    if marker.kind or marker.undone or is_lost_rail(port, marker):
         description = facts.description_for(port, replace(marker, held=False, holds_node=False))
     else:
         description = marker.remark if marker.uuid else marker.removed()
@@ -110,6 +117,7 @@ def follow_holds(facts: SwitchFacts, draft: Draft, intent: NodesIntent, granted:
         if marker and uuid in now_at and name not in now_at.values() and not still_has_its_vlans:
             if marker.kind and marker.uuid == uuid:
                 marker = replace(marker, uuid=None, label="idle", deployment=None)
+            marker = replace(marker, off=marker.off or is_lost_rail(port, marker))
             lift(facts, draft, port, marker, draft.reasons.get(name, Reason(marker.label, "recabled")))
 
 
@@ -197,7 +205,7 @@ def _follow(facts: SwitchFacts, draft: Draft, request: Request, claim: PortClaim
     writer = RequestWriter(facts, draft, request)
     try:
         port = draft.interfaces[facts.must_find(claim.port_id or "")]
-        guard_hold(writer, port)
+        guard_hold(writer, port, claim)
         with facts.about(port.name):
             check_port(facts.settings.policy, port.name)
             hold(writer, port, replace(claim, label=label_for(request.node or "")), for_node=for_node)

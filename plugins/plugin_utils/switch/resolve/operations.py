@@ -76,7 +76,7 @@ def _located_ports(writer: RequestWriter, claim: PortClaim) -> Iterator[PortClai
             yield replace(located, port_id=interface.name)
         else:
             for port in writer.draft.config.members(interface.name) if interface.is_channel else [interface]:
-                guard_hold(writer, port)
+                guard_hold(writer, port, claim)
                 yield replace(claim, port_id=port.name)
 
 

@@ -52,8 +52,11 @@ def overlapping_rails(facts: SwitchFacts, after: SwitchConfig, granted: Sequence
     for request in granted if changed else ():
         named = {facts.find(claim.port_id) for claim in request.ports} | _restored(request)
         for name in sorted(changed.keys() & named):
-            for message in _overlaps(facts.config, after, name, changed[name]):
+            for other, message in _overlaps(facts.config, after, name, changed[name]):
                 hint = "If that is this NIC's former port, see why it stays. Otherwise renumber one of them."
+                marker = facts.marker(after.interfaces[other]) if other in after.interfaces else None
+                if marker and marker.uuid in (request.ironic_ports or ()):
+                    hint = f"{other} was this node's until its cable moved, and must give that up: see why it stays."
                 problem = error(Code.DUPLICATE_ADDRESS, request.node, message, hint, switch=facts.host, port=name)
                 problems[request.key] = problem.prefixed(f"{facts.host} {name}")
     return problems
@@ -63,7 +66,7 @@ def _restored(request: Request) -> set[str]:
     return {each.name for each in request.restorations} if isinstance(request, UndoRequest) else set()
 
 
-def _overlaps(before: SwitchConfig, after: SwitchConfig, name: str, routing: Routing) -> Iterator[str]:
+def _overlaps(before: SwitchConfig, after: SwitchConfig, name: str, routing: Routing) -> Iterator[tuple[str, str]]:
     """Only the interfaces of one routing table may not overlap."""
     table = before.vrfs.get(routing.vrf or "")
     known = (table.members if table else {}) if routing.vrf else before.prefixes
@@ -74,4 +77,4 @@ def _overlaps(before: SwitchConfig, after: SwitchConfig, name: str, routing: Rou
     for other, prefixes in others.items():
         for own, theirs in product(routing.prefixes, prefixes):
             if own.overlaps(theirs):
-                yield f"its rail {own} overlaps {theirs} on {other}"
+                yield other, f"its rail {own} overlaps {theirs} on {other}"

@@ -97,8 +97,8 @@ def _former(
         # The marker is from before tenants were recorded, and Ironic's word is all that there is.
         tenant = tenant or request.usage.tenant
     carried = switching.vlans if switching else frozenset()
-    if old.is_routed:
-        # A run was killed just as it had made a rail a switched port again.
+    if old.is_routed or (old.tenant and not old.kind):
+        # A rail has only just become a switched port again: in a run that was killed, or by hand.
         carried -= {facts.dialect.default_vlan}
     had = old.tenants_share(carried)
     if old.next_tenant not in (None, NO_TENANT, request.usage and request.usage.tenant) and carried - had:
