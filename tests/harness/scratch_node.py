@@ -56,12 +56,12 @@ class ScratchNode:
         self.install("ifup")
         self.write("/etc/sysconfig/network-scripts/ifcfg-lo", "NM_CONTROLLED=no\n")
 
-    def run_network_manager(self, saved=(), dns_by_device=()):
-        """`saved` has the settings of the profile on bond0. The scenario network_manager has the real nmcli."""
+    def run_network_manager(self, saved=(), dns_by_device=(), device="bond0"):
+        """`saved` has the settings of the profile on `device`. The scenario network_manager has the real nmcli."""
         profile = {"connection.uuid": "uuid", "connection.autoconnect-priority": 0, **dict(saved)}
         answers = {
             "*general": "running",
-            "*UUID,DEVICE*": "uuid:bond0",
+            "*UUID,DEVICE*": f"uuid:{device}",
             '*"connection show"*': "\n".join(f"{key}:{value}" for key, value in profile.items()),
             '*"device show"': "\n".join(f"GENERAL.DEVICE:{k}\nIP4.DNS[1]:{v}" for k, v in dict(dns_by_device).items()),
         }

@@ -17,6 +17,7 @@ from .network_manager import Profile
 from .plan import Plan
 from .providers import Handover, Provider
 from .resolver import dns_in_use, set_name_servers, uses_local_cache
+from .steering import steering_of
 from .system import NodeError, read, run
 
 # A profile's file need not be named after its device, and may be an ifcfg file or live only until the next boot.
@@ -78,7 +79,7 @@ class Nmstate(Provider):
         config, lost = with_saved(config, plan, self._found)
         losses += [line for name, each in lost.items() for line in each.lines(name)]
         losses += [f"route {route}" for route in unsaved_in_other_tables(plan, self._found)]
-        return Handover(config, plan, losses)
+        return Handover(_without_former_rules(config, plan), plan, losses)
 
     def activate(self, plan: Plan) -> None:
         self._tool(providers.CONFIG)
@@ -112,6 +113,16 @@ class Nmstate(Provider):
     def reload(self) -> None:
         run("nmcli", "connection", "reload")
         run("nmcli", "general", "reload", "conf")
+
+
+def _without_former_rules(config: Config, plan: Plan) -> Config:
+    """The provider leaves a rule that has a priority in its profile, from where the next boot would bring it back."""
+    old, new = ({each for own in steering_of(side).values() for each in own} for side in (plan.previous, plan.desired))
+    config = deepcopy(config)
+    for entry in config["network_config"][:1]:
+        for rule in sorted({each.rule for each in old} - {each.rule for each in new}):
+            entry.setdefault("rules", []).append({"rule": f"del {rule}"})
+    return config
 
 
 def _check_bond_options(devices: Devices) -> None:

@@ -1,5 +1,6 @@
 """What we say of a change with nmstate, and what os-net-config's real provider would hand to libnmstate for it."""
 
+import json
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -11,6 +12,7 @@ from ansible_collections.rackwire.fabric.plugins.module_utils.node.devices impor
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.nmstate import BOND_OPTIONS
 from ansible_collections.rackwire.fabric.plugins.module_utils.node.system import NodeError
 from tests.harness.node_configs import ROUTE, ROUTE6, config
+from tests.harness.node_documents import rail_documents
 from tests.harness.os_net_config import schema_errors
 from tests.harness.scratch_node import losses
 from tests.lab import containers
@@ -169,3 +171,55 @@ def test_a_bond_option_that_the_provider_would_drop_is_refused(node, state_for):
     provider = import_module("os_net_config.impl_nmstate")
     handed = provider.set_linux_bonding_options(dict.fromkeys([*BOND_OPTIONS, "lacp_active"], 1))
     assert {"mode", *handed["options"]} == BOND_OPTIONS
+
+
+def rails(prefix="10.8."):
+    text = json.dumps(rail_documents(has_ipv6=True)[1]["network_config"])
+    return {"network_config": json.loads(text.replace("nic1", "eth0").replace("nic2", "eth1").replace("10.8.", prefix))}
+
+
+def rules_in(state, *, absent=False):
+    rules = (each for each in state["route-rules"]["config"] if (each.get("state") == "absent") == absent)
+    return {(each["ip-from"], each["route-table"], each["priority"]) for each in rules}
+
+
+def test_each_rail_gets_its_address_its_routes_and_a_rule_for_its_own_table(state_for):
+    state = state_for(rails())
+
+    assert state["interfaces"]["eth1"]["ipv4"]["address"] == [{"ip": "10.8.2.1", "prefix-length": 31}]
+    assert state["interfaces"]["eth1"]["ipv6"]["address"] == [{"ip": "fd00:8:2::3", "prefix-length": 127}]
+    routes = [each for each in state["routes"]["config"] if each["next-hop-interface"] == "eth1"]
+    assert {(it["destination"], it["next-hop-address"], it.get("metric"), it.get("table-id")) for it in routes} == {
+        ("10.8.2.0/24", "10.8.2.0", None, None),
+        ("10.8.0.0/16", "10.8.2.0", 2002, None),
+        ("0.0.0.0/0", "10.8.2.0", None, 1002),
+        ("fd00:8:2::/64", "fd00:8:2::2", None, None),
+        ("fd00:8:1::/64", "fd00:8:2::2", 2002, None),
+        ("::/0", "fd00:8:2::2", None, 1002),
+    }
+    assert rules_in(state) == {
+        ("10.8.1.1/32", 1001, 1001),
+        ("fd00:8:1::3/128", 1001, 1001),
+        ("10.8.2.1/32", 1002, 1002),
+        ("fd00:8:2::3/128", 1002, 1002),
+    }
+
+
+def test_the_rules_of_a_rails_former_addresses_are_removed_from_its_profile(node, state_for):
+    node.has_applied(rails(), "nmstate")
+
+    state = state_for(rails("10.9."))
+
+    assert rules_in(state, absent=True) == {("10.8.1.1/32", 1001, 1001), ("10.8.2.1/32", 1002, 1002)}
+    assert ("10.9.2.1/32", 1002, 1002) in rules_in(state)
+
+
+def test_a_rails_saved_routes_are_not_taken_for_someone_elses(node, state_for):
+    node.has_applied(rails(), "nmstate")
+    saved = "10.8.2.0/24 10.8.2.0 0 table=254, 10.8.0.0/16 10.8.2.0 2002, 0.0.0.0/0 10.8.2.0 0 table=1002"
+    node.run_network_manager({"ipv4.addresses": "10.8.2.1/31", "ipv4.routes": saved}, device="eth1")
+
+    state = state_for(rails("10.9."))
+
+    assert "10.8." not in json.dumps([state["routes"], state["interfaces"]])
+    assert losses(node.begin(rails("10.9."), allow_restart=True)) == []
