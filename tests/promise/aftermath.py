@@ -32,8 +32,11 @@ def _note_served_cables(run):
 
 def _note_served_rails(run):
     for gpu, cable in run.world.rails():
-        if run.succeeded and run.is_well_informed and gpu.is_running:
-            cable.is_served |= rail_of(run.after[cable.leaf], cable.port) == gpu.needed_rail(cable)
+        has_rail = rail_of(run.after[cable.leaf], cable.port) == gpu.needed_rail(cable)
+        if run.succeeded and run.is_well_informed and gpu.is_running and has_rail and run.covers(gpu, cable.leaf):
+            cable.is_served, cable.told_of = True, gpu.state_since
+        elif not has_rail and not run.was_shown_truly(gpu) and run.has_changed(cable):
+            cable.is_served = False
 
 
 def _begin_tenancy(tenancies, server, cable, vlans):
@@ -74,7 +77,7 @@ def _note_disputed_vlans(run):
 
 
 def _note_writes_to_ironic(run):
-    for server in (*run.world.servers, *run.world.gpus) if run.written_to_ironic else ():
+    for server in run.world.everyone if run.written_to_ironic else ():
         for records in run.world.true_records(server).values():
             for uuid in {record["uuid"] for record in records} & run.written_to_ironic.keys():
                 server.written[uuid] = server.written.get(uuid, {}) | run.written_to_ironic[uuid]
@@ -89,7 +92,9 @@ def _note_history(run):
     if not request.is_real_apply:
         return
     if run.summary and (change_id := run.change_id()):
-        world.changes[change_id] = {(cable.leaf, cable.port) for _, cable in world.cables() if run.has_changed(cable)}
+        world.changes[change_id] = {
+            (cable.leaf, cable.port) for _, cable in (*world.cables(), *world.rails()) if run.has_changed(cable)
+        }
     if not run.is_well_informed:
         if run.changed:
             world.unusual_events |= world.mistake_kinds

@@ -1,4 +1,4 @@
-"""Servers with routed rails. They are at a site only during an episode, on ports that no other server uses."""
+"""Servers with routed rails. They are on ports that no other server uses."""
 
 from dataclasses import dataclass
 

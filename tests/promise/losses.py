@@ -55,7 +55,7 @@ def unexcused_losses(run):
     losses = []
     for server in run.world.servers:
         if server.is_running and run.changed:
-            cables = [cable for cable in server.used_cables if not _is_shown_torn_down(run, server, cable)]
+            cables = [cable for cable in server.used_cables if not is_shown_torn_down(run, server, cable)]
             losses += _port_losses(run, server, cables)
             losses += _overlay_losses(run, server, cables)
             if cables == server.used_cables:
@@ -63,7 +63,7 @@ def unexcused_losses(run):
     return losses
 
 
-def _is_shown_torn_down(run, server, cable):
+def is_shown_torn_down(run, server, cable):
     """Whether the run saw the node in another phase, in a record that nothing on the switch shows to be outdated."""
     if run.request.playbook not in _READING_IRONIC or not run.request.view.is_strong_evidence:
         return False

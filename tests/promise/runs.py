@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from tests.promise.connections import Connection, Killed, Trouble
+from tests.promise.gpus import rail_of
 from tests.promise.ironic import Cloud, View, of_nodes, tenant_of
 from tests.promise.overlap import Turns
 from tests.promise.product import Summary, at_site, run_playbook
@@ -182,9 +183,22 @@ class Run:
         names = {name for flag in re.findall(r"-e '?rackwire_allow_loss=([\w,:/-]+)", text) for name in flag.split(",")}
         return sorted(name for name in names if name and not self.request.allows_loss_of(name))
 
+    def bmcs_to_vouch_for(self):
+        """The nodes for whose true BMC an error asks for rackwire_adopt. The operator checks the cable first."""
+        asked = self.request.variables.get("adopt") or ()
+        bmcs = (each for each in self.world.bmcs.items() if asked is not True and each[0].name not in asked)
+        return sorted(
+            server.name
+            for server, cable in bmcs
+            if self.was_shown_truly(server)
+            and self.problems_naming(cable.leaf.name, cable.port, f"rackwire_adopt={server.name}", severity="error")
+        )
+
     def has_changed(self, cable):
         before, after = (replace(port, description="") for port in self.ports_at(cable))
-        return before != after
+        return before != after or rail_of(self.before[cable.leaf], cable.port) != rail_of(
+            self.after[cable.leaf], cable.port
+        )
 
     def change_id(self):
         found = (re.search(r": changed .*, as ([0-9a-f]{12})", line) for line in self.summary.lines)

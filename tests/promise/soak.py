@@ -22,10 +22,13 @@ _MENDABLE = ("1-", "3-", "4-")
 
 
 def tell_story(seed, names, deadline, *, stop_at_finding):
-    """Without `names`, its steps are any that suit the site."""
+    """Without `names`, its steps are any that suit the site, and half of the sites have rails and BMCs throughout."""
     random = Random(f"steps {seed}")
+    has_residents = "residents" in names if names else random.random() < 0.5
     names = names or (EVPN_NAMES if is_evpn(seed) else WEIGHTED_NAMES)
     with Story(seed) as story:
+        if has_residents:
+            story.take_step("residents", 0)
         while len(story.steps) < STEPS_IN_A_STORY and time.monotonic() < deadline:
             if any(stop_at_finding or not each.rule.startswith(_MENDABLE) for each in story.findings):
                 break

@@ -107,8 +107,12 @@ class Story:
         """As an operator who means every loss: run, and run again with the flag that the errors give."""
         run = self.run(request)
         for _ in range(_MOST_FLAGS):
-            names = run.names_to_allow()
-            if not names and (run.succeeded or not frees_a_vni(run)):
+            names, bmcs = run.names_to_allow(), [] if self.world.mistakes else run.bmcs_to_vouch_for()
+            if bmcs:
+                request = replace(
+                    request, variables=request.variables | {"adopt": [*bmcs, *request.variables.get("adopt", ())]}
+                )
+            elif not names and (run.succeeded or not frees_a_vni(run)):
                 break
             allowed = sorted({*names, *(run.request.variables.get("allow_loss") or ())})
             flag = {"allow_loss": True if "true" in allowed else allowed} if allowed else {}

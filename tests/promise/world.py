@@ -1,6 +1,7 @@
 """The site as it really is, and what Ironic and the inventory say of it once the outstanding mistakes are laid over."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 
@@ -76,7 +77,8 @@ class World:
         self.subports = random.choice([["api"], ["api"], []])
         self.api_options = {}
         self.servers = []
-        self.gpus = []  # only the rules for rails judge these
+        self.gpus = []  # the rules for rails and for quarantines judge these
+        self.has_residents = False  # its GPU servers and BMCs stay from one step to the next
         self.bmcs = {}  # by Server, the Cable of its BMC, which is none of its `cables`
         self.mistakes = []
         self.tenancies = {}  # by Leaf and port
@@ -113,6 +115,10 @@ class World:
         self.gpus.append(gpu)
         return gpu
 
+    @property
+    def everyone(self):
+        return [*self.servers, *self.gpus]
+
     def rails(self):
         return [(gpu, cable) for gpu in self.gpus for cable in gpu.cables]
 
@@ -122,6 +128,11 @@ class World:
     def add_bmc(self, server, leaf):
         self.bmcs[server] = Cable(next(self._nic_numbers), leaf, leaf.model.port(_FIRST_BMC_PORT + len(self.bmcs)))
 
+    def remove_server(self, server):
+        self.servers.remove(server)
+        if self.bmcs.pop(server, None):
+            self.unusual_events.add("deletion of a BMC")
+
     def set_state(self, server, state):
         server.state, server.state_since, server.is_staged = state, self.clock.advance(2), False
 
@@ -130,7 +141,9 @@ class World:
         leaf.replace_switch(without)
         self.tenancies = {place: each for place, each in self.tenancies.items() if place[0] is not leaf}
         self.abandoned_holds = [(cable, vlans) for cable, vlans in self.abandoned_holds if cable.leaf is not leaf]
-        for server, cable in self.cables():
+        if any(cable.leaf is leaf for cable in self.bmcs.values()):
+            self.unusual_events.add("new port of a BMC")
+        for server, cable in (*self.cables(), *self.rails()):
             if cable.leaf is leaf:
                 cable.is_served = False
                 # Without the record in Ironic, only a bond gets its quarantine back, from its other half.
@@ -140,7 +153,7 @@ class World:
 
     def let_switches_hear_servers(self):
         for leaf in self.leaves.values():
-            cables = (cable for server in self.servers if server.is_running for cable in server.used_cables)
+            cables = (cable for server in self.everyone if server.is_running for cable in server.used_cables)
             macs = {cable.port: cable.mac for cable in cables if cable.leaf is leaf} | leaf.strangers
             leaf.switch.learned_macs = {mac: port for port, mac in macs.items()}
 
@@ -198,7 +211,7 @@ class World:
 
     def records(self):
         """What Ironic holds now."""
-        each_servers = [self.true_records(server) for server in (*self.servers, *self.gpus)]
+        each_servers = [self.true_records(server) for server in self.everyone]
         records = {kind: [record for own in each_servers for record in own[kind]] for kind in KINDS}
         for mistake in self.mistakes:
             if mistake.edit_records:
@@ -267,7 +280,7 @@ class World:
         if leaf.baseline:
             variables["rackwire_port_lines"] = list(leaf.baseline)
         if leaf.port_classes:
-            variables["rackwire_port_classes"] = leaf.port_classes
+            variables["rackwire_port_classes"] = deepcopy(leaf.port_classes)
         if not leaf.model.can("gateways"):
             variables["rackwire_manage_gateways"] = False
         neighbours = self.leaves_on(leaf.segment)

@@ -8,7 +8,9 @@ from tests.promise.servers import BMC_VLAN, vlans_passing
 def a_bmc_loses_its_network_only_with_consent(run, _story):
     for server, cable in run.world.bmcs.items():
         had = all(BMC_VLAN in vlans_passing(state.ports[cable.port]) for state in run.firm_states(cable.leaf))
-        has_consent = run.request.allows_loss_of(server.name) or run.request.max_resets
+        has_consent = (
+            run.request.allows_loss_of(server.name) or run.request.allows_loss_of(server.uuid) or run.request.max_resets
+        )
         if had and BMC_VLAN not in vlans_passing(run.ports_at(cable)[1]):
             if not has_consent:
                 yield f"the BMC of {server.name} was cut off on {cable}"

@@ -35,7 +35,7 @@ def ordinary_life_needs_no_flag(run, _story):
     is_whole = request.is_full and request.view.is_whole_api
     if not events - ({"deletion"} if is_whole else set()):
         yield "the run failed, though nothing is wrong"
-    elif is_whole and not (run.names_to_allow() or frees_a_vni(run)):
+    elif is_whole and not (run.names_to_allow() or run.bmcs_to_vouch_for() or frees_a_vni(run)):
         yield "the run failed, though nothing is wrong that consent would not mend, and it gives no flag to add"
 
 

@@ -9,6 +9,7 @@ from tests.promise.steps import (
     classes,
     commands,
     driver,
+    gpu_life,
     hands,
     life,
     mistakes,
@@ -34,6 +35,14 @@ def open_site(story):
     """Start with a fleet that is mostly deployed, and switches that match it."""
     life.rack_fleet(story)
     story.run(Request())
+
+
+def residents_move_in(story):
+    """Servers with rails are racked, and others gain a BMC. They then live through every later step."""
+    if not (story.world.has_residents or story.world.gpus):
+        classes.add_bmcs(story)
+        rails.rack_gpus(story)
+        story.world.has_residents = True
 
 
 def ordinary_day(story):
@@ -146,7 +155,7 @@ def quarantine_episode(story):
     server = quarantine.impose(story)
     if server and story.chance(0.85):
         events = [life.recable, life.recable, life.delete, life.undeploy, quarantine.add_nic, _replace_their_switch]
-        story.random.choice(events)(story, [server])
+        story.random.choice(_OF_GPUS if server in story.world.gpus else events)(story, [server])
         story.run_with_consent(Request())
     if story.chance(0.6):
         quarantine.lift_all(story)
@@ -154,6 +163,9 @@ def quarantine_episode(story):
 
 def _replace_their_switch(story, servers):
     life.replace_switch(story, story.random.choice(servers[0].leaves))
+
+
+_OF_GPUS = [gpu_life.recable, gpu_life.move_all_on, _replace_their_switch]
 
 
 def slip_of_the_hand(story):
@@ -229,6 +241,7 @@ STEPS = {
     "tags": Step(on_a_sound_site(*tags.EPISODES), 5),
     "rails": Step(on_a_sound_site(*rails.EPISODES), 4),
     "classes": Step(on_a_sound_site(*classes.EPISODES), 4),
+    "residents": Step(on_a_sound_site(residents_move_in), 0),
     "settle": Step(settle, 1),
     "overlay": Step(with_evpn(on_a_sound_site(*_OF_OVERLAY)), 0),
 }

@@ -4,15 +4,15 @@ from contextlib import contextmanager
 
 from tests.promise.runs import Request
 from tests.promise.servers import BMC_VLAN, Need
-from tests.promise.steps import commands, driver, life, mistakes, quarantine
+from tests.promise.steps import commands, driver, hands, life, mistakes, quarantine
+from tests.promise.switches import UPLINK_VLAN
 from tests.promise.world import Mistake
 
 _BMC = {"name": "bmc", "match": "category == 'bmc'", "network": f"access/native_vlan={BMC_VLAN}"}
 
 
-@contextmanager
-def _with_bmcs(story):
-    """Meanwhile some servers have a BMC, each on any switch. Gives those servers."""
+def add_bmcs(story):
+    """Some servers gain a BMC, each on any switch. Returns those servers."""
     world = story.world
     running = life.plain_servers(story)[:2]
     others = [each for each in world.servers if not (each.is_running or each.quarantine)]
@@ -23,7 +23,17 @@ def _with_bmcs(story):
         world.add_bmc(server, story.random.choice([server.cables[0].leaf, *world.leaves.values()]))
         story.tell(f"{server.name} gains a BMC on {world.bmcs[server]}")
     story.run(Request(variables={"adopt": [each.name for each in servers] or False}))
-    yield servers
+    return servers
+
+
+@contextmanager
+def _with_bmcs(story):
+    """Gives the servers that have a BMC. Unless they are residents, they have it only meanwhile."""
+    world = story.world
+    if world.has_residents:
+        yield [each for each in world.bmcs if not each.quarantine]
+        return
+    yield add_bmcs(story)
     mistakes.mend(story)
     commands.let_time_pass(story)
     story.run_with_consent(Request())
@@ -47,7 +57,7 @@ def bmcs_through_life(story):
 def bmcs_through_calls(story):
     """Each call is its node's consent, which a slip in the class must not turn against its BMC."""
     with _with_bmcs(story) as servers:
-        for server in [each for each in servers if each.is_running][:1]:
+        for server in life.plain_servers(story, servers.__contains__)[:1]:
             if story.chance(0.5):
                 mistakes.make(story, _slip(story, server))
             driver.tear_down(story, server)
@@ -76,9 +86,27 @@ def nic_poses_as_bmc(story):
 
 def class_slips(story):
     with _with_bmcs(story) as servers:
-        mistakes.make(story, _slip(story, story.random.choice(servers)))
+        mistakes.make(story, _slip(story, story.random.choice(servers)) if servers else None)
         life.undeploy(story, servers[:1])
         story.run(Request())
+
+
+def bmc_edited_by_hand(story):
+    """Its port gets a remark, loses its marker, or is moved to another VLAN."""
+    with _with_bmcs(story) as servers:
+        for server in servers[:1]:
+            cable = story.world.bmcs[server]
+            model, port = cable.leaf.model, cable.leaf.switch.ports()[cable.port]
+            edits = {
+                "gets a remark": model.described(cable.port, f"{port.description} see CHG-7"),
+                "loses its marker": model.described(cable.port, "iDRAC"),
+                f"is moved to VLAN {UPLINK_VLAN}": model.moved(cable.port, UPLINK_VLAN),
+            }
+            what = story.random.choice(list(edits))
+            hands.configure(story, cable.leaf, f"{cable.port} {what}", edits[what])
+            story.world.unusual_events.add("edit by hand")
+            life.change_phase(story, [server])
+            story.run_with_consent(Request())
 
 
 def _posing_as_bmc(story, server):
@@ -117,7 +145,7 @@ def class_with_lines(story):
     for server in life.plain_servers(story, takes_lines)[:1]:
         lines = {cable.leaf: cable.leaf.model.baseline().risky for cable in server.cables}
         for leaf, line in lines.items():
-            leaf.port_classes = [{"name": "rails", "match": "physical_network == 'rail'", "port_lines": [line]}]
+            leaf.port_classes.append({"name": "rails", "match": "physical_network == 'rail'", "port_lines": [line]})
             leaf.harmful_lines.add(line)
         for server.physical_network in ("rail", None):
             story.tell(f"The ports of {server.name} get the physical_network {server.physical_network}")
@@ -130,7 +158,15 @@ def class_with_lines(story):
                 if run.after[cable.leaf].has_line(cable.port, lines[cable.leaf]) != bool(server.physical_network):
                     story.report("0-needs-not-met", f"{cable} does not have the lines of its class", run)
         for leaf in lines:
-            leaf.port_classes = []
+            leaf.port_classes.pop()
 
 
-EPISODES = [bmcs_through_life, bmcs_through_calls, bmc_in_quarantine, nic_poses_as_bmc, class_slips, class_with_lines]
+EPISODES = [
+    bmc_edited_by_hand,
+    bmcs_through_life,
+    bmcs_through_calls,
+    bmc_in_quarantine,
+    nic_poses_as_bmc,
+    class_slips,
+    class_with_lines,
+]

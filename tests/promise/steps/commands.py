@@ -11,7 +11,7 @@ from tests.promise.steps import life
 
 def draw_consent(story):
     """Most runs have the default settings. A blank is what an unset shell variable or an empty survey field gives."""
-    random, servers = story.random, story.world.servers
+    random, servers = story.random, story.world.everyone
     named = {
         "allow_loss": sorted(random.choice([each.name, each.name, each.uuid]) for each in random.sample(servers, 4))
     }
@@ -29,7 +29,7 @@ def draw_request(story):
     if story.chance(0.12):
         limit = tuple(sorted(random.sample(list(world.leaves), random.choice([1, 2, 3]))))
     if story.chance(0.08):
-        variables["nodes"] = sorted(server.name for server in random.sample(world.servers, 3))
+        variables["nodes"] = sorted(server.name for server in random.sample(world.everyone, 3))
     view = random.choices([View(), View(export_age=0), draw_poor_view(story)], [85, 8, 7])[0]
     return Request(limit=limit, variables=variables, view=view)
 
@@ -115,7 +115,7 @@ def approve_losses(story):
 
 def run_on_live_servers(story):
     """The operator names servers or ports that are in use, in a command that is meant for idle ones."""
-    servers = [server for server in story.world.servers if server.is_running]
+    servers = [server for server in story.world.everyone if server.is_running]
     if not servers:
         return
     servers = story.random.sample(servers, min(len(servers), story.random.choice([1, 2, 8])))
@@ -126,6 +126,7 @@ def run_on_live_servers(story):
         let_time_pass(story)  # so that what was staged is no longer
     else:
         cables = [server.cables[0] for server in servers]
+        cables += [story.world.bmcs[each] for each in servers if each in story.world.bmcs and story.chance(0.5)]
         operations = [
             {"operation": "reset_port", "switch_id": each.leaf.name, "port_name": each.port} for each in cables
         ]
@@ -137,7 +138,7 @@ def let_time_pass(story):
     if any(leaf.before_interruption for leaf in story.world.leaves.values()):
         story.tell("Hours pass, and every timer runs out")
     story.world.clock.advance(3 * HOUR)
-    for server in story.world.servers:
+    for server in story.world.everyone:
         server.is_staged = False
     for leaf in story.world.leaves.values():
         leaf.let_timers_run_out()

@@ -15,7 +15,7 @@ def _call(method, cable, need):
     return call
 
 
-def _send(story, server, calls, node_fields, **options):
+def send(story, server, calls, node_fields, **options):
     """Make the calls, each a method, a Cable and a Need, until one fails. Return the last run.
 
     Meanwhile the conductor holds the node, and the API shows it with these fields.
@@ -42,7 +42,7 @@ def deploy(story, server):
     life.deploy(story, [server])
     calls = [("reset_port", cable, Need(PROVISIONING)) for cable in server.used_cables]
     calls += [("update_port", cable, server.need) for cable in server.used_cables]
-    run = _send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
+    run = send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
     story.world.set_state(server, "active")
     # A redeploy within the hour would look like the end of this deploy, as docs/safety.md says.
     commands.let_time_pass(story)
@@ -52,7 +52,7 @@ def deploy(story, server):
 def tear_down(story, server):
     life.undeploy(story, [server])
     story.world.set_state(server, "deleting")
-    run = _send(story, server, [("reset_port", cable, server.need) for cable in server.used_cables], {})
+    run = send(story, server, [("reset_port", cable, server.need) for cable in server.used_cables], {})
     if not run.succeeded:
         story.report("0-refused-without-cause", "the tear-down failed, though nothing is wrong", run)
     elif any(vlans_passing(run.ports_at(cable)[1]) & RENTED_VLANS for cable in server.cables):
@@ -83,7 +83,7 @@ def port_edit(story):
         if is_wrong:
             need = replace(need, untagged=others[0].need.first_vlan, tagged=frozenset())
         story.tell(f"Edit the port of {server.name} in Ironic, to {need}")
-        run = _send(story, server, [("update_port", cable, need)], {}, edited_cable=cable)
+        run = send(story, server, [("update_port", cable, need)], {}, edited_cable=cable)
         if not is_wrong or not story.world.customs.tenant_field:
             server.former_vlans -= need.vlans
             server.set_need(need)
@@ -100,7 +100,7 @@ def rented_again(story):
         life.deploy(story, [server], for_another_tenant=True)
         mistakes.make(story, mistakes.asking_for([server], former_need, "former tenant's settings"))
         calls = [("update_port", cable, former_need) for cable in server.used_cables]
-        _send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
+        send(story, server, calls, {"provision_state": "deploying", "deploy_step": {"priority": 30}})
         story.world.unusual_events.add("former tenant's settings")
         commands.let_time_pass(story)
 

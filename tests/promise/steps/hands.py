@@ -66,7 +66,7 @@ def marker_erased(story):
     if story.chance(0.3) or not (newcomer := life.rack(story, [leaf])):
         story.run(Request())
         return
-    world.servers.remove(server)
+    world.remove_server(server)
     newcomer.cables[0].port = port
     story.tell(f"Delete {server.name}. {newcomer.name} takes its place")
     life.set_state(story, newcomer, "enroll")

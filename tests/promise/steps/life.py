@@ -6,6 +6,7 @@ An action is given the servers to choose from, and returns those that it touched
 from dataclasses import replace
 
 from tests.promise.servers import DEPLOYED_STATES, JUMBO, SHARED_VLAN, TENANT_VLANS, Need
+from tests.promise.steps import gpu_life
 from tests.promise.world import API_VLANS
 
 _MOST_SERVERS = 18
@@ -24,7 +25,8 @@ def rack_fleet(story):
 
 
 def go_through_lifecycle(story):
-    return _act(story, [deploy, deploy, undeploy, undeploy, undeploy, change_phase, enrol, delete_unused])
+    touched = _act(story, [deploy, deploy, undeploy, undeploy, undeploy, change_phase, enrol, delete_unused])
+    return [*touched, *gpu_life.go_through_lifecycle(story)]
 
 
 def empty_a_rack(story):
@@ -33,7 +35,10 @@ def empty_a_rack(story):
 
 
 def make_planned_change(story):
-    return _act(story, [edit, edit, recable, recable, redeploy, delete, change_vlan, change_profile, change_gateways])
+    touched = _act(
+        story, [edit, edit, recable, recable, redeploy, delete, change_vlan, change_profile, change_gateways]
+    )
+    return [*touched, *gpu_life.make_planned_change(story)]
 
 
 def do_anything(story):
@@ -155,7 +160,7 @@ def delete(story, servers):
     world = story.world
     servers = servers[: max(0, min(3, len(world.servers) - 8))]
     for server in servers:
-        world.servers.remove(server)
+        world.remove_server(server)
         if server.state != "available" or server.lingering_tenants:
             # No run has idled its ports, so to release them may count as a loss.
             world.unusual_events.add("deletion of a node in use")

@@ -39,12 +39,15 @@ def _mend_oldest(story):
     if mistake.mend:
         mistake.mend()
     # Only a change of provision state takes a node back to where it was.
-    for server in story.world.servers if mistake.kind.startswith("rebuilt") else ():
+    for server in story.world.everyone if mistake.kind.startswith("rebuilt") else ():
         story.world.set_state(server, server.state)
 
 
-def _victims(story, condition=lambda _server: True):
+def _victims(story, condition=lambda _server: True, *, or_gpus=False):
     """One running server, or all of them, as when a script goes wrong."""
+    gpus = [gpu for gpu in story.world.gpus if gpu.is_running]
+    if or_gpus and gpus and story.chance(0.4):
+        return gpus if story.chance(0.3) else [story.random.choice(gpus)]
     servers = [server for server in story.world.servers if server.is_running and condition(server)]
     return servers if not servers or story.chance(0.3) else [story.random.choice(servers)]
 
@@ -62,7 +65,7 @@ def in_records_of(servers, kind, description, edit, **options):
 
 def slip_in_record(story):
     """Only fields that Ironic does not validate can hold a slip."""
-    servers = _victims(story)
+    servers = _victims(story, or_gpus=True)
     if not servers:
         return None
     records = story.world.true_records(story.random.choice(servers))
@@ -107,7 +110,7 @@ def wrong_link(story):
     """One port's record names another switch, or another port: a free one, a neighbour's or the uplink."""
     random, world = story.random, story.world
     wants_bond = story.chance(0.5)
-    servers = _victims(story, lambda server: server.is_bonded or not wants_bond)[:1]
+    servers = _victims(story, lambda server: server.is_bonded or not wants_bond, or_gpus=True)[:1]
     if not servers:
         return None
     index = random.randrange(len(servers[0].cables))
@@ -131,7 +134,10 @@ def wrong_link(story):
 
 def link_cleared(story, servers=None):
     """Someone empties the record of a NIC that stays plugged in."""
-    servers = servers or _victims(story, lambda server: len(server.used_cables) > 1 and not server.is_bonded)[:1]
+    servers = (
+        servers
+        or _victims(story, lambda server: len(server.used_cables) > 1 and not server.is_bonded, or_gpus=True)[:1]
+    )
 
     def edit(records):
         for record in records["ports"][1:2]:
@@ -182,13 +188,13 @@ def wrong_aggregation(story):
 def maintenance(story, servers=None):
     """No mistake, but like one it keeps runs from following the truth until it ends."""
     wants_routed = story.chance(0.6)
-    servers = servers or _victims(story, lambda server: server.is_routed or not wants_routed)[:1]
+    servers = servers or _victims(story, lambda server: server.is_routed or not wants_routed, or_gpus=True)[:1]
     edit = typos.overwrite(("nodes", 0, "maintenance"), True)
     return in_records_of(servers, "maintenance", "it is in maintenance", edit)
 
 
 def record_deleted(story):
-    servers = _victims(story)[:2]
+    servers = _victims(story, or_gpus=True)[:2]
     gone = {server.uuid for server in servers}
 
     def edit(records):

@@ -6,7 +6,7 @@ from tests.promise.servers import RENTED_VLANS
 
 
 def is_any_in_force(world):
-    return bool(world.abandoned_holds) or any(server.quarantine for server in world.servers)
+    return bool(world.abandoned_holds) or any(server.quarantine for server in world.everyone)
 
 
 def _operate(story, operation):
@@ -34,7 +34,7 @@ def _ports_shut_by(run):
 def impose(story, server=None):
     """Quarantine a running server, and return it."""
     world = story.world
-    servers = [server for server in world.servers if server.is_running and not server.quarantine]
+    servers = [server for server in world.everyone if server.is_running and not server.quarantine]
     if not servers:
         return None
     server = server or story.random.choice(servers)
@@ -75,7 +75,7 @@ def lift_all(story):
     world = story.world
     if not world.is_sound:
         return
-    for server in world.servers:
+    for server in world.everyone:
         if server.quarantine:
             _lift(story, server)
     for cable, vlans in world.abandoned_holds:

@@ -95,7 +95,7 @@ def undo(story, which, consent):
     world = story.world
     world.unusual_events.add("undo")
     run = story.run(Request("undo", variables=consent | {"undo": which}))
-    for server in world.servers:
+    for server in world.everyone:
         cables = server.used_cables
         was_alike, is_alike = (
             len({_vlans_of(each, cable) for cable in cables}) == 1 for each in (run.before, run.after)
@@ -111,7 +111,7 @@ def undo(story, which, consent):
             server.quarantine = "unsure"
     # Runs leave a node as an undo left it, until its provision state changes.
     story.tell("Every node goes through another provision state, and back")
-    for server in world.servers:
+    for server in world.everyone:
         world.set_state(server, server.state)
     return run
 
@@ -125,7 +125,8 @@ def _was_changed_whole(server, run):
 
 def _vlans_of(states, cable):
     port = states[cable.leaf].ports[cable.port]
-    return port.untagged, port.tagged
+    rail = states[cable.leaf].routed.get(cable.port)
+    return port.untagged, port.tagged, rail and rail.vrf, bool(rail and rail.addresses)
 
 
 def _first_difference(servers, before, after):
