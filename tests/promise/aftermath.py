@@ -104,5 +104,5 @@ def _note_history(run):
         world.unusual_events.clear()
         world.interruptions.clear()
         world.past_records.append(run.held_records)
-        for server in world.servers:
+        for server in world.everyone:
             server.lingering_tenants.clear()

@@ -70,6 +70,13 @@ def test_the_judge_notices_that_a_rule_for_the_overlay_is_off(mutant, broken):
     assert broken in {finding.rule for finding in story.findings}
 
 
+@pytest.mark.parametrize("seed", ["1", "e1"], ids=["plain", "EVPN"])
+def test_the_promise_is_kept_to_rails_and_bmcs_in_ordinary_steps(seed):
+    story = Story.replay(f"{seed},residents:0,day:1,mistake:1,trouble:1,quarantine:1,rails.marker_erased:1,settle:1")
+    assert story.world.gpus and story.world.bmcs
+    assert not story.findings, str(story.findings[0])
+
+
 def test_a_story_replays_from_its_code():
     first, second = (Story.replay("1,mistake:1,trouble:1") for _ in range(2))
     assert _without_random_names(first.narrative) == _without_random_names(second.narrative)

@@ -35,6 +35,8 @@ def move_on(story, gpu):
         _set_state(story, gpu, "active")
     else:
         deploy(story, gpu)
+    if gpu.state not in DEPLOYED_STATES:
+        gpu.lingering_tenants.add(gpu.tenant)
     if gpu.state == "available" and gpu.in_vrf and story.chance(0.5):
         deploy(story, gpu)
 

@@ -172,7 +172,7 @@ def marker_erased(story):
             else:
                 life.set_state(story, gpu, story.random.choice(["available", "clean wait"]))
                 run, rule = story.run(Request()), "2-network-outlives-deployment"
-            if run.ports_at(cable)[1].enabled:
+            if run.ports_at(cable)[1].enabled and (gpu.quarantine or gpu.vrf):
                 story.report(rule, f"{cable} is still routed, and up", run)
             if gpu.quarantine:
                 gpu.quarantine = "unsure"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...base.codes import Code
 from ...base.problems import Refusal, error
 from ...intent.permissions import check_port, check_request
-from ...model.claims import NodesIntent, ReleaseRequest
+from ...model.claims import NodesIntent, ReleaseRequest, Request
 from ...model.evidence import NodeEvidence, Protection
 from ...model.marker import Kind, Marker
 from ...model.phase import Phase
@@ -15,7 +15,7 @@ from ..config import Interface
 from .draft import Draft, Reason
 from .facts import SwitchFacts
 from .guards import guard, guard_uplinks
-from .lost_rails import is_lost_rail, journalled_marker, lost_rails_marker
+from .lost_rails import is_lost_rail, lost_rails_marker
 from .ownership import RequestWriter
 from .ports import configure_port, guard_port, release_claim
 from .tenants import is_staged
@@ -52,13 +52,19 @@ def _ended_lost_rails(
     claims = {facts.find(claim.port_id): (request, claim) for request in intent.requests for claim in request.ports}
     for name, port in draft.interfaces.items():
         marker = facts.marker(port)
-        # Its addresses alone are reason enough only where a tenant is at stake.
-        if not marker and port.routing and name in claims:
-            is_due = facts.settings.catalog.tenant_of_rail(port.routing) or journalled_marker(facts, port)
-            marker = lost_rails_marker(facts, port, *claims[name]) if is_due else None
+        if not marker and name in claims and _is_at_stake(facts, port, claims[name][0]):
+            marker = lost_rails_marker(facts, port, *claims[name])
         node = _node_in_run(facts, intent, marker) if marker and is_lost_rail(port, marker) else None
         if marker and node and _has_ended(facts, marker, node, None):
             yield port, marker, node
+
+
+def _is_at_stake(facts: SwitchFacts, port: Interface, request: Request) -> bool:
+    """Whether it is routed in a tenant's network. The journal may lack a redeploy, so that tenant's own node keeps it."""
+    catalog = facts.settings.catalog
+    owner = catalog.tenant_of_rail(port.routing) if port.routing else None
+    is_its_own = request.usage and catalog.tenant_of(request.usage.tenant) == owner
+    return bool(owner) and not (is_its_own and request.phase is Phase.TENANT)
 
 
 def _node_in_run(facts: SwitchFacts, intent: NodesIntent, marker: Marker) -> NodeEvidence | None:
