@@ -99,6 +99,17 @@ def test_it_is_shut_when_its_deployment_ends(model, tmp_path, has_journal):
     assert is_up(pod, leaf) and pod.port(leaf, 1).vlans == {IDLE} and "acme" not in leaf.switch.overlay().vrfs
 
 
+def test_a_journal_that_lacks_a_redeploy_shuts_no_running_server(model, tmp_path):
+    pod, leaf, node = one_rail(model, tmp_path)
+    pod.settle()
+    pod.move(node, "available")
+    pod.move(node, "active", lessee="p-2")
+    assert pod.apply(journal_dir=str(tmp_path / "another")).status == 0
+    leaf.switch.configure(model.described(model.port(1), "rack 4"))
+
+    assert pod.apply().status != 0 and is_up(pod, leaf)
+
+
 def test_it_is_shut_for_the_next_tenant_and_not_for_an_edit_of_the_lessee(model, tmp_path):
     pod, leaf, node = erased(model, tmp_path)
     node["lessee"] = "globex"

@@ -45,6 +45,17 @@ def test_a_tenants_rails_reach_each_other_and_no_other_tenants(model, tmp_path, 
     assert pod.verify().status == 0
 
 
+@needs_rails
+def test_a_node_may_have_eight_rails_each_on_another_leaf(model, tmp_path):
+    pod = Pod(model, tmp_path, rails=8, leaves=range(1, 9))
+    leaves = pod.add_leaves(8)
+    pod.gpu("gpu-1", [(leaf, 1) for leaf in leaves])
+
+    pod.settle()
+
+    assert [pod.rail(leaf, 1) for leaf in leaves] == [((f"10.8.{n}.0/31",), "acme") for n in range(1, 9)]
+
+
 @in_each_style
 def test_a_rail_leaves_nothing_behind(model, tmp_path, style):
     pod = Pod(model, tmp_path, rails=1, has_ipv6=True, mtu=9000)

@@ -60,7 +60,7 @@ def _ended_lost_rails(
 
 
 def _is_at_stake(facts: SwitchFacts, port: Interface, request: Request) -> bool:
-    """Whether it is routed in a tenant's network. The journal may lack a redeploy, so that tenant's own node keeps it."""
+    """Whether it is routed in a tenant's network. The journal may lack a redeploy, so that tenant's node keeps it."""
     catalog = facts.settings.catalog
     owner = catalog.tenant_of_rail(port.routing) if port.routing else None
     is_its_own = request.usage and catalog.tenant_of(request.usage.tenant) == owner
