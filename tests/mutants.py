@@ -83,7 +83,7 @@ TESTS = {
     "unclassed_options": "unit/switch/test_gate.py::test_an_option_may_only_be_set_if_its_driver_calls_that_harmless",
     "tags": f"{_OF_TAGS}::test_a_tag_that_changes_needs_consent_and_leads_nowhere_else_meanwhile",
     "restart": "unit/drivers/ovs/test_sides.py::test_the_first_tag_under_a_running_server_is_a_loss",
-    "withdrawn": f"{_OF_TAGS}::test_other_networks_are_interrupted_only_if_that_was_called_a_loss",
+    "doubted": "unit/drivers/test_translation_limits.py::test_a_first_tag_beside_a_running_native_vlan_needs_consent",
     "rail_of_another": f"{_OF_RAILS}::test_undo_brings_back_no_rail_that_is_now_another_tenants",
     "is_fixed": "contract/promise/test_fixed_ports.py::test_a_bmc_is_cut_off_only_with_consent",
     "lost_with_class": "contract/promise/test_fixed_ports.py::test_to_leave_the_class_needs_consent_on_the_same_vlan",

@@ -27,8 +27,8 @@ def ways_in(model, switch, port, tags=NUMBERS):
     return wire.ways_in(model, switch, port, tags)
 
 
-def assert_gives(model, switch, port, settings):
-    assert ways_in(model, switch, port) == given(settings)
+def assert_gives(model, switch, port, settings, tags=NUMBERS):
+    assert ways_in(model, switch, port, tags) == given(settings)
     assert wire.ways_out(switch, port, given(settings).values()) == given(settings)
 
 

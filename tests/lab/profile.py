@@ -110,7 +110,7 @@ class Profile(Leaves, ABC):
     confirming_command: str | None = None
     optional_lock: str | None = None  # what to put there to make it like the releases that lack its lock
 
-    # Keywords for `switch`. Each set gives one that cannot translate a VLAN without a VNI, and whose version shows it.
+    # Keywords for `switch`. Each set gives one that cannot translate a VLAN without a VNI.
     unable_to_translate: tuple = ()
 
     lacks: frozenset = frozenset()  # of the USUAL capabilities

@@ -38,6 +38,11 @@ class Rewriting(NamedTuple):
     def both_ways(cls, mappings):
         return cls(Pairs(mappings), Pairs({vlan: tag for tag, vlan in mappings.items()}))
 
+    @classmethod
+    def to_carried(cls, mappings, allowed):
+        """Only the mappings whose target is allowed on the trunk."""
+        return cls.both_ways({tag: vlan for tag, vlan in mappings.items() if vlan in allowed})
+
     def stopped(self, native):
         """The VLANs that pass nothing because a mapping names the native VLAN."""
         pairs = (*self.inward.items(), *((tag, vlan) for vlan, tag in self.outward.items()))

@@ -169,7 +169,7 @@ class World:
     def translates(self, leaf):
         """Whether it can translate a tag to any tenant's VLAN. With VNIs, some models can only on certain hardware."""
         has_vnis = self.has_evpn or (leaf.switch.peer and leaf.model.can("esi_lag"))
-        return leaf.model.can("closed_translation" if has_vnis else "translation")
+        return leaf.model.can("translation") and not (has_vnis and leaf.model.can("esi_lag"))
 
     def leaves_on(self, segment):
         return [leaf for leaf in self.leaves.values() if leaf.segment == segment]

@@ -10,7 +10,6 @@ from ..base.problems import Refusal
 from ..model.attributes import ATTRIBUTES, READ_BACK, Attribute, PortSettings, differing
 from ..model.port_states import PortState
 from ..model.switching import Switching
-from ..model.translation import UNTRANSLATED, Translation
 from ..model.vlans import Vlans
 from .errors import Unreadable
 from .overlay import Statement, Vni, VniStatus, Vrf
@@ -64,8 +63,7 @@ class Interface(PortSettings):
     translated_by: str | None = None  # the first thing that translates its tags, even if that has no effect yet
     has_odd_tags: bool = False  # what translates them does more, or less, than `switching` says
     link_mode: str | None = None  # a state that it cannot enter or leave without a restart of its link
-    # Where it sends the own ID of each translated VLAN, if that VLAN is taken off the port while this is replaced.
-    own_ids: Translation = UNTRANSLATED
+    untagged_doubt: str | None = None  # why its untagged VLAN may not work, though it is configured
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Interface) and self.name == other.name and self.agrees_with(other, READ_BACK)

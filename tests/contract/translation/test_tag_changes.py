@@ -43,6 +43,8 @@ def server(site, leaf, settings, *, bonded=False):
 def assert_settled(site, leaf, ports, settings):
     for port in ports:
         assert_gives(site.model, leaf.switch, port, settings)
+        view = leaf.switch.ports()[port]
+        assert site.model.can("closed_translation") or set(view.translation.values()) <= view.tagged
     assert site.verify().status == 0
 
 
@@ -78,19 +80,20 @@ def test_only_the_given_tags_ever_lead_anywhere_from_deploy_to_release(site, lea
 
 
 @pytest.mark.parametrize("bonded", [False, True], ids=["port", "bond"])
-def test_a_subport_comes_without_consent_and_goes_with_it_while_the_others_stay_up(site, leaf, bonded):
+@pytest.mark.parametrize("more", [TWO, CHAINED], ids=["plain", "chained"])
+def test_a_subport_comes_without_consent_and_goes_with_it_while_the_others_stay_up(site, leaf, more, bonded):
     _, ports, ask = server(site, leaf, ONE, bonded=bonded)
     site.settle()
 
     with watching_tags(site.model, leaf.switch, *ports) as seen:
-        ask(TWO)
+        ask(more)
         site.settle()
-        assert_settled(site, leaf, ports, TWO)
+        assert_settled(site, leaf, ports, more)
         ask(ONE)
         assert site.apply().errors("web-01", 312)
         assert site.apply(allow_loss="web-01").status == 0
 
-    assert (strays(seen, TWO), interrupted(seen, ONE, TWO)) == (set(), set())
+    assert (strays(seen, more), interrupted(seen, ONE, more)) == (set(), set())
     assert_settled(site, leaf, ports, ONE)
 
 
@@ -110,9 +113,7 @@ def test_a_tag_that_changes_needs_consent_and_leads_nowhere_else_meanwhile(site,
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
-    [(trunk(NATIVE, 200), ONE), (ONE, trunk(NATIVE, 200)), (ONE, CHAINED), (CHAINED, ONE)],
-    ids=["first", "last", "chain begins", "chain ends"],
+    ("before", "after"), [(trunk(NATIVE, 200), ONE), (ONE, trunk(NATIVE, 200))], ids=["first", "last"]
 )
 def test_other_networks_are_interrupted_only_if_that_was_called_a_loss(site, leaf, before, after):
     _, ports, ask = server(site, leaf, before)
@@ -127,7 +128,7 @@ def test_other_networks_are_interrupted_only_if_that_was_called_a_loss(site, lea
     if interrupted(seen, before, after) or leaf.switch.flaps:
         assert planned.errors("web-01", "briefly")
     elif given(before).items() < given(after).items():
-        assert planned.status == 0 or planned.errors("web-01", "briefly")
+        assert planned.status == 0 or planned.errors("web-01", ("briefly", "perhaps"))
     assert strays(seen, before, after) == set()
     assert_settled(site, leaf, ports, after)
 
@@ -185,13 +186,13 @@ def test_undo_brings_back_the_tags(site, leaf):
 
 @pytest.mark.slow
 def test_a_link_has_500_subports_and_one_more_comes_and_goes_alone(site, leaf, model):
-    """The tags are in the VLANs' own range, which a switch that has room for only 512 mappings needs."""
-    tags = {1100 + number: 1101 + number for number in range(500)}
+    tags = {1100 + number: 2100 + number for number in range(500)}
     _, (port,), ask = server(site, leaf, translating(tags))
     site.settle()
     sample = (1100, 1101, 1350, 1599)
 
-    assert ways_in(model, leaf.switch, port, (*sample, 1600)) == {None: NATIVE} | {tag: tags[tag] for tag in sample}
+    expected = {None: NATIVE} | {tag: tags[tag] for tag in sample}
+    assert ways_in(model, leaf.switch, port, (*sample, 1600, 2100)) == expected
     assert tags.items() <= leaf.switch.ports()[port].translation.items()
     seen = []
     leaf.switch.watchers.append(lambda switch: seen.append(ways_in(model, switch, port, sample)))

@@ -79,6 +79,7 @@ class EosProfile(EosLeaves, Profile):
     edge_keyword = "portfast"
     confirming_command = "configure session * commit"
     optional_lock = "configure lock"
+    unable_to_translate = ({"has_vlan_translation": False},)
 
     def port(self, number):
         # The uplinks are Ethernet ports too, so a star would take them in.

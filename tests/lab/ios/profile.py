@@ -238,6 +238,6 @@ _SHARED = {
     "resource_modules",
 }
 PROFILES = (
-    IosProfile(XE, _SHARED | {"port_mtu", "any_mtu", "gateway_mtu", "lock", "translation", "closed_translation"}),
+    IosProfile(XE, _SHARED | {"port_mtu", "any_mtu", "gateway_mtu", "lock", "translation"}),
     IosProfile(CLASSIC, _SHARED),
 )

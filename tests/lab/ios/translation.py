@@ -4,6 +4,9 @@ Sources: Catalyst 9300 Layer 2 Configuration Guide 17.x, "Configuring VLAN Mappi
 network-advantage; both ways, on a static trunk; the allowed list names the target; other tags are forwarded as usual;
 a target is in no layer-3, EVPN or LISP configuration; a port-channel's mappings are not copied to its members, and a
 member with one that conflicts leaves the bundle); the command references of the Catalyst 4500 and 3750 Metro.
+The guide says "S-VLAN should be created and present in the allowed VLAN list of the trunk port", and "Packets with VLAN
+IDs other than the ones with configured VLAN Mapping are forwarded as normal traffic". It names no refusal, so a mapping
+to any other target is taken, and does nothing.
 Unverified: that the 3750-X and the 2960 lack the command; that an SVI with an address counts as a layer-3
 configuration; that any mapping of a member's which its port-channel lacks is a conflict.
 """
@@ -53,4 +56,5 @@ def unmappable_vlans(config):
 def rewriting(interface, unmappable):
     if interface.mode != "trunk":
         return TUNNEL if interface.mode == "dot1q-tunnel" else PLAIN
-    return Rewriting.both_ways({tag: vlan for tag, vlan in configured(interface).items() if vlan not in unmappable})
+    mappings = {tag: vlan for tag, vlan in configured(interface).items() if vlan not in unmappable}
+    return Rewriting.to_carried(mappings, interface.allowed)

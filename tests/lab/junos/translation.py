@@ -4,9 +4,12 @@ Sources: Juniper's "Overlapping VLAN Support Using VLAN Translation in EVPN-VXLA
 is a member of the target; with VXLAN only in a `mac-vrf`, on the products and releases below); its page "mapping"; two
 public configuration generators (the EX2300 and EX3400 cannot translate; a QFX5100 commits a translation beside a native
 VLAN, with a warning).
-Unverified: that a commit is refused for an access port, for a target that is no member, and for two tags with one
-target; all wording; that the native VLAN still works after that warning; that no change flaps a port. No limit on the
-number of translations was found.
+Juniper's YANG for the QFX, 24.4 ("'vlan-rewrite' statement supported only under trunk interface mode"; no constraint
+between it and `native-vlan-id`). The first page has translation for "tagged packets", and says "You also associate
+interfaces with those VLANs". It does not say what becomes of a frame that is tagged with the target's own ID.
+Unverified: that a commit is refused for a target that is no member, and for two tags with one target; their wording;
+that the native VLAN still works after that warning; that no change flaps a port. No limit on the number of translations
+was found.
 """
 
 import re
@@ -55,7 +58,7 @@ def refusals(bridge, name, unit, *, on_a_trunk):
     """Why a commit fails for this unit's translations."""
     own = rewrites(unit)
     if own and not on_a_trunk:
-        yield "vlan-rewrite can be configured only with interface-mode trunk"
+        yield "'vlan-rewrite' statement supported only under trunk interface mode"
     elif own:
         carried, seen = bridge.carried(name, unit), set()
         for tag, vlan in own.items():

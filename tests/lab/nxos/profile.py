@@ -299,7 +299,7 @@ PROFILES = (
         {
             *("gateways", "gateway_mtu", "port_mtu", "pairs", "peer_link", "vxlan", "chassis_id_per_port"),
             *("line_by_line", "link_settings", "prunable_native_vlan", "resource_modules", "baselines"),
-            *("matching_halves", "evpn", "routed_ports", "translation", "closed_translation", "routed_translation"),
+            *("matching_halves", "evpn", "routed_ports", "translation", "routed_translation"),
         },
     ),
 )

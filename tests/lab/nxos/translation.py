@@ -4,6 +4,9 @@ Sources: Nexus 9000 Interfaces Configuration Guide 10.6(x), "Configuring Port VL
 ways, on a trunk with `enable`; the allowed list names the target; a target may be another mapping's tag; the platforms,
 and the release from which each maps a VLAN that has no VNI); the VXLAN Configuration Guide 9.3(x) (before that, the
 target has a VNI); the scaling limits in SAP's networking-ccloud.
+The guide says "Ensure that the translated VLANs are created on the switch and are also added to the Layer 2 trunk ports
+trunk-allowed VLAN vlan-list". Its own example maps before it allows, so a mapping to any other target is taken, and
+does nothing.
 Unverified: that any other platform lacks the command.
 """
 
@@ -55,5 +58,5 @@ def rewriting(interface, mappable):
         return TUNNEL
     if interface.mode != "trunk" or ENABLE not in interface.kept:
         return PLAIN
-    mappings = configured(interface).items()
-    return Rewriting.both_ways({tag: vlan for tag, vlan in mappings if mappable is None or vlan in mappable})
+    mappings = {tag: vlan for tag, vlan in configured(interface).items() if mappable is None or vlan in mappable}
+    return Rewriting.to_carried(mappings, interface.allowed)

@@ -72,7 +72,7 @@ def test_a_switch_that_cannot_translate_refuses_to_or_does_nothing(model):
         try:
             switch = translating(model, **options)
         except ValueError as refusal:
-            assert "mapping" in str(refusal)
+            assert "switchport vlan" in str(refusal)
         else:
             assert switch.ports()[model.port(1)].translation == TAGS
             assert (switch.vlan_for(model.port(1), 30), switch.tag_for(model.port(1), RED)) == (None, RED)
@@ -86,12 +86,12 @@ def test_a_tag_that_is_the_native_vlan_stops_both_vlans(model):
 
 
 @pytest.mark.parametrize(("model", "words"), [(EOS, "translation"), (NXOS, "mapping"), (XE, "mapping")], ids=str)
-def test_one_mapping_goes_alone_and_another_can_shut_out_the_fabrics_id(model, words):
+def test_one_mapping_goes_alone_and_on_a_cisco_one_to_a_vlan_that_is_not_allowed_does_nothing(model, words):
     switch, name = translating(model), model.port(1)
     typed(switch, name, f"no switchport vlan {words} 31 {BLUE}", f"no switchport vlan {words} 30 {BLUE}")
     assert ways_in(switch, name, 30, 31, BLUE) == [RED, None, BLUE]
     typed(switch, name, f"switchport vlan {words} {RED} 30")
-    assert ways_in(switch, name, 30, RED) == [RED, None] and switch.flaps == []
+    assert ways_in(switch, name, 30, RED) == [RED, None if model is EOS else RED] and switch.flaps == []
 
 
 def test_eos_drops_all_that_has_no_mapping_if_one_is_required():
@@ -211,7 +211,7 @@ def test_a_classic_catalyst_lacks_the_command():
     [
         (f"vlan-rewrite translate 32 {OTHERS}", "not a member"),
         (f"vlan-rewrite translate 32 {RED}", "more than one"),
-        ("interface-mode access", "only with interface-mode trunk"),
+        ("interface-mode access", "only under trunk interface mode"),
     ],
 )
 def test_junos_refuses_a_commit(statement, refusal):

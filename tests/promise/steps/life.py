@@ -193,17 +193,16 @@ def enlarge_mtu(story, servers):
 
 
 def ask_for(story, server, need):
-    if not server.need.services <= need.services or _takes_half_down(server, need) or _may_blink(server.need, need):
+    if not server.need.services <= need.services or _takes_half_down(server, need) or _first_tags(server.need, need):
         story.world.unusual_events.add("edit")
     server.former_vlans -= need.vlans
     server.set_need(need)
     story.tell(f"Edit {server.name}, which now needs {need}")
 
 
-def _may_blink(old, new):
-    """Whether some switches interrupt a network to add these tags: the first, or one that is a translated VLAN's ID."""
-    added = new.translation.keys() - old.translation.keys()
-    return bool(added) and (not old.translation or not added.isdisjoint(old.translation.values()))
+def _first_tags(old, new):
+    """Whether these are the link's first translated tags, which on some switches put its other networks at risk."""
+    return bool(new.translation) and not old.translation
 
 
 def _takes_half_down(server, need):

@@ -1,7 +1,7 @@
 """A trunk's mappings of tags to VLANs: reading them, choosing them, and changing them in a safe order.
 
 The allowed list names VLANs, and a tag without a mapping is taken for a VLAN's own ID. So where tag 30 is mapped to
-VLAN 311, tag 311 would get in too. A second mapping, its *seal*, sends that tag to a VLAN that the trunk lacks.
+VLAN 311, tag 311 may get into that VLAN too.
 """
 
 import re
@@ -10,17 +10,14 @@ from dataclasses import dataclass, replace
 
 from ...base.problems import Refusal
 from ...model.marker import is_marked, read_marker
-from ...model.switching import Switching
 from ...model.translation import UNTRANSLATED, Retag, Translation, translated_vlans
-from ...model.vlans import DEFAULT_VLAN, Vlans
-from ...switch.config import Interface, SwitchConfig, WantedInterface
+from ...model.vlans import Vlans
+from ...switch.config import Interface, WantedInterface
 from ...switch.driver import cannot_translate
 from .settings import ALLOWED_VLANS, DESCRIPTION, MODE, NATIVE_VLAN
 from .stanza import Flag, Line, PortTable, Role, Setting, Stanza, When
 from .vlan_lists import vlan_lists
 
-# Where seals may lead: below what any family reserves at the top.
-_SINKS = frozenset(range(DEFAULT_VLAN + 1, 3968))
 _NONE: Vlans = frozenset()
 
 
@@ -56,7 +53,7 @@ def mappings_setting(command: str) -> Mappings:
     return Mappings("mappings", command, UNTRANSLATED, role=Role.PART)
 
 
-def noting_tags(row: Mappings, interface: Interface, *, is_line_by_line: bool) -> Interface:
+def noting_tags(row: Mappings, interface: Interface) -> Interface:
     """Fill in what the interface's mappings do."""
     stanza, switching = interface.syntax, interface.switching
     lines = [*row.show(stanza[row]), *(row.switch.show(stanza[row.switch]) if row.switch else ())]
@@ -76,12 +73,7 @@ def noting_tags(row: Mappings, interface: Interface, *, is_line_by_line: bool) -
         and all(each.tag in targets or (each in working and each.tag not in tagged) for each in mappings)
         and not any(stanza[NATIVE_VLAN] in (each.tag, each.vlan) for each in mappings)
     )
-    return replace(
-        interface,
-        switching=replace(switching, translation=translation),
-        has_odd_tags=not is_plain,
-        own_ids=frozenset(each for each in mappings if each.tag in targets) if is_line_by_line else UNTRANSLATED,
-    )
+    return replace(interface, switching=replace(switching, translation=translation), has_odd_tags=not is_plain)
 
 
 def keeps_tags(current: Interface, wanted: WantedInterface) -> bool:
@@ -90,38 +82,18 @@ def keeps_tags(current: Interface, wanted: WantedInterface) -> bool:
     return is_same and not wanted.edge and (wanted.switching == current.switching or not is_marked(wanted.description))
 
 
-def with_tags(
-    row: Mappings, stanza: Stanza, wanted: WantedInterface, config: SwitchConfig, unfit: Vlans = _NONE
-) -> Stanza:
-    """Give a trunk the wanted mappings with their seals, and no others. A mapping to an `unfit` VLAN would not work."""
-    if not (wanted.switching and wanted.translation):
-        return row.given(stanza, UNTRANSLATED)
+def with_tags(row: Mappings, stanza: Stanza, wanted: WantedInterface) -> Stanza:
+    """Give a trunk the wanted mappings, and no others."""
     native = stanza[NATIVE_VLAN]
     if any(native in (each.tag, each.vlan) for each in wanted.translation):
         why = f"the trunk has {native} for its native VLAN, even if nothing is untagged, and that cannot be mapped"
         raise cannot_translate(wanted, why, "Choose another tag.")
-    taken = wanted.vlans | unfit | {native}
-    unsealed = needing_seals(wanted.switching)
-    # A seal stays as long as it can, since to replace it takes its VLAN away for a moment. A former translation goes.
-    current = config.interfaces.get(wanted.name)
-    others = stanza[row] - current.translation if current else stanza[row]
-    seals = {each.vlan: each for each in sorted(others) if each.tag in unsealed and each.vlan not in taken}
-    open_tags = sorted(unsealed - {each.tag for each in seals.values()})
-    sinks = sorted(_SINKS.difference(taken, seals, config.vlans), reverse=True) if open_tags else []
-    if len(sinks) < len(open_tags):
-        why = "the switch has too few unused VLAN IDs to which to divert those VLANs' own tags"
-        raise cannot_translate(wanted, why, "Translate fewer tags.")
-    return row.given(stanza, wanted.translation.union(seals.values(), map(Retag, open_tags, sinks)))
+    return row.given(stanza, wanted.translation)
 
 
-def too_many(wanted: WantedInterface, needed: int, room: int) -> Refusal:
-    why = f"that takes {needed} mappings, with those that keep the VLANs' own IDs out, and there is room for {room}"
+def too_many(wanted: WantedInterface, room: int) -> Refusal:
+    why = f"that takes {len(wanted.translation)} mappings, and there is room for {room}"
     return cannot_translate(wanted, why, "Translate fewer tags.")
-
-
-def needing_seals(switching: Switching) -> Vlans:
-    """The translated VLANs whose own ID is no tag of the link."""
-    return translated_vlans(switching.translation) - {each.tag for each in switching.translation}
 
 
 def mappings_row(table: PortTable) -> Mappings | None:
@@ -141,7 +113,7 @@ def allowed_lines(verb: str, vlans: Vlans) -> list[str]:
 
 
 class TagSteps:
-    """A VLAN is off the allowed list while any mapping for it, or for its own ID, comes or goes. The others stay up.
+    """A VLAN is off the allowed list while a mapping to it comes or goes. The others stay up.
 
     The interface's other lines go between the removals and the additions, and lead from `start` to `goal`.
     """
@@ -174,8 +146,7 @@ class TagSteps:
         working = kept if row.is_on(before) and row.is_on(after) else UNTRANSLATED
         ending, starting = row.in_effect(before) - working, row.in_effect(after) - working
         had, has = (side[ALLOWED_VLANS] if side[MODE] == "trunk" else _NONE for side in (before, after))
-        reopened = {each.tag for each in ending} & translated_vlans(before[row])
-        self._withdrawn = had & translated_vlans(ending | starting).union(reopened)
+        self._withdrawn = had & translated_vlans(ending | starting)
         mapped = translated_vlans(starting).union((each.tag for each in starting), self._withdrawn)
         late = (has & mapped) - (had - self._withdrawn)
         self._late |= late

@@ -32,6 +32,7 @@ from .ports import (
     VLAN_ROWS,
     interface_of,
 )
+from .translation import TranslationTrial, with_seals
 
 _HIGHEST_NUMBER = 2000  # of a port-channel and of an MLAG, on every release
 _MOST_MEMBERS = 16  # on the smallest models
@@ -49,6 +50,7 @@ class EosDialect(CliDialect):
     platform: Platform
     internal_vlans: Mapping[int, str]  # those that the switch has taken for itself, each with what for
     takes_interface_mtu: bool
+    trial: TranslationTrial
 
     @property
     def table(self) -> PortTable:
@@ -85,7 +87,10 @@ class EosDialect(CliDialect):
         stanza = with_settings(TABLE, current.syntax, wanted)
         stanza = self._with_vlans(stanza, current, wanted, _parked_vlan(wanted, config))
         if not (wanted.parent or keeps_tags(current, wanted)):
-            stanza = with_tags(MAPPINGS, stanza, wanted, config, frozenset(self.internal_vlans))
+            stanza = with_tags(MAPPINGS, stanza, wanted)
+            if wanted.translation:
+                self.trial.require_passed(wanted)
+                stanza = with_seals(stanza, wanted, config, frozenset(self.internal_vlans))
         if not wanted.is_channel and (wanted.parent, wanted.aggregation) != (current.parent, current.aggregation):
             stanza = with_channel_group(stanza, wanted, CHANNEL)
         if wanted.switching and (channel := config.interfaces.get(wanted.parent or "")):

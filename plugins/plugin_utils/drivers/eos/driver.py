@@ -35,6 +35,7 @@ from .status import (
     read_pair_identity,
     read_status,
 )
+from .translation import TranslationTrial
 
 _RUNNING, _SAVE = "show running-config", "write memory"
 _ATTEMPTS = 3
@@ -65,6 +66,7 @@ class EosDriver(CliDriver):
         super().__init__(family, CliSession(terminal, _MANNERS))
         self._safety = safety
         self._sessions = ConfigSession(self._session, safety, self._check_session)
+        self._trial = TranslationTrial(self._session, safety)
         self._as_read: Sections = {}
         self._questions = Questions()
         self._holds_lock = False
@@ -73,7 +75,9 @@ class EosDriver(CliDriver):
         output = self._session.show(_RUNNING)
         self._as_read = _whole(_RUNNING, output)
         config, platform = parse_config(self._as_read)
-        self._dialect = EosDialect(platform, self._internal_vlans, takes_interface_mtu(output, self._as_read))
+        self._trial.note(config)
+        takes_mtu = takes_interface_mtu(output, self._as_read)
+        self._dialect = EosDialect(platform, self._internal_vlans, takes_mtu, self._trial)
         pair_identity = partial(read_pair_identity, self._session.show)
         return SwitchState(
             config, self._dialect, tuple(self._questions.unread), pair_identity, refusals_of(config.vlan_traps)

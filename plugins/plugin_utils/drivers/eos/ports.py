@@ -104,7 +104,7 @@ def interface_of(name: str, stanza: Stanza, context: PortContext) -> Interface:
     )
     if name.startswith("Management"):
         return replace(interface, switching=None, barred="the management port", is_management=True)
-    interface = noting_tags(MAPPINGS, interface, is_line_by_line=False)
+    interface = noting_tags(MAPPINGS, interface)
     parked = interface.switching.parked if interface.switching and interface.is_channel else None
     return replace(
         interface,

@@ -104,7 +104,7 @@ def interface_of(name: str, stanza: Stanza, switch_wide: Iterable[str]) -> Inter
         interface = replace(interface, switching=switching)
     else:
         interface = under_native_tagging(interface, native_tagging(switch_wide))
-    return replace(noting_tags(MAPPINGS, interface, is_line_by_line=True), barred=barred_by(stanza))
+    return replace(noting_tags(MAPPINGS, interface), barred=barred_by(stanza))
 
 
 def interface_ranges(names: list[str]) -> list[str]:

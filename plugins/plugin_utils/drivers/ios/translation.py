@@ -1,4 +1,7 @@
-"""Which tags a Catalyst can translate, by Cisco's guide for the 9000 series."""
+"""Which tags a Catalyst can translate, by Cisco's guide for the 9000 series.
+
+It asks that a mapping's target exist and be allowed on the trunk, so no mapping can keep a VLAN's own ID out.
+"""
 
 from collections.abc import Mapping
 
@@ -22,7 +25,7 @@ def with_mappings(
 ) -> Stanza:
     """`as_read` is how many mappings each interface had."""
     if not wanted.translation:
-        return with_tags(MAPPINGS, stanza, wanted, config)
+        return with_tags(MAPPINGS, stanza, wanted)
     if not (platform.is_catalyst_9000 and platform.version >= (16, 11)):
         raise cannot_translate(wanted, "only a Catalyst 9000 translates tags, from IOS-XE 16.11 on")
     if platform.licence == "network-essentials":
@@ -33,12 +36,12 @@ def with_mappings(
     if unfit := translated_vlans(wanted.translation) & _unmappable(config):
         why = f"IOS maps no tag to a VLAN that it routes or has in EVPN, as it does VLAN {min(unfit)}"
         raise cannot_translate(wanted, why, "Put that VLAN's gateway on another switch.")
-    had, stanza = len(stanza[MAPPINGS]), with_tags(MAPPINGS, stanza, wanted, config, never | _unmappable(config))
+    had, stanza = len(stanza[MAPPINGS]), with_tags(MAPPINGS, stanza, wanted)
     # What another port gives up in this plan may go only after this port's lines have come.
     counts = {name: max(len(each.syntax[MAPPINGS]), as_read.get(name, 0)) for name, each in config.interfaces.items()}
     room = max(had, _MOST_MAPPINGS - sum(count for name, count in {**as_read, **counts}.items() if name != wanted.name))
     if len(stanza[MAPPINGS]) > room:
-        raise too_many(wanted, len(stanza[MAPPINGS]), room)
+        raise too_many(wanted, room)
     return stanza
 
 

@@ -1,4 +1,8 @@
-"""`vlan-rewrite`, by which a trunk translates tags."""
+"""`vlan-rewrite`, by which a trunk translates tags.
+
+Nothing keeps a translated VLAN's own ID out. A target must be a member of the trunk, and Juniper has the tag replaced
+before a frame enters the pipeline, so a filter that dropped the own ID would drop the translated frames too.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -11,6 +15,8 @@ from ...switch.driver import cannot_translate
 from .bridge import Bridge
 from .statements import Statement, as_number, under
 from .syntax import TRANSLATE
+
+_BESIDE_NATIVE = "Junos warns against a native VLAN on a trunk that translates tags"
 
 
 def rewrites(name: str, statements: Collection[Statement]) -> Translation | None:
@@ -28,7 +34,9 @@ def noting_tags(interface: Interface) -> Interface:
     """Fill in what the interface's own translations do. Any that it inherits bar it."""
     own, switching = rewrites(interface.name, interface.syntax.own), interface.switching
     if not (own and switching):
-        return replace(interface, translated_by=None, has_odd_tags=False) if interface.translated_by else interface
+        if not interface.translated_by:
+            return interface
+        return replace(interface, translated_by=None, has_odd_tags=False, untagged_doubt=None)
     tagged, first = switching.tagged, min(own)
     tags = {each.vlan: each.tag for each in sorted(own) if each.vlan in tagged}
     is_plain = len(tags) == len(own) and all(each.tag in tags or each.tag not in switching.vlans for each in own)
@@ -37,6 +45,7 @@ def noting_tags(interface: Interface) -> Interface:
         switching=replace(switching, translation=translation_of((tag, vlan) for vlan, tag in tags.items())),
         translated_by=f"`vlan-rewrite translate {first.tag} {first.vlan}`",
         has_odd_tags=not is_plain,
+        untagged_doubt=_BESIDE_NATIVE if switching.untagged else None,
     )
 
 

@@ -127,7 +127,7 @@ class NxosDialect(CliDialect):
     def _with_tags(self, stanza: Stanza, wanted: WantedInterface, config: SwitchConfig) -> Stanza:
         if channel := config.interfaces.get(wanted.parent or ""):
             return MAPPINGS.given(stanza, channel.syntax[MAPPINGS])
-        return with_mappings(stanza, wanted, config, self.product, self.platform.reserved_vlans)
+        return with_mappings(stanza, wanted, config, self.product)
 
     def _port_mtu(self, wanted: int | None, current: int | None) -> int | None:
         """A switched port is sure to take only the default and the jumbo MTU. A larger one than asked does no harm."""

@@ -118,7 +118,7 @@ def interface_of(name: str, stanza: Stanza, context: PortContext) -> Interface:
     # The halves of a vPC must agree on this too, and they get it one after the other.
     guards = {line for line in interface.lines if stanza[VPC] and line.startswith("spanning-tree guard ")}
     return replace(
-        noting_tags(MAPPINGS, under_native_tagging(interface, context.native_tagging), is_line_by_line=True),
+        noting_tags(MAPPINGS, under_native_tagging(interface, context.native_tagging)),
         link_mode=f"`{MAPS.command}`" if stanza[MAPS] else None,
         risky_lines=interface.risky_lines | guards,
         barred=interface.barred or barred_by(stanza) or context.barred,

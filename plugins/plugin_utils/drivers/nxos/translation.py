@@ -1,15 +1,17 @@
-"""Which tags a Nexus can translate, by Cisco's guides for the 9000 series."""
+"""Which tags a Nexus can translate, by Cisco's guides for the 9000 series.
+
+They ask that a mapping's target exist and be allowed on the trunk, so no mapping can keep a VLAN's own ID out.
+"""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...model.translation import translated_vlans
-from ...model.vlans import Vlans
 from ...switch.config import SwitchConfig, WantedInterface
 from ...switch.driver import cannot_translate
 from ..cli.stanza import Stanza
-from ..cli.translation import needing_seals, too_many, with_tags
+from ..cli.translation import too_many, with_tags
 from .ports import MAPPINGS
 
 CHASSIS = r"^ *cisco (Nexus[\w +/-]*?) [Cc]hassis"
@@ -29,11 +31,9 @@ class Product:
         return cls(chassis, tuple(map(int, found.groups())) if found else ())
 
 
-def with_mappings(
-    stanza: Stanza, wanted: WantedInterface, config: SwitchConfig, product: Product, reserved: Vlans
-) -> Stanza:
-    if not (wanted.switching and wanted.translation):
-        return with_tags(MAPPINGS, stanza, wanted, config)
+def with_mappings(stanza: Stanza, wanted: WantedInterface, config: SwitchConfig, product: Product) -> Stanza:
+    if not wanted.translation:
+        return with_tags(MAPPINGS, stanza, wanted)
     if not product.chassis:
         why = "`show version` does not tell whether this model translates tags"
         raise cannot_translate(wanted, why, "Let the login run that command.")
@@ -42,14 +42,14 @@ def with_mappings(
         raise cannot_translate(wanted, f"a {product.chassis} is not known to translate tags")
     if product.release < first:
         with_vni = {vlan for vlan, each in config.vnis.items() if each.vni}.union(config.vlans_with_vni or ())
-        if needing_seals(wanted.switching) or not translated_vlans(wanted.translation) <= with_vni:
+        if local := translated_vlans(wanted.translation) - with_vni:
             release = "{}.{}({})".format(*first)
-            why = f"before {release} a tag is mapped only to a VLAN with a VNI, so the VLAN's own ID cannot be kept out"
+            why = f"before {release} a tag is mapped only to a VLAN with a VNI, and VLAN {min(local)} has none"
             raise cannot_translate(wanted, why, "Have the switch upgraded.")
-    had, stanza = len(stanza[MAPPINGS]), with_tags(MAPPINGS, stanza, wanted, config, reserved)
+    had, stanza = len(stanza[MAPPINGS]), with_tags(MAPPINGS, stanza, wanted)
     on_a_port, in_all = (500, 6000) if "-FX3" in product.chassis else (4000, 24000)
     links = (each for each in config.interfaces.values() if not each.parent and each.name != wanted.name)
     room = max(had, min(on_a_port, in_all - sum(len(each.syntax[MAPPINGS]) for each in links)))
-    if (needed := len(stanza[MAPPINGS])) > room:
-        raise too_many(wanted, needed, room)
+    if len(stanza[MAPPINGS]) > room:
+        raise too_many(wanted, room)
     return stanza

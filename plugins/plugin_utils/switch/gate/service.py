@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from ...model.attributes import ATTRIBUTES, OWN, SHARED, PortSettings, differing
 from ...model.switching import Switching
-from ...model.translation import UNTRANSLATED, Translation
 from ...model.vlans import Vlans, format_vlans
 from ..config import SwitchConfig, Unclassed
 from .grounds import Grounds
@@ -18,7 +17,7 @@ class Service(PortSettings):
 
     checked_by_pair: object = None
     link_mode: str | None = None
-    own_ids: Translation = UNTRANSLATED
+    untagged_doubt: str | None = None
     fallback_vlans: Vlans = frozenset()  # that it has only while its server speaks no LACP
     holders: tuple[PortSettings, ...] = ()  # the port as it is configured, and any port-channel
     unclassed: Unclassed = field(default_factory=dict)  # of their drivers' records
@@ -55,7 +54,7 @@ def service_of(
         lines=tuple(sorted(port.risky_lines | channel.risky_lines)),
         checked_by_pair=channel.checked_by_pair,
         link_mode=channel.link_mode,
-        own_ids=channel.own_ids,
+        untagged_doubt=channel.untagged_doubt,
         fallback_vlans=port.fallback_vlans - channel.vlans.difference(gone) if has_link else frozenset(),
         holders=holders,
         unclassed={(each.name, part): words for each in holders for part, words in grounds.unclassed(each).items()},
@@ -80,10 +79,9 @@ def _restart(before: Service, after: Service) -> Iterator[str]:
         yield f"its link, briefly, as the port {verb} {after.link_mode or before.link_mode}"
 
 
-def _withdrawn(before: Service, after: Service) -> Iterator[str]:
-    kept = {each.vlan for each in before.translation & after.translation}
-    if vlans := kept & {each.tag for each in before.own_ids - after.own_ids}:
-        yield f"VLAN {format_vlans(vlans)}, briefly, while the tag of that number gets another meaning"
+def _doubted(before: Service, after: Service) -> Iterator[str]:
+    if after.untagged_doubt and not before.untagged_doubt and before.untagged and before.untagged == after.untagged:
+        yield f"perhaps its untagged VLAN {before.untagged}, since {after.untagged_doubt}"
 
 
 def _half_of_bond(before: Service, after: Service) -> Iterator[str]:
@@ -102,7 +100,7 @@ KINDS_OF_LOSS: list[Callable[[Service, Service], Iterable[str]]] = [
     *dict.fromkeys(rule for attribute in (*SHARED, *ATTRIBUTES) for rule in attribute.losses or ()),
     _fallback_vlans,
     _restart,
-    _withdrawn,
+    _doubted,
     _half_of_bond,
 ]
 
