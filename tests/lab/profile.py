@@ -110,7 +110,7 @@ class Profile(Leaves, ABC):
     confirming_command: str | None = None
     optional_lock: str | None = None  # what to put there to make it like the releases that lack its lock
 
-    # Keywords for `switch`. Each set gives one that cannot translate a VLAN without a VNI, and whose version shows it.
+    # Keywords for `switch`. Each set gives one that cannot translate a VLAN without a VNI.
     unable_to_translate: tuple = ()
 
     lacks: frozenset = frozenset()  # of the USUAL capabilities
@@ -265,6 +265,14 @@ class Profile(Leaves, ABC):
 
         `address` is IPv4 or IPv6, with its prefix length; add two snippets for both. The VRF is made by `vrf`.
         """
+        raise NotImplementedError
+
+    def moved(self, name, vlan):
+        """Moves a port that is an access port already."""
+        return self.access_port(name, vlan)
+
+    def switched_again(self, name, address, vrf=None):
+        """Takes back `routed_port` with this IPv4 address. It needs `routed_ports`."""
         raise NotImplementedError
 
     @abstractmethod

@@ -29,6 +29,10 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
         description: Why you make this change, for the journal.
         type: raw
@@ -55,6 +59,10 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
         description: Why you make this change, for the journal.
         type: raw
@@ -73,6 +81,10 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
         description: Why you make this change, for the journal.
         type: raw
@@ -86,6 +98,10 @@ argument_specs:
         required: true
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
+        type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
         type: raw
       rackwire_ticket:
         description: Why you make this change, for the journal.
@@ -108,6 +124,10 @@ argument_specs:
         type: raw
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
+        type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
         type: raw
       rackwire_ticket:
         description: Why you make this change, for the journal.

@@ -45,6 +45,7 @@ class SwitchFacts:
     # It is of the whole fleet, so it is asked for only where there is something to judge.
     evidence: Callable[[], Evidence] = Evidence
     pair_identity: Callable[[], str | None] = lambda: None  # asks the switch, and so is not for the planner
+    last_states: Callable[[], Mapping[str, State]] = dict  # as the journal has them, which may be not at all
     aliases: Mapping[str, str] = field(default_factory=dict)  # port IDs that are no names, each with its interface
     neighbours: Mapping[str, Sequence[Neighbour]] = field(default_factory=dict)
     whereabouts: Mapping[str, Whereabouts] = field(default_factory=dict)  # by Ironic port UUID
@@ -195,7 +196,7 @@ class SwitchFacts:
     def require_not_kept(self, name: str, code: Code) -> None:
         """Refuse, with this code unless the gate's own says more, to change what the gate keeps as it is."""
         if objection := self.kept.get(name):
-            is_telling = objection.code in (Code.TOO_MANY_RESETS, Code.ANOTHER_TENANTS_VLAN)
+            is_telling = objection.denies_a_gain or objection.code is Code.TOO_MANY_RESETS
             raise Refusal(
                 objection.code if is_telling else code, f"{name} {self.why_kept(name)}", objection.hint, port=name
             )
@@ -217,7 +218,7 @@ class SwitchFacts:
         """The end of a sentence about an interface that the gate keeps as it is."""
         objection = self.kept[name]
         # A port that is denied a gain may yet be released.
-        fate = "is denied its new settings" if objection.code is Code.ANOTHER_TENANTS_VLAN else "stays as it is"
+        fate = "is denied its new settings" if objection.denies_a_gain else "stays as it is"
         return f"{fate}: {objection.why}"
 
     @cached_property
