@@ -48,8 +48,8 @@ MLAG_SETTINGS = _entries(
 _GLOBAL_ORDER = """alias; daemon; vlan internal order; switchport default mode, switchport default phone; interface
     defaults; transceiver qsfp default-mode; service; interface profile; lldp; logging; hostname, ip name-server, dns
     domain; ntp; qos profile; snmp-server; spanning-tree; system; aaa authentication, aaa authorization, aaa accounting;
-    enable password, aaa root; username; clock timezone; banner; vlan; vrf instance; bfd; interface; event-handler; mac address-table;
-    ip virtual-router mac-address, ip address virtual source-nat; ipv6 access-list; ip access-list;
+    enable password, aaa root; username; clock timezone; banner; vlan; vrf instance; bfd; interface; event-handler;
+    mac address-table; ip virtual-router mac-address, ip address virtual source-nat; ipv6 access-list; ip access-list;
     ip dhcp relay, ipv6 dhcp relay; ip routing; ip prefix-list; ipv6 prefix-list; ipv6 unicast-routing;
     monitor session; mlag configuration; ip route; ipv6 route; qos map; priority-flow-control; class-map; policy-map;
     route-map; peer-filter; router; management"""

@@ -102,7 +102,7 @@ def test_a_replacement_changes_no_servers_port_and_leaves_a_run_nothing_to_do(si
     assert seen and all(each == before for each in seen)
     assert all(21 in leaf.switch.gateways() for leaf in leaves)
     replaced, report = site.snapshot(), site.apply()
-    assert (report.status, report.lines[:2]) == (0, ("tor-1: nothing to change", "tor-2: nothing to change"))
+    assert (report.status, report.lines[0]) == (0, "tor-1, tor-2: nothing to change")
     assert (site.snapshot(), current(site)) == (replaced, fragments)
 
 
