@@ -1,0 +1,1 @@
+"""A real NetBox on loopback, from its makers' package."""
