@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo quick test soak packaging molecule bench lint generate constraints
+.PHONY: setup demo quick test soak packaging netbox netbox-setup molecule bench lint generate constraints
 
 setup: .venv/installed
 
@@ -38,6 +38,14 @@ soak: setup
 # Installs the collection in each way, on several releases of ansible-core. It needs a Python package index.
 packaging: setup
 	$(BIN)/pytest tests/packaging
+
+# Installs NetBox and migrates its database, which takes minutes. Both are cached for all checkouts.
+netbox-setup: setup
+	$(BIN)/python -m tests.lab.netbox.install
+
+# The tests against the real NetBox. It needs Python 3.12, PostgreSQL and Redis.
+netbox: netbox-setup
+	$(BIN)/pytest tests/netbox
 
 # PARTS picks some of: change no_change driver untuned harder render growth
 bench: setup

@@ -18,6 +18,8 @@ from tests.lab.switch import WITH_PROCESSES
 from tests.lab.warm import warm_starts
 
 pytest_plugins = PYTEST_PLUGINS
+# These run only when named, as by `make netbox`.
+collect_ignore = ["netbox"]
 _MODEL_NAME = re.compile(rf"\b({'|'.join(sorted(MODELS, key=len, reverse=True))})\b")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)

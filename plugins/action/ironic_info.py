@@ -5,6 +5,7 @@ from ..plugin_utils.controller.packing import pack_briefing, pack_preparation
 from ..plugin_utils.controller.preloading import preload_ironic_client
 from ..plugin_utils.controller.values import plain
 from ..plugin_utils.jobs.apply import read_ironic
+from ..plugin_utils.jobs.netbox import read_for_filling
 from ..plugin_utils.jobs.operations import prepare
 from ..plugin_utils.jobs.records import read_records
 from ..plugin_utils.jobs.undo import read_change
@@ -16,6 +17,7 @@ preload_ironic_client()
 class ActionModule(BaseAction):
     ARGUMENTS: ClassVar = {
         "for_switches": {"type": "bool", "default": False},
+        "for_filling": {"type": "bool", "default": False},
         "for_undo": {"type": "bool", "default": False},
         "for_operations": {"type": "raw"},
     }
@@ -25,6 +27,8 @@ class ActionModule(BaseAction):
             return pack_preparation(prepare(self.inventory, plain(arguments["for_operations"])))
         if arguments["for_undo"]:
             return pack_briefing(read_change(self.inventory))
+        if arguments["for_filling"]:
+            return pack_briefing(read_for_filling(self.inventory))
         if arguments["for_switches"]:
             return pack_briefing(read_ironic(self.inventory))
         records, warnings = read_records(self.inventory)

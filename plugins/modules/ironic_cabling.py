@@ -4,8 +4,11 @@ short_description: Compare Ironic's cabling with what the switches see
 version_added: 0.1.0
 description:
   - Finds cables that are not where Ironic says, by LLDP, MAC tables and Ironic's inspection data.
+  - With C(rackwire_netbox_url), it also compares NetBox's cables, and takes missing links from them.
   - Use it with C(run_once), after M(rackwire.fabric.switch_info) has run on every switch.
 extends_documentation_fragment: rackwire.fabric.common
+requirements:
+  - pynetbox, with C(rackwire_netbox_url)
 attributes:
   diff_mode:
     description: Shows each link that is filled.

@@ -16,6 +16,11 @@ options:
       - This also validates every switch's variables. Use it with C(run_once).
     type: bool
     default: false
+  for_filling:
+    description: As O(for_switches), but RV(own_switches) also has those that NetBox cables the named nodes to.
+    type: bool
+    default: false
+    version_added: 0.3.0
   for_undo:
     description: As O(for_switches), but with intents that take back the change C(rackwire_undo).
     type: bool

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES, left_open
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import COMMON_NAMES, left_open
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILY_VARIABLES, family_for
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.inventory import checked_values
 
@@ -35,7 +35,7 @@ class MemoryInventory:
     def hosts_matching(self, pattern):
         return list(self.groups.get(pattern, ()))
 
-    def variables(self, host=None, names=NAMES):
+    def variables(self, host=None, names=COMMON_NAMES):
         values = self._values(host or self.hosts[0])
         return checked_values(values, names, values.get, self.notices)
 

@@ -17,6 +17,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs import (
     site,
     undo,
     update_ironic,
+    update_netbox,
     verify,
 )
 
@@ -36,6 +37,7 @@ PLAYBOOKS = {
         site.site,
         undo.undo,
         update_ironic.update_ironic,
+        update_netbox.update_netbox,
         verify.verify,
     )
 }

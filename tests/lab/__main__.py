@@ -1,4 +1,4 @@
-"""python -m tests.lab demo | rack | switch MODEL --port N | pair MODEL | replay DIR | ironic --port N"""
+"""python -m tests.lab demo | rack | switch MODEL --port N | pair MODEL | replay DIR | (ironic|netbox) --port N"""
 
 import argparse
 import errno
@@ -55,6 +55,8 @@ def main():
         )
     ironic = commands.add_parser("ironic", help="serve a real Ironic on 127.0.0.1, with no nodes and no login")
     ironic.add_argument("--port", type=int, required=True, help="0 picks a free one")
+    netbox = commands.add_parser("netbox", help="serve a real, empty NetBox on 127.0.0.1, and print its token")
+    netbox.add_argument("--port", type=int, required=True, help="0 picks a free one")
     arguments = parser.parse_args()
 
     # Ironic runs in a session of its own, so it would outlive us if a signal skipped the cleanup.
@@ -69,6 +71,8 @@ def main():
             _serve_rack(*arguments.ports)
         elif arguments.command == "ironic":
             _serve_ironic(arguments.port)
+        elif arguments.command == "netbox":
+            _serve_netbox(arguments.port)
         elif arguments.command == "pair":
             _serve_pair(MODELS[arguments.model], arguments)
         elif arguments.command == "replay":
@@ -154,6 +158,23 @@ def _serve_ironic(port):
     with _ironic(port) as (ironic, directory):
         print(f"Ironic is listening on {ironic.url}", flush=True)
         print(f"Its database and log are in {directory}, until it is stopped", flush=True)
+        signal.pause()
+
+
+def _serve_netbox(port):
+    from tests.lab.netbox.programs import CannotStart
+    from tests.lab.netbox.server import running_netbox
+
+    _require_free(port, "NetBox", "--port")
+    with ExitStack() as stack:
+        directory = Path(stack.enter_context(TemporaryDirectory(prefix="rackwire-netbox-")))
+        try:
+            netbox = stack.enter_context(running_netbox(directory, port))
+        except (CannotStart, OSError) as failure:
+            sys.exit(f"Cannot start NetBox: {failure}")
+        print(f"NetBox is listening on {netbox.url}")
+        print(f"Its log is in {directory}. Ctrl-C stops it, and forgets everything")
+        print(f"NETBOX_TOKEN={netbox.token}", flush=True)
         signal.pause()
 
 

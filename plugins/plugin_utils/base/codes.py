@@ -39,6 +39,17 @@ class Code(StrEnum):
     UNKNOWN_IRONIC_PORT = "unknown-ironic-port"
     CALL_TIMED_OUT = "call-timed-out"
 
+    # NetBox
+    NETBOX_UNREACHABLE = "netbox-unreachable"
+    NETBOX_DENIED = "netbox-denied"
+    NETBOX_REFUSED = "netbox-refused"
+    NETBOX_TOO_OLD = "netbox-too-old"
+    NETBOX_BAD_ANSWER = "netbox-bad-answer"
+    NETBOX_CHANGED = "netbox-changed"
+    NETBOX_AMBIGUOUS = "netbox-ambiguous"
+    NETBOX_DIFFERS = "netbox-differs"
+    NOT_IN_NETBOX = "not-in-netbox"
+
     # A node's data in Ironic
     INVALID_IRONIC_DATA = "invalid-ironic-data"
     NODE_LEFT_ALONE = "node-left-alone"

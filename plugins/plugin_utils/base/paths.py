@@ -20,6 +20,17 @@ def parse_path(value: object) -> Path:
         raise BadValue(f"{quoted(text)} cannot be expanded, because {cause}", "Write the whole path.") from None
 
 
+def parse_certificate(value: object) -> str:
+    path = parse_path(value)
+    try:
+        # It may be a folder of certificates.
+        if not path.is_dir():
+            path.read_bytes()
+    except OSError as failure:
+        raise BadValue(f"cannot read {path}: {failure.strerror}", "Check the path and its permissions.") from None
+    return str(path)
+
+
 def read_folder(variables: Variables, name: str) -> Path:
     """The folder that a variable names. Even its default may be refused, since not every user has a home."""
     return variables.get(name, parse_path, Path(default_of(name)))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 from .problems import BadValue, choose_from, quoted
 
@@ -70,6 +71,18 @@ def as_list(value: object) -> list[object]:
 
 def parse_names(value: object) -> frozenset[str]:
     return frozenset(map(as_text, as_list(value)))
+
+
+def parse_url(value: object, example: str, for_credentials: str) -> str:
+    """Never quotes it, in case it holds a password. `for_credentials` says where one belongs."""
+    url = as_text(value)
+    if "@" in url:
+        raise BadValue("the URL holds credentials", for_credentials)
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    raise BadValue("it is not an HTTP or HTTPS URL", f"Write it as {example}")
 
 
 def as_mapping(value: object, keys: Iterable[str] | None = None) -> dict[str, Any]:

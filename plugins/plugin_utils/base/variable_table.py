@@ -12,6 +12,7 @@ PREFIX = "rackwire_"
 
 class Topic(StrEnum):
     IRONIC = "Ironic"
+    NETBOX = "NetBox"
     FABRIC = "The fabric"
     IDENTITY = "A switch's place"
     SWITCH = "Each switch"
@@ -108,6 +109,16 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
         Variable("calls", Shape.LIST, "The calls of the ironic-networking service, as switch_calls takes them",
                  unset="the role lists the switches", roles=("calls/main",)),
     ),
+    Topic.NETBOX: (
+        Variable("netbox_url", Shape.TEXT, "NetBox's address", unset="NetBox is not asked",
+                 blank=Blank.UNSETS, roles=("ironic/update", "verify/main"), required_by=("netbox/main",)),
+        # No argument spec lists it, since Ansible's validation may print a value.
+        Variable("netbox_token", Shape.TEXT, "A token for NetBox's API", unset="NETBOX_TOKEN is used"),
+        Variable("netbox_ca_cert", Shape.PATH, "A private CA's certificate"),
+        Variable("netbox_timeout", Shape.NUMBER, "Seconds to wait for one request", default=30, bounds=(1, 3600)),
+        Variable("netbox_device", Shape.TEXT, "A switch's device in NetBox: a name, a name with a site, or an ID",
+                 unset="its inventory name is used"),
+    ),
     Topic.FABRIC: (
         Variable("fabric", Shape.TEXT, "The fabric's name, which goes in every marker. It is required"),
         *(
@@ -198,7 +209,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
     Topic.RUN: (
         Variable("nodes", Shape.NAMES, "Only these nodes, by name or UUID", is_guard=True,
                  roles=("ironic/update", "ironic/import", "render/main", "switches/main", "verify/main", "verify/nodes",
-                        *_HISTORY, *_ROLLOUT),
+                        "netbox/main", *_HISTORY, *_ROLLOUT),
                  required_by=_QUARANTINE),
         Variable("phase", Shape.CHOICE, "The phase for the nodes in rackwire_nodes, whatever their state",
                  choices=("inspection", "provisioning", "cleaning", "rescuing", "servicing", "tenant", "idle"),
@@ -236,7 +247,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
     ),
     Topic.JOURNAL: (
         Variable("journal_dir", Shape.PATH, "Where the journal is", default="~/.ansible/rackwire/journal"),
-        Variable("ticket", Shape.TEXT, "Why you make this change, for the journal", roles=_CHANGING_SWITCHES),
+        Variable("ticket", Shape.TEXT, "Why you make this change, for the journal or NetBox's changelog",
+                 roles=(*_CHANGING_SWITCHES, "netbox/main")),
         Variable("undo", Shape.TEXT, "The ID of the change to take back, or last",
                  blank=Blank.UNSETS, required_by=("switches/undo",)),
         Variable("changes", Shape.LIST, "The change's records, where the journal does not have them",

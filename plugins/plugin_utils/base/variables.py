@@ -13,6 +13,8 @@ from .variable_table import TABLE, Blank, Topic, Variable
 
 _ROWS = {row.name: row for rows in TABLE.values() for row in rows}
 NAMES = frozenset(row.full_name for row in _ROWS.values())
+# Without NetBox's, whose templates may need a vault or a lookup that no other run should depend on.
+COMMON_NAMES = NAMES - {row.full_name for row in TABLE[Topic.NETBOX]}
 # For these, a blank that gets as far as the reader is a value, and for the others it means unset.
 _BLANK_COUNTS = (Blank.ALLOWS_NOTHING, Blank.APPROVES_NOTHING, Blank.IS_REFUSED)
 _OMITTED = object()

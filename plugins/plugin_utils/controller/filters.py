@@ -9,7 +9,7 @@ from ansible.errors import AnsibleFilterError
 from ansible.utils.display import Display
 
 from ..base.problems import BadValue, Invalid, Problem, Refusal
-from ..base.variables import NAMES
+from ..base.variables import COMMON_NAMES
 from ..drivers.families import FAMILY_VARIABLES
 from ..intent.directory import Directory
 from ..intent.settings import IDENTITY_VARIABLES
@@ -35,7 +35,7 @@ def plain_filter(function: Callable[..., object]) -> Callable[..., object]:
 
 
 def collection_variables(
-    variables: Mapping[str, Any], names: Iterable[str] = NAMES | FAMILY_VARIABLES
+    variables: Mapping[str, Any], names: Iterable[str] = COMMON_NAMES | FAMILY_VARIABLES
 ) -> dict[str, object]:
     """Pick the variables that we use. Reading the rest of a host's would evaluate every template among them."""
     return {name: plain(variables[name]) for name in names if name in variables}

@@ -10,7 +10,7 @@ from ansible.errors import AnsibleError
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
-from ..base.variables import NAMES
+from ..base.variables import COMMON_NAMES
 from ..drivers.families import FAMILY_VARIABLES, family_for
 from ..jobs.inventory import checked_values
 from ..switch.driver import Family
@@ -50,7 +50,7 @@ class TaskInventory:
     def hosts_matching(self, pattern: str) -> list[str]:
         return hosts_matching(self._action, pattern)
 
-    def variables(self, host: str | None = None, names: Collection[str] = NAMES) -> dict[str, object]:
+    def variables(self, host: str | None = None, names: Collection[str] = COMMON_NAMES) -> dict[str, object]:
         raw = self._raw_variables(host or self._host)
         templar = self._action._templar.copy_with_new_env(available_variables=raw)
 

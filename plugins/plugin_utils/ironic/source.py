@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from ..base.codes import Code
-from ..base.paths import parse_path
-from ..base.problems import BadValue, Refusal, about, collecting, error
-from ..base.values import as_list, as_text, parse_names
+from ..base.paths import parse_certificate, parse_path
+from ..base.problems import Refusal, about, collecting, error
+from ..base.values import as_list, as_text, parse_names, parse_url
 from ..base.variables import Variables
 from ..intent.port_classes import parse_port_classes
 from ..model.fleet import Link, Records
@@ -77,7 +76,7 @@ def read_source(values: Mapping[str, object], classes: Iterable[PortClass] = ())
         cloud=variables.get("ironic_cloud", as_text, None),
         url=variables.get("ironic_url", _parse_url, None),
         files=variables.get("ironic_files", _parse_files, ()),
-        ca_cert=variables.get("ironic_ca_cert", _parse_certificate, None),
+        ca_cert=variables.get("ironic_ca_cert", parse_certificate, None),
         shards=variables.get("ironic_shards", parse_names, frozenset()),
         timeout=variables.number("ironic_timeout"),
         retries=variables.number("ironic_retries"),
@@ -103,28 +102,6 @@ def _parse_files(value: object) -> tuple[str, ...]:
     return tuple(str(parse_path(each)) for each in as_list(value))
 
 
-def _parse_certificate(value: object) -> str:
-    path = parse_path(value)
-    try:
-        # It may be a folder of certificates.
-        if not path.is_dir():
-            path.read_bytes()
-    except OSError as failure:
-        raise BadValue(f"cannot read {path}: {failure.strerror}", "Check the path and its permissions.") from None
-    return str(path)
-
-
 def _parse_url(value: object) -> str:
-    url = as_text(value)
-    # Never quoted, in case it holds a password.
-    if "@" in url:
-        raise BadValue(
-            "the URL holds credentials", "Put them in clouds.yaml or OS_* variables, where they stay secret."
-        )
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return url
-    except ValueError:
-        pass
-    raise BadValue("it is not an HTTP or HTTPS URL", "Write it as https://ironic.example.com:6385")
+    for_credentials = "Put them in clouds.yaml or OS_* variables, where they stay secret."
+    return parse_url(value, "https://ironic.example.com:6385", for_credentials)

@@ -8,7 +8,7 @@ from functools import cached_property
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, quoted
 from ..base.values import parse_names
-from ..base.variables import NAMES, Variables
+from ..base.variables import COMMON_NAMES, Variables
 from ..drivers.families import FAMILY_VARIABLES, traits_for
 from ..intent.directory import Directory
 from ..intent.from_fleet import FabricIntent, from_fleet
@@ -32,7 +32,7 @@ from .inventory import Inventory, switch_group
 
 # These can be as long as the fleet is large, and are no setting of a switch.
 _OF_ONE_JOB = frozenset({"rackwire_operations", "rackwire_changes", "rackwire_calls"})
-_SETTINGS = (NAMES | FAMILY_VARIABLES) - _OF_ONE_JOB
+_SETTINGS = (COMMON_NAMES | FAMILY_VARIABLES) - _OF_ONE_JOB
 _OWN_SETTINGS = _SETTINGS - DESIGN_VARIABLES
 
 
@@ -151,7 +151,7 @@ def gather(inventory: Inventory) -> Fabric:
     directory = Directory(identities)
     if unlike := list(unlike_pairs(switches, directory)):
         raise Invalid(unlike)
-    return Fabric(inventory.variables(names=NAMES - DESIGN_VARIABLES) | shared, directory, switches)
+    return Fabric(inventory.variables(names=COMMON_NAMES - DESIGN_VARIABLES) | shared, directory, switches)
 
 
 def some_of(hosts: Sequence[str], noun: str) -> str:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ..base.codes import Code
-from ..base.problems import Problem, Refusal
+from ..base.problems import Refusal
 from ..importing.draft import ImportDraft, as_imported, draft_import
 from ..importing.finish import finish_import
 from ..importing.reading import Reading, read_switch
 from ..importing.trial import Trial, try_plan
 from ..ironic.source import Source
 from ..ironic.view import view_warnings
-from ..report.results import Failed, TaskResult
+from ..report.results import TaskResult
 from ..search.wanted import Purpose
 from ..switch.driver import Driver
 from ..switch.proposal import Proposal
@@ -22,7 +22,7 @@ from .briefing import Briefing
 from .choosing import choose_switches
 from .fabric import gather
 from .inventory import Inventory
-from .steps import Changes, on_each
+from .steps import Changes, on_each, parted
 from .summary import Report, conclude
 from .surveys import Shown, survey_switches
 from .switch import Switch
@@ -62,7 +62,7 @@ def draft_writes(
     if fabric.scope.phase:
         message = "rackwire_phase is set, but only the settings of running servers are imported"
         raise Refusal(Code.INVALID_VARIABLE, message, "Leave it out.")
-    read, unread = _parted(readings)
+    read, unread = parted(readings)
     records, source = fabric.read(), fabric.source
     draft = draft_import(records, read, fabric.directory, fabric.scope, fabric.design, source.inspected_links, searched)
     problems = (*inventory.notices, *view_warnings(source), *unread, *draft.problems)
@@ -89,7 +89,7 @@ def write_draft(
 ) -> Changes:
     """Write the nodes that every one of their switches has agreed to."""
     _require_writable(inventory, source)
-    tried, untried = _parted(trials)
+    tried, untried = parted(trials)
     imported = finish_import(draft, tried, None if inventory.is_check else source.api)
     return Changes(
         diffs=tuple(write.diff for write in imported.writes),
@@ -113,18 +113,6 @@ def _find(
 
     problems = Switch.briefed(inventory, host, briefing).examine(intent, examine).problems
     return found[0] if found else TaskResult(problems=tuple(each for each in problems if each not in intent.problems))
-
-
-def _parted(results: Mapping[str, _Found | TaskResult]) -> tuple[dict[str, _Found], list[Problem]]:
-    """What the switches have found, and the problems of those that found nothing."""
-    found: dict[str, _Found] = {}
-    problems: list[Problem] = []
-    for host, result in results.items():
-        if isinstance(result, TaskResult):
-            problems += (each.prefixed(host) if isinstance(result, Failed) else each for each in result.problems)
-        else:
-            found[host] = result
-    return found, problems
 
 
 def _require_writable(inventory: Inventory, source: Source) -> None:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..base.problems import Invalid, Problem, collecting
 from ..base.values import as_text
-from ..base.variables import NAMES, PREFIX, Variables, misspelt
+from ..base.variables import COMMON_NAMES, PREFIX, Variables, misspelt
 from ..ini.ironic_conf import with_conf_networks
 from ..node.rollout.conversation import Answer
 from ..switch.driver import Family
@@ -49,7 +49,7 @@ class Inventory(Protocol):
     def hosts_matching(self, pattern: str) -> list[str]:
         """Of the whole inventory, also outside `--limit`."""
 
-    def variables(self, host: str | None = None, names: Collection[str] = NAMES) -> dict[str, object]:
+    def variables(self, host: str | None = None, names: Collection[str] = COMMON_NAMES) -> dict[str, object]:
         """The values that these have for a host, by default the one that speaks for all. Raises Invalid."""
 
     def is_written_as(self, host: str, name: str, value: object) -> bool:

@@ -41,7 +41,7 @@ class Recorder(ExitStack):
         values = inventory.variables(settings.host, names)
         variables = Variables(values)
         self.journal = Journal.of(variables)
-        self._ticket = variables.get("ticket", _parse_ticket, None)
+        self._ticket = variables.get("ticket", parse_ticket, None)
         variables.check()
         job, user = values.get("awx_job_id"), values.get("awx_user_name")
         self._by = Author(str(user or ("a schedule" if job else _local_user())), str(job) if job else None, ironic_call)
@@ -105,7 +105,7 @@ class Recorder(ExitStack):
         return warning(Code.JOURNAL_NOT_WRITTEN, None, message, hint)
 
 
-def _parse_ticket(value: object) -> str:
+def parse_ticket(value: object) -> str:
     if len(ticket := as_text(value)) > LONGEST_TICKET:
         raise BadValue(f"it is longer than {LONGEST_TICKET} characters", "Give the ticket's number, or a line.")
     return ticket

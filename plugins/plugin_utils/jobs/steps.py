@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
-from ..base.problems import Invalid, Refusal
+from ..base.problems import Invalid, Problem, Refusal
 from ..report.results import Failed, TaskResult
 from ..switch.result import SwitchResult
 from .inventory import Inventory
@@ -51,6 +51,18 @@ def on_each(
 ) -> dict[str, _T | Failed]:
     """Run a step for each of these hosts. One that fails stops no other."""
     return {host: attempt(step, inventory, host, *arguments, **options) for host in hosts}
+
+
+def parted(results: Mapping[str, _T | TaskResult]) -> tuple[dict[str, _T], list[Problem]]:
+    """What the switches have found, and the problems of those that found nothing."""
+    found: dict[str, _T] = {}
+    problems: list[Problem] = []
+    for host, result in results.items():
+        if isinstance(result, TaskResult):
+            problems += (each.prefixed(host) if isinstance(result, Failed) else each for each in result.problems)
+        else:
+            found[host] = result
+    return found, problems
 
 
 def switch_results(results: Iterable[object]) -> list[SwitchResult]:

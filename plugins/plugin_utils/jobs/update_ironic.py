@@ -15,10 +15,10 @@ from ..switch.transaction import Outcome
 from ..verify.filling import fillings
 from ..verify.link_update import update_links
 from ..verify.pair_ids import id_writes
-from .apply import read_ironic
 from .choosing import choose_switches
 from .fabric import gather
 from .inventory import Inventory, variable
+from .netbox import read_for_filling
 from .steps import Changes, Results, on_each, switch_results
 from .summary import Report, conclude
 from .surveys import Shown
@@ -41,16 +41,16 @@ def update_records(inventory: Inventory) -> tuple[Results, ...]:
 
 
 def fill_links(inventory: Inventory) -> tuple[Results, ...]:
-    briefing = read_ironic(inventory)
+    briefing = read_for_filling(inventory)
     chosen = choose_switches(inventory, briefing, Purpose.CABLES)
     seen = on_each(chosen.among(inventory.hosts), examine_switch, inventory, briefing, Shown())
     return store_links(inventory, switch_results(seen.values())), chosen
 
 
 def store_links(inventory: Inventory, switches: Sequence[SwitchResult]) -> Changes:
-    """Write the links that the switches see, and the IDs of bonds across a pair."""
+    """Write the links that the switches see or NetBox has, and the IDs of bonds across a pair."""
     fabric, check = gather(inventory), inventory.is_check
-    fleet, cables = cable_map(fabric, switches)
+    fleet, cables, of_netbox = cable_map(inventory, fabric, switches, only_missing=True)
     if fabric.source.files and not check:
         message = "rackwire_fill_links cannot write to export files"
         raise Refusal(Code.READ_ONLY_SOURCE, message, "Use the API, or --check.")
@@ -61,7 +61,7 @@ def store_links(inventory: Inventory, switches: Sequence[SwitchResult]) -> Chang
     return Changes(
         diffs=tuple(write.diff for write in done.writes),
         summary=tuple(done.summary(check=check)),
-        problems=(*unread, *done.problems),
+        problems=(*unread, *of_netbox, *done.problems),
     )
 
 

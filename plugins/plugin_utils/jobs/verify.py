@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..base.codec import encode
 from ..base.codes import Code
-from ..base.problems import Invalid, Refusal, warning
+from ..base.problems import Invalid, Problem, Refusal, warning
 from ..ironic.fleet import build_fleet
 from ..ironic.view import is_partial, nothing_verified
 from ..model.fleet import Fleet
@@ -14,6 +14,7 @@ from ..report.results import TaskResult
 from ..search.wanted import Purpose
 from ..switch.result import SwitchResult
 from ..verify.cabling import CableMap
+from ..verify.documented import DocumentedCableMap
 from ..verify.probes import NodeProbes, findings, probes_for
 from ..verify.switch import verify_switch
 from .apply import read_ironic
@@ -21,6 +22,7 @@ from .briefing import Briefing
 from .choosing import choose_switches
 from .fabric import Fabric, gather, node_keys
 from .inventory import Inventory, Plays, node_group, switch_group
+from .netbox import netbox_cables
 from .steps import Results, attempt, on_each, switch_results
 from .summary import Report, conclude, report_failure
 from .surveys import Shown, survey_switches
@@ -69,20 +71,29 @@ def examine_switch(inventory: Inventory, host: str, briefing: Briefing, shown: S
 def compare_cabling(inventory: Inventory, switches: Sequence[SwitchResult]) -> TaskResult:
     """Only all the switches together can tell where a stray cable is."""
     fabric = gather(inventory)
-    fleet, cables = cable_map(fabric, switches)
+    fleet, cables, of_netbox = cable_map(inventory, fabric, switches)
     nodes = [node for node in fleet if fabric.scope.includes(node)]
     inspected = fabric.source.inspected_links([node.uuid for node in nodes if cables.needs_inspection_data(node)])
     problems = [each for node in nodes for each in cables.findings(node, inspected.get(node.uuid, {}))]
+    problems += (*of_netbox, *(cables.gaps(nodes) if isinstance(cables, DocumentedCableMap) else ()))
     problems += nothing_verified(fleet, fabric.scope, is_partial=is_partial(fabric.source))
     return TaskResult(problems=tuple(problems))
 
 
-def cable_map(fabric: Fabric, switches: Sequence[SwitchResult]) -> tuple[Fleet, CableMap]:
-    """Read the fleet again, and lay it beside what the switches see."""
+def cable_map(
+    inventory: Inventory, fabric: Fabric, switches: Sequence[SwitchResult], *, only_missing: bool = False
+) -> tuple[Fleet, CableMap, Sequence[Problem]]:
+    """Read the fleet again, and lay it beside what the switches see and what NetBox says, with NetBox's problems."""
     seen = {switch.host: switch.cabling for switch in switches if switch.cabling}
     far_ends = {port: heard for switch in switches for port, heard in switch.far_ends.items()}
     fleet = build_fleet(fabric.source.read())
-    return fleet, CableMap(seen, fabric.directory, far_ends, fleet)
+    nodes = filter(fabric.scope.includes, fleet)
+    netbox, failures = netbox_cables(inventory, fabric.directory, nodes, only_missing=only_missing)
+    if not netbox:
+        return fleet, CableMap(seen, fabric.directory, far_ends, fleet), failures
+    in_run = frozenset(inventory.hosts_at_start)
+    unknown = [problem for host, problem in netbox.unknown_switches.items() if host in in_run]
+    return fleet, DocumentedCableMap(seen, fabric.directory, far_ends, fleet, netbox, switches, in_run), unknown
 
 
 def plan_probes(inventory: Inventory) -> Probes:

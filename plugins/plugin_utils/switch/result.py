@@ -99,6 +99,8 @@ class Cabling:
     parents: Mapping[str, str]  # a member: its port-channel
     indexes: Mapping[str, str]  # an alias, such as an SNMP index: its port
     pair: PairSide | None = None
+    heard: Mapping[str, FarEnd] = field(default_factory=dict)  # by port; only by LLDP where Ironic has a link
+    to_switches: frozenset[str] = frozenset()  # uplinks, and ports with a neighbour that looks like a switch
 
 
 @dataclass(frozen=True)

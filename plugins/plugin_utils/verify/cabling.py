@@ -61,11 +61,16 @@ class CableMap:
         return any(self._is_examined(port) and port.address not in self._by_lldp for port in node.ports)
 
     def findings(self, node: Node, inspected: Mapping[str, Link]) -> Iterator[Problem]:
-        """Report each port that is not where Ironic says. Of a node that may be off, only the BMC may be heard."""
+        """Report each port that is not where Ironic says."""
         for port in node.ports:
             found = self.finding(node, port, inspected)
-            if found and (found.is_error or node.phase is Phase.TENANT):
+            if found and self.is_worth_reporting(node, found):
                 yield found
+
+    @staticmethod
+    def is_worth_reporting(node: Node, finding: Problem) -> bool:
+        """Of a node that may be off, only the BMC may be heard."""
+        return finding.is_error or node.phase is Phase.TENANT
 
     def finding(self, node: Node, port: Port, inspected: Mapping[str, Link]) -> Problem | None:
         """An error if the port is elsewhere, or a stranger is in its place; a warning if that may be so."""
@@ -127,6 +132,10 @@ class CableMap:
         if len(places) != 1 or places[0].port in self._switches[places[0].host].parents.values():
             return None
         return places[0]
+
+    def place_to_fill(self, node: Node, port: Port) -> Place | Problem | None:
+        """Where the link of a port that has none is to lead, or a warning that says why it gets none."""
+        return self.whereabouts(port)
 
     def _is_examined(self, port: Port) -> bool:
         """Whether its switch could have heard it. A port that is shut, as by a quarantine, is silent anyway."""

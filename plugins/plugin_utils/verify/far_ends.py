@@ -1,12 +1,12 @@
 """Whom a switch hears at the far ends of its cables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..model.claims import SwitchIntent
 from ..model.mac import canonical_mac
 from ..model.strangers import FarEnd
-from ..switch.config import Status
+from ..switch.config import Interface, Status
 from ..switch.resolve.facts import SwitchFacts
 from ..switch.resolve.guards import is_switch, is_uplink
 from ..switch.result import Cabling
@@ -14,24 +14,32 @@ from ..switch.result import Cabling
 
 def far_ends_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> dict[str, FarEnd]:
     """List them by the UUID of Ironic's port. A link that names an uplink is left out: it is refused as such."""
-    table = defaultdict(list)
-    for mac, name in sorted(status.macs.items()):
-        table[name].append(mac)
-    far_ends = {}
+    table, far_ends = _macs_by_interface(status), {}
     for claim in (claim for request in intent.requests for claim in request.ports):
         port = facts.config.interfaces.get(facts.find(claim.port_id) or "")
         if claim.uuid and port and not is_uplink(facts, facts.config, port):
-            neighbours = facts.neighbours.get(port.name, ())
-            macs = (*table[port.name], *(table[port.parent] if port.parent else ()))
-            far_ends[claim.uuid] = FarEnd(
-                lldp_ports=_macs_among(each.port_id for each in neighbours),
-                lldp_chassis=_macs_among(each.chassis_id for each in neighbours),
-                learned=tuple(mac for mac in macs if mac not in status.noted),
-                noted=tuple(mac for mac in macs if mac in status.noted),
-                is_member=bool(port.parent),
-                is_shut=not port.enabled,
-            )
+            far_ends[claim.uuid] = _far_end(facts, status, port, table)
     return far_ends
+
+
+def _macs_by_interface(status: Status) -> Mapping[str, list[str]]:
+    table = defaultdict(list)
+    for mac, name in sorted(status.macs.items()):
+        table[name].append(mac)
+    return table
+
+
+def _far_end(facts: SwitchFacts, status: Status, port: Interface, table: Mapping[str, list[str]]) -> FarEnd:
+    neighbours = facts.neighbours.get(port.name, ())
+    macs = (*table.get(port.name, ()), *table.get(port.parent or "", ()))
+    return FarEnd(
+        lldp_ports=_macs_among(each.port_id for each in neighbours),
+        lldp_chassis=_macs_among(each.chassis_id for each in neighbours),
+        learned=tuple(mac for mac in macs if mac not in status.noted),
+        noted=tuple(mac for mac in macs if mac in status.noted),
+        is_member=bool(port.parent),
+        is_shut=not port.enabled,
+    )
 
 
 def cabling_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> Cabling:
@@ -46,11 +54,21 @@ def cabling_of(facts: SwitchFacts, intent: SwitchIntent, status: Status) -> Cabl
     }
     counts = Counter(status.macs.values())
     edges = {name for name in counts if name in config.interfaces and _faces_a_server(facts, name, counts[name])}
+    uplinks = {name for name, port in config.interfaces.items() if is_uplink(facts, config, port)}
+    to_switches = uplinks | {name for name, heard in facts.neighbours.items() if any(is_switch(n, macs) for n in heard)}
+    linked = {facts.find(claim.port_id) for request in intent.requests for claim in request.ports if claim.uuid}
+    table = _macs_by_interface(status)
+    ports = (port for name, port in config.interfaces.items() if name not in uplinks and not port.is_channel)
+    # Behind a switch is every MAC of the fabric, and `far_ends_of` has those of Ironic's ports.
+    unlisted = to_switches | linked
+    far_ends = {port.name: _far_end(facts, status, port, {} if port.name in unlisted else table) for port in ports}
     return Cabling(
         by_lldp=by_lldp,
         by_traffic={mac: port for mac, port in status.macs.items() if port in edges},
         parents={name: port.parent for name, port in config.interfaces.items() if port.parent},
         indexes=facts.aliases,
+        heard={name: each for name, each in far_ends.items() if each.heard or each.lldp_chassis or each.noted},
+        to_switches=frozenset(to_switches),
     )
 
 

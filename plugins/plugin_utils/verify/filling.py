@@ -31,8 +31,9 @@ def fillings(fleet: Fleet, cables: CableMap, directory: Directory, scope: Scope)
             taken[place.host].append((place, node))
     for node in filter(scope.includes, fleet):
         for port in node.ports:
-            found = None if port.record["local_link_connection"] else cables.whereabouts(port)
-            if not found:
+            found = None if port.record["local_link_connection"] else cables.place_to_fill(node, port)
+            if not isinstance(found, Place):
+                yield from filter(None, [found])
                 continue
             subject = f"port {port.address} is on {found}, but that is not written to Ironic"
             rival = next((owner for place, owner in taken[found.host] if found.is_at(place)), None)

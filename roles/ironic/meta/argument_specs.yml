@@ -38,6 +38,9 @@ argument_specs:
         description: Whether to ask the switches for missing links, and for MLAG and vPC IDs to store.
           The default is C(false).
         type: raw
+      rackwire_netbox_url:
+        description: NetBox's address. Without it, NetBox is not asked.
+        type: raw
       rackwire_nodes:
         description: Only these nodes, by name or UUID.
         type: raw

@@ -1,7 +1,7 @@
 ---
 - name: Read Ironic
   rackwire.fabric.ironic_info:
-    for_switches: true
+    for_filling: true
   run_once: true
   register: __rackwire_before_filling
 

@@ -9,6 +9,7 @@
       __rackwire_ironic: {}
       __rackwire_switch: {}
       __rackwire_history: {}
+      __rackwire_netbox: {}
       __rackwire_import: {}
       __rackwire_node_intents: {}
       __rackwire_node: {}

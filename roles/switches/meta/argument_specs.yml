@@ -30,7 +30,7 @@ argument_specs:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   operations:
     short_description: Carry out single operations
@@ -56,7 +56,7 @@ argument_specs:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   quarantine:
     short_description: Shut all the ports of some nodes
@@ -74,7 +74,7 @@ argument_specs:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   lift_quarantine:
     short_description: Bring quarantined nodes back
@@ -88,7 +88,7 @@ argument_specs:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   undo:
     short_description: Take a change back
@@ -110,7 +110,7 @@ argument_specs:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
       rackwire_changes:
         description: The change's records, where the journal does not have them.

@@ -6,6 +6,9 @@ argument_specs:
     short_description: Check the switches and the cabling against Ironic
     description: Changes nothing. Follow it with the role summary, which fails on findings.
     options:
+      rackwire_netbox_url:
+        description: NetBox's address. Without it, NetBox is not asked.
+        type: raw
       rackwire_nodes:
         description: Only these nodes, by name or UUID.
         type: raw

@@ -28,6 +28,8 @@ def backends(directory):
             "REDIS": {"tasks": redis | {"DATABASE": 0}, "caching": redis | {"DATABASE": 1}},
             "SECRET_KEY": secrets.token_hex(30),
             "API_TOKEN_PEPPERS": {1: secrets.token_hex(30)},
+            # Not UTC, so that a client cannot pass by taking a listed time for the one in an ETag.
+            "TIME_ZONE": "Europe/Amsterdam",
             # These four keep it from calling out.
             "ISOLATED_DEPLOYMENT": True,
             "CENSUS_REPORTING_ENABLED": False,
@@ -56,7 +58,9 @@ def _postgresql(directory, password):
             for path in (home, home / "password"):
                 shutil.chown(path, nobody.pw_uid, nobody.pw_gid)
         login = ["--username=netbox", "--pwfile=password", "--auth=scram-sha-256"]
-        run(postgresql("initdb"), "--pgdata=data", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync", *login, **account)
+        run(
+            postgresql("initdb"), "--pgdata=data", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync", *login, **account
+        )
         port = str(free_port())
         options = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "jit=off"]
         command = [postgresql("postgres"), "-D", "data", "-p", port, *(f"--{option}" for option in options)]
