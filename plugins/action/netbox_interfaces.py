@@ -8,8 +8,8 @@ from ..plugin_utils.netbox.ports import SwitchPorts
 
 
 class ActionModule(BaseAction):
-    ARGUMENTS: ClassVar = {"begun": {"type": "str", "required": True}, "registered": {"type": "str", "required": True}}
+    ARGUMENTS: ClassVar = {"begun": {"type": "dict", "required": True}, "registered": {"type": "str", "required": True}}
 
     def act(self, arguments: dict[str, Any]) -> Result:
         found = unpack_found(SwitchPorts, self.registered_by_host(arguments["registered"]))
-        return self.answer_changes(record_ports(self.inventory, decode(Begun, arguments["begun"]), found))
+        return self.answer_changes(record_ports(self.inventory, decode(Begun, arguments["begun"]["begun"]), found))

@@ -14,8 +14,8 @@ attributes:
     support: full
 options:
   begun:
-    description: That key of the result of M(rackwire.fabric.netbox_info).
-    type: str
+    description: The result of M(rackwire.fabric.netbox_info).
+    type: dict
     required: true
   registered:
     description: The name of the variable that holds each switch's result of M(rackwire.fabric.switch_netbox_info).
@@ -26,7 +26,7 @@ options:
 EXAMPLES = r"""
 - name: Write to NetBox what differs
   rackwire.fabric.netbox_interfaces:
-    begun: "{{ before.begun }}"
+    begun: "{{ before }}"
     registered: our_ports
   run_once: true
 """

@@ -19,6 +19,8 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES
 from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
+from tests.harness.front import answering
+from tests.harness.netbox import Tables
 from tests.lab.models import MODELS
 from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
@@ -184,8 +186,8 @@ class Awx:
         self.inventory = None
         self._numbers = count()
 
-    def _injected(self):
-        credential = named(self.definitions, "credential")["Fabric Ironic"]
+    def _injected(self, name="Fabric Ironic"):
+        credential = named(self.definitions, "credential")[name]
         injectors = named(self.definitions, "credential_type")[credential["credential_type"]]["injectors"]
         inputs = credential["inputs"] | {"url": f"http://127.0.0.1:{self.ironic.server_port}"}
         return {name: jinja2.Template(text).render(inputs) for name, text in injectors["env"].items()}
@@ -237,7 +239,7 @@ class Awx:
                 passwords[r"SSH password:\s*?$"] = login["password"]
                 passwords[r"BECOME password.*:\s*?$"] = login.get("become_password", "")
             else:
-                environment |= self._injected()
+                environment |= self._injected(credential["name"])
         runner = ansible_runner.run(
             private_data_dir=str(self.project.directory / private),
             project_dir=str(self.project.directory),
@@ -282,6 +284,21 @@ def awx(definitions, tmp_path):
 
 def ports(awx):
     return awx.ios.ports()[IOS.port(1)], awx.junos.ports()[JUNOS.port(1)]
+
+
+def test_the_jobs_that_ask_netbox_have_its_token(awx):
+    tables = Tables()
+    tables.vlans(100, 200)
+    devices = (("tor-1", IOS), ("tor-2", JUNOS))
+    interfaces = [tables.interface(tables.device(host), model.port(1)) for host, model in devices]
+    assert awx.launch("Fabric - apply", slices=1).succeeded
+    with answering(tables) as netbox:
+        job = awx.launch("Fabric - update NetBox", rackwire_netbox_url=netbox.url, rackwire_ticket="{{ CHG-1 }}")
+    assert job.succeeded and [each["changelog_message"] for each in interfaces] == ["{{ CHG-1 }}"] * 2, job.output
+    assert {each.headers["authorization"] for each in netbox.asked} == {"Token change-me"}
+    templates = named(awx.definitions, "job_template")
+    with_token = {name for name, each in templates.items() if "Fabric NetBox" in each["credentials"]}
+    assert with_token == {"Fabric - update NetBox", "Fabric - update Ironic", "Fabric - verify"}
 
 
 def test_the_workflow_then_quarantine(awx):

@@ -75,6 +75,14 @@ def test_only_routed_networks_need_netaddr(project):
     assert plain.code == 0, plain.output
 
 
+def test_only_those_who_ask_netbox_need_pynetbox(project):
+    """The installation lacks it."""
+    project.variables |= {"rackwire_netbox_url": "http://127.0.0.1:1", "rackwire_netbox_token": "unused"}
+    assert project.run("apply_switches").code == 0
+    for run in (project.run("verify"), project.run("update_netbox")):
+        assert run.code != 0 and "required Python library (pynetbox)" in run.output, run.output
+
+
 def test_the_connections_libraries(project):
     with without(project.installation, "ncclient", "pylibsshext", "paramiko"):
         run = failure(project)

@@ -34,6 +34,28 @@
             OS_USERNAME: !unsafe "{{ username }}"
             OS_PASSWORD: !unsafe "{{ password }}"
 
+    - name: Credential type for NetBox
+      awx.awx.credential_type:
+        name: NetBox token
+        kind: cloud
+        inputs:
+          fields:
+            - {id: token, label: Token, type: string, secret: true}
+          required: [token]
+        injectors:
+          env:
+            NETBOX_TOKEN: !unsafe "{{ token }}"
+      when: netbox_login is defined
+
+    - name: Credential for NetBox
+      awx.awx.credential:
+        name: Fabric NetBox
+        organization: "{{ awx_organization }}"
+        credential_type: NetBox token
+        inputs: "{{ netbox_login }}"
+      when: netbox_login is defined
+      no_log: true
+
     - name: Credentials
       awx.awx.credential:
         name: "{{ item.name }}"
@@ -85,7 +107,7 @@
         inventory: Fabric
         execution_environment: Fabric
         playbook: "playbooks/{{ item.playbook }}.yml"
-        credentials: "{{ item.credentials }}"
+        credentials: "{{ item.credentials + (['Fabric NetBox'] if 'asks_netbox' in item and netbox_login is defined else []) }}"
         # So that the switches' login is never offered to a node.
         limit: "{{ item.limit | default('switches') }}"
         job_type: "{{ item.job_type | default('run') }}"

@@ -149,7 +149,17 @@ fabric_job_templates:
     playbook: update_ironic
     may_check: true
     credentials: [Fabric Ironic]
+    asks_netbox: true
     survey: [*nodes]
+
+  # Never sliced: only the whole inventory shows two switches that name one device.
+  - name: Fabric - update NetBox
+    description: Record in NetBox what the switches have on our ports.
+    playbook: update_netbox
+    may_check: true
+    credentials: [Fabric switches, Fabric Ironic]
+    asks_netbox: true
+    survey: [*nodes, *ticket]
 
   - name: Fabric - configure nodes
     description: Apply os-net-config on active nodes.
@@ -175,6 +185,7 @@ fabric_job_templates:
     description: Check cabling, drift and links. Changes nothing, and fails on findings.
     playbook: verify
     credentials: [Fabric switches, Fabric Ironic]
+    asks_netbox: true
 
   # A template has one Machine credential, so the nodes' half of verify is a job of its own.
   - name: Fabric - verify from nodes

@@ -54,7 +54,7 @@ class BaseAction(ActionBase):
             return {"failed": True, "msg": missing_library(missing)}
         finally:
             # These grow with the fleet.
-            forget_arguments(self, ("ironic", "draft", "operations"))
+            forget_arguments(self, ("ironic", "draft", "operations", "begun"))
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[list[str], SwitchResult | TaskResult]]:
         """Yield the results registered under these names, with their hosts. One from `run_once` comes only once."""

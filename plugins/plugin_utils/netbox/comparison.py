@@ -101,7 +101,7 @@ class Comparison:
 
     def _vlans(self, port: OurPort, tags: Iterable[int], now: Settings) -> Mapping[int, int] | None:
         """Of several VLANs with one tag, the one that someone has put on the interface is no guess."""
-        vlans, lacking, doubled = {}, [], []
+        vlans, lacking, doubled = {}, list[int](), list[int]()
         for tag in tags:
             found = self._offer.get(tag, ())
             found = [each for each in found if each in now.untagged or each in now.tagged] or found

@@ -10,7 +10,7 @@ from pynetbox.core.query import AllocationError, ContentError, Request, RequestE
 # isort: split
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import ReadTimeoutError
+from urllib3.exceptions import LocationValueError, ReadTimeoutError
 from urllib3.util import Retry
 
 from ..base.codes import Code
@@ -98,7 +98,7 @@ class Session:
         except requests.exceptions.SSLError:
             hint = "Check the address. For a private CA, set rackwire_netbox_ca_cert."
             raise Refusal(Code.NETBOX_UNREACHABLE, f"the TLS certificate of {name} cannot be verified", hint) from None
-        except OSError as failure:
+        except (OSError, LocationValueError) as failure:
             # Once the headers have come, a timeout is raised as a lost connection.
             if isinstance(failure, requests.Timeout) or isinstance(failure.__context__, ReadTimeoutError):
                 message = f"{name} did not answer within {self._access.timeout} s"

@@ -28,26 +28,29 @@ class Writer:
     _settled: int = 0
 
     def write(self, edits: Sequence[Edit]) -> None:
-        """New LAGs come first, since their members need their IDs."""
+        """New LAGs come first, since their members need their IDs. A token may be allowed only to change things."""
+        self._send_all([each for each in edits if not each.as_read])
+        self._send_all(list(self._with_new_lags([each for each in edits if each.as_read])))
+
+    def _send_all(self, edits: Sequence[Edit]) -> None:
+        self._settled = 0
         try:
             with understanding(self.api.name):
-                for batch in _batches([each for each in edits if not each.as_read]):
-                    self._send(batch)
-                for batch in _batches(list(self._with_new_lags([each for each in edits if each.as_read]))):
-                    self._send(batch)
+                for start in range(0, len(edits), _BATCH):
+                    self._send(edits[start : start + _BATCH])
         except Refusal as refusal:
             left = f"{len(edits) - self._settled} interface(s) may not be written"
             self.problems.append(refusal.problem().prefixed(left))
 
     def _with_new_lags(self, edits: Sequence[Edit]) -> Iterator[Edit]:
-        """A member whose LAG could not be made stays as it is."""
+        """A member whose LAG could not be made gets its other settings."""
         for edit in edits:
             if edit.wanted.lag != 0:
                 yield edit
             elif lag := self._new_lags.get((edit.host, edit.wanted.lag_name)):
                 yield replace(edit, wanted=replace(edit.wanted, lag=lag))
-            else:
-                self._settled += 1
+            elif (rest := replace(edit.wanted, lag=edit.before.lag, lag_name=edit.before.lag_name)) != edit.before:
+                yield replace(edit, wanted=rest)
 
     def _send(self, batch: Sequence[Edit]) -> None:
         if not batch:
@@ -109,10 +112,6 @@ class Writer:
     def _give_up(self, problem: Problem) -> None:
         self.problems.append(problem)
         self._settled += 1
-
-
-def _batches(edits: Sequence[Edit]) -> Iterator[Sequence[Edit]]:
-    return (edits[start : start + _BATCH] for start in range(0, len(edits), _BATCH))
 
 
 def _problem(edit: Edit, code: Code, message: str, hint: str) -> Problem:

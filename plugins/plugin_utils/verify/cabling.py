@@ -91,16 +91,16 @@ class CableMap:
         heard = self._by_lldp.get(port.address)
         learned = self._by_traffic.get(port.address, [])
         if heard and not any(map(said.is_at, heard)):
-            return _miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
+            return miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
         if not heard and learned and not any(self._may_speak_on(node, port, place) for place in learned):
-            return _miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
+            return miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
         is_here = heard or any(map(said.is_at, learned)) or self._far_end(port).shows({port.address})
         link = inspected.get(port.address)
         if link and not is_here and self._is_examined(port) and not said.is_at(then := self.place(link)):
             where = then or f"switch {quoted(link.switch)} port {quoted(link.port_id)}"
             hint = f"{_MEND} If that is right, inspect the node again."
             found = then or Place(link.switch, link.port_id, ANY_FAMILY)
-            return _miscabled(node, port, said, found, f"{where} by its last inspection", hint)
+            return miscabled(node, port, said, found, f"{where} by its last inspection", hint)
         return None
 
     def _stranger(self, node: Node, port: Port) -> Stranger | None:
@@ -156,7 +156,7 @@ class CableMap:
         return places
 
 
-def _miscabled(node: Node, port: Port, said: Place, found: Place, evidence: str, hint: str) -> Problem:
+def miscabled(node: Node, port: Port, said: Place, found: Place, evidence: str, hint: str) -> Problem:
     message = f"port {port.address} is on {evidence}, but Ironic says {said}"
     problem = error(Code.MISCABLED, node.name, message, hint, switch=said.host, port=said.port)
     return replace(problem, found_switch=found.host, found_port=found.port)

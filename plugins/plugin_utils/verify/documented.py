@@ -12,7 +12,7 @@ from ..model.portnames import ANY_FAMILY, NameIndex
 from ..model.strangers import FarEnd, macs_of, some_of, stranger_at
 from ..netbox.cables import CableEnd, NetBoxCables
 from ..switch.result import Cabling, SwitchResult
-from .cabling import CableMap, Place
+from .cabling import CableMap, Place, miscabled
 
 _LOOK = "Look at the cable, and correct whichever is wrong."
 
@@ -85,7 +85,7 @@ class DocumentedCableMap(CableMap):
     def place_to_fill(self, node: Node, port: Port) -> Place | Problem | None:
         """A link is never overwritten, so none is written while NetBox and a switch contradict each other."""
         documented, heard = self._documented.get(port.address), self._sighting(port)
-        if documented and heard and not heard.is_at(documented):
+        if documented and heard and self._contradicts(heard, documented):
             doubt: Refusal | None = Refusal(Code.NETBOX_DIFFERS, f"NetBox says {documented}, but {heard}", _LOOK)
         elif found := self.whereabouts(port):
             return found
@@ -94,7 +94,7 @@ class DocumentedCableMap(CableMap):
                 return documented
         elif not (doubt := self._doubt(port)):
             return None
-        return doubt and doubt.problem(node.name).as_warning().prefixed(f"port {port.address} gets no link")
+        return doubt.problem(node.name).as_warning().prefixed(f"port {port.address} gets no link")
 
     def _place_of(self, end: CableEnd) -> Place | None:
         """In the switch's own spelling, if it was read. None if it has no such port."""
@@ -165,6 +165,8 @@ class DocumentedCableMap(CableMap):
         said, documented, heard = self.place(port.link), self._documented.get(port.address), self._sighting(port)
         if not (documented and self._is_of_run(port)) or (said and not self._is_comparable(said, documented)):
             return found
+        if not found and said and heard and not heard.is_at(said) and heard.source == "LLDP":
+            found = miscabled(node, port, said, heard.places[0], f"{heard.places[0]} by LLDP", _LOOK)
         if found and said:
             return self._with_verdict(node, port, found, documented, agrees=said.is_at(documented))
         if said and not said.is_at(documented):
@@ -175,10 +177,13 @@ class DocumentedCableMap(CableMap):
                 message = f"NetBox has port {port.address} on {documented}, but Ironic says {said}"
                 message, hint = f"{message}, and LLDP does not settle it", _LOOK
             return error(Code.NETBOX_DIFFERS, node.name, message, hint, switch=said.host, port=said.port)
-        if not said and heard and not heard.is_at(documented):
+        if not said and heard and self._contradicts(heard, documented):
             message = f"NetBox has port {port.address} on {documented}, but {heard}, and Ironic has no link to a switch"
             return error(Code.NETBOX_DIFFERS, node.name, f"{message} of the inventory", _LOOK)
         return None
+
+    def _contradicts(self, heard: _Sighting, documented: Place) -> bool:
+        return not heard.is_at(documented) and self._is_comparable(heard.places[0], documented)
 
     def _is_comparable(self, said: Place, documented: Place) -> bool:
         """A device that we cannot place may be the very switch, and only a switch knows its aliases."""

@@ -13,7 +13,7 @@
 
 - name: Write to NetBox what differs
   rackwire.fabric.netbox_interfaces:
-    begun: "{{ __rackwire_before_recording.begun }}"
+    begun: "{{ __rackwire_before_recording }}"
     registered: __rackwire_our_ports
   run_once: true
   register: __rackwire_netbox

@@ -117,6 +117,14 @@ def test_a_pair_that_is_recorded_as_a_virtual_chassis_is_no_stack(site, model, t
     assert filled(fill(site)) == 0
 
 
+def test_a_switch_that_netbox_knows_by_another_name_keeps_its_links_from_lldp(site, model, tables, leaf):
+    mac = enrolled(site)
+    tables.nic(mac, (tables.device("leaf-a"), model.port(3)))
+    leaf.switch.neighbours[model.port(3)] = Neighbour(mac, mac)
+    report = fill(site)
+    assert filled(report) == 1 and "no device named 'tor-1'" in only(report.problems).text
+
+
 def test_a_switch_that_was_not_read_gives_no_link(site, model, tables, leaf, device):
     site.add_switch()
     tables.device("tor-2")
@@ -171,6 +179,13 @@ def test_verify_says_who_stands_alone(site, model, tables, leaf, device, mac, in
     report = site.verify()
     assert report.status == (2 if said else 0)
     assert [said in each.text for each in report.problems] == ([True] if said else [])
+
+
+def test_verify_finds_a_bridging_server_on_another_switch(site, model, tables, device, mac):
+    other = site.add_switch()
+    tables.nic(mac, (tables.device("tor-2"), model.port(1)))
+    other.switch.neighbours[model.port(1)] = Neighbour(mac, mac, capabilities=BRIDGE)
+    assert site.verify().errors("web-01", "Ironic stands alone")
 
 
 def test_lldp_stands_alone_if_it_shows_a_stranger_where_both_records_agree(site, model, tables, leaf, device, mac):

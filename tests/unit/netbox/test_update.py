@@ -133,6 +133,16 @@ def test_an_interface_that_is_refused_without_its_name_stops_no_other(site, mode
     assert tables.settings(device).keys() == {model.uplink, *map(model.port, (1, 3, 4, 5))}
 
 
+def test_a_token_that_may_not_add_a_lag_still_writes_the_ports(site, server, model, tables, leaf, device, ports):
+    site.server("web-01", leaf, 1, access(100))
+    site.bond(site.ironic.node("db-01"), [(leaf, 2), (leaf, 3)], lacp(access(100)))
+    site.settle()
+    ports[2]["enabled"] = False
+    server.answer = lambda asked: (403, {}, {"detail": "No."}) if asked.method == "POST" else tables(asked)
+    assert update(site).errors("1 interface(s) may not be written", "403")
+    assert tables.settings(device) == {model.uplink: {"mtu": 4000}, model.port(1): on_vlan(100)}
+
+
 def test_someone_elses_lag_stays_even_if_the_switch_lacks_it(site, model, tables, leaf, device, ports):
     site.server("web-01", leaf, 1, access(100))
     site.settle()
@@ -185,3 +195,13 @@ def test_a_device_that_netbox_lacks_is_an_error_only_if_it_has_ports_of_ours(sit
     site.servers(leaf, 1)
     site.settle()
     assert update(site).errors("shows no device named 'tor-1'")
+
+
+@pytest.mark.parametrize("model", [MODELS["eos"]], ids=repr)
+def test_a_switch_with_a_timer_pending_is_not_recorded(site, server, leaf, ports):
+    site.servers(leaf, 1)
+    site.settle()
+    session = leaf.switch.open_session()
+    for line in ("enable", "configure session theirs", "vlan 77", "commit timer 00:05:00"):
+        session.send(line)
+    assert update(site).errors("tor-1 could not be read", "a timer will undo") and writes(server) == []

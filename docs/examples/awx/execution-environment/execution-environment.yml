@@ -15,6 +15,9 @@ dependencies:
   galaxy:
     collections:
       - {name: collections/rackwire-fabric.tar.gz, type: file}
+  # Only for rackwire_netbox_url.
+  python:
+    - pynetbox>=7.8
   system:
     - openssh-clients
     - sshpass
