@@ -68,6 +68,7 @@ STORIES = {
     "overlay.servers_here": "e2,overlay.smaller_anycast_mtu:1",
     "overlay.narrowing": "e2,overlay.smaller_anycast_mtu:1",
     "overlay.gained_under_ports": "e2,overlay.given_away_on_one_leaf:1",
+    "overlay.may_be_had_on_an_unread_switch": "e2,overlay.vni_taken_from_an_unread_leaf:1",
     "overlay.contested": "e2,overlay.anothers_vni_on_one_leaf:1",
 }
 _OF_RAILS = "contract/overlay/test_rails.py"
@@ -83,12 +84,12 @@ TESTS = {
     "unclassed_options": "unit/switch/test_gate.py::test_an_option_may_only_be_set_if_its_driver_calls_that_harmless",
     "tags": f"{_OF_TAGS}::test_a_tag_that_changes_needs_consent_and_leads_nowhere_else_meanwhile",
     "restart": "unit/drivers/ovs/test_sides.py::test_the_first_tag_under_a_running_server_is_a_loss",
-    "withdrawn": f"{_OF_TAGS}::test_other_networks_are_interrupted_only_if_that_was_called_a_loss",
+    "doubted": "unit/drivers/test_translation_limits.py::test_a_first_tag_beside_a_running_native_vlan_needs_consent",
     "rail_of_another": f"{_OF_RAILS}::test_undo_brings_back_no_rail_that_is_now_another_tenants",
+    "lost_rail_of_ended_deployment": "contract/overlay/test_lost_rails.py::test_it_is_shut_when_its_deployment_ends",
     "is_fixed": "contract/promise/test_fixed_ports.py::test_a_bmc_is_cut_off_only_with_consent",
     "lost_with_class": "contract/promise/test_fixed_ports.py::test_to_leave_the_class_needs_consent_on_the_same_vlan",
     "overlay.given_to_another": f"{_OF_SLIPS}::test_a_tenant_without_servers_keeps_its_vni",
-    "overlay.may_be_had_on_a_failed_switch": f"{_OF_SLIPS}::test_a_dropped_tenant_keeps_its_vni",
     "overlay.may_be_had_by_another": f"{_OF_SLIPS}::test_ironic_stands_in_for_a_leaf_that_is_not_read",
     "overlay.not_ours": "unit/switch/test_gate.py::test_nobody_can_consent_to_a_change_of_someone_elses_vni",
     "overlay.shutting_out": "unit/switch/test_gate.py::test_a_prefix_that_a_vrfs_gateway_shuts_out_is_a_loss",

@@ -31,16 +31,21 @@ def reached(config: SwitchConfig, fabric: str, tenant_of_vni: Callable[[int], st
     """By VLAN, the VNIs that it leads to. A VRF that is no tenant's is the network team's way to join networks."""
     found = {vlan: [each.vni] for vlan, each in config.vnis.items() if each.vni}
     for vlan, gateway in config.gateways.items():
-        vrf = config.vrfs.get(gateway.vrf or "")
-        if vrf and vrf.vni and (vrf.made_by == fabric or tenant_of_vni(vrf.vni)):
-            found.setdefault(vlan, []).append(vrf.vni)
+        if vni := _vni_of_vrf(config, gateway.vrf, fabric, tenant_of_vni):
+            found.setdefault(vlan, []).append(vni)
     return found
 
 
 def vni_of_rail(
     config: SwitchConfig, port: Interface, fabric: str, tenant_of_vni: Callable[[int], str | None]
 ) -> int | None:
-    vrf = config.vrfs.get(port.routing.vrf or "") if port.routing else None
+    return _vni_of_vrf(config, port.routing.vrf, fabric, tenant_of_vni) if port.routing else None
+
+
+def _vni_of_vrf(
+    config: SwitchConfig, name: str | None, fabric: str, tenant_of_vni: Callable[[int], str | None]
+) -> int | None:
+    vrf = config.vrfs.get(name or "")
     return vrf.vni if vrf and vrf.vni and (vrf.made_by == fabric or tenant_of_vni(vrf.vni)) else None
 
 
@@ -150,13 +155,19 @@ def _may_be_had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
     return _rival(gain, asked, "may have", grounds)
 
 
-def _may_be_had_on_a_failed_switch(gain: VniGain, grounds: Grounds) -> Objection | None:
-    for host in sorted(grounds.surveys.unread) if gain.tenant and not is_proven(gain, grounds) else ():
-        tenants = sorted(grounds.evidence.lookups.tenants_by_host.get(host, ()))
-        if other := next((each for each in tenants if not grounds.catalog.are_one_tenant(each, gain.tenant)), None):
-            whose = f"{grounds.catalog.called(other)} may have on {host}, since that could not be read"
-            hint = f"Run again once it answers. If it is out of service, leave it out with --limit '!{host}'."
-            return replace(_objection(gain, whose, grounds), hint=hint)
+def _may_be_had_on_an_unread_switch(gain: VniGain, grounds: Grounds) -> Objection | None:
+    """Only the switch itself shows a number that the inventory has since taken from its tenant."""
+    if not gain.tenant or grounds.surveys.is_tentative or is_proven(gain, grounds):
+        return None
+    for host, tenants in grounds.unread_tenants.items():
+        if others := sorted(each for each in tenants if not grounds.catalog.are_one_tenant(each, gain.tenant)):
+            if host in grounds.evidence.segments:
+                why, hint = "was not read", "Run again once it answers. If it is out of service"
+            else:
+                why, hint = "is not in the inventory", "Run with the whole inventory. If it is no leaf of this fabric"
+            whose = f"{grounds.catalog.called(others[0])} may have on {host}, since that {why}"
+            hint += ", add it to rackwire_unread_switches."
+            return replace(_objection(gain, whose, grounds), code=Code.VNI_UNPROVEN, hint=hint)
     return None
 
 
@@ -165,7 +176,7 @@ RULES: list[Callable[[VniGain, Grounds], Objection | None]] = [
     _given_to_another,
     _had_by_another,
     _may_be_had_by_another,
-    _may_be_had_on_a_failed_switch,
+    _may_be_had_on_an_unread_switch,
 ]
 
 
