@@ -9,6 +9,7 @@
   vars:
     awx_organization: Default
     ironic_credential_type: Ironic with HTTP basic authentication
+    netbox_credentials: "{{ ['Fabric NetBox'] if netbox_login is defined else [] }}"
   tasks:
     - name: Execution environment
       awx.awx.execution_environment:
@@ -107,7 +108,7 @@
         inventory: Fabric
         execution_environment: Fabric
         playbook: "playbooks/{{ item.playbook }}.yml"
-        credentials: "{{ item.credentials + (['Fabric NetBox'] if 'asks_netbox' in item and netbox_login is defined else []) }}"
+        credentials: "{{ item.credentials + (netbox_credentials if 'asks_netbox' in item else []) }}"
         # So that the switches' login is never offered to a node.
         limit: "{{ item.limit | default('switches') }}"
         job_type: "{{ item.job_type | default('run') }}"
