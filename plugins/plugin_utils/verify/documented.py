@@ -92,9 +92,9 @@ class DocumentedCableMap(CableMap):
         elif documented and documented.host in self._in_run:
             if not (doubt := self._objection(node, port, documented)):
                 return documented
-        elif not (doubt := self._doubt(port)):
-            return None
-        return doubt.problem(node.name).as_warning().prefixed(f"port {port.address} gets no link")
+        else:
+            doubt = self._doubt(port)
+        return doubt.problem(node.name).as_warning().prefixed(f"port {port.address} gets no link") if doubt else None
 
     def _place_of(self, end: CableEnd) -> Place | None:
         """In the switch's own spelling, if it was read. None if it has no such port."""
