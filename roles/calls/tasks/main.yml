@@ -11,13 +11,13 @@
       rackwire.fabric.switch_calls:
         calls: "{{ rackwire_calls }}"
         ask_first: true
-      when: rackwire_called_switch | default(inventory_hostname, true) == inventory_hostname
+      when: rackwire_called_switch | default('', true) in ['', inventory_hostname]
       register: __rackwire_calls
 
     - name: Read the play's other switches side by side
       ansible.builtin.include_tasks: beside.yml
       when:
-        - rackwire_called_switch | default("", true) | length > 0
+        - rackwire_called_switch | default('', true) | length > 0
         - hostvars[rackwire_called_switch].__rackwire_calls.wants is defined
 
     - name: Read those switches, and answer
