@@ -9,6 +9,7 @@
   vars:
     awx_organization: Default
     ironic_credential_type: Ironic with HTTP basic authentication
+    netbox_credentials: "{{ ['Fabric NetBox'] if netbox_login is defined else [] }}"
   tasks:
     - name: Execution environment
       awx.awx.execution_environment:
@@ -33,6 +34,28 @@
             OS_ENDPOINT: !unsafe "{{ url }}"
             OS_USERNAME: !unsafe "{{ username }}"
             OS_PASSWORD: !unsafe "{{ password }}"
+
+    - name: Credential type for NetBox
+      awx.awx.credential_type:
+        name: NetBox token
+        kind: cloud
+        inputs:
+          fields:
+            - {id: token, label: Token, type: string, secret: true}
+          required: [token]
+        injectors:
+          env:
+            NETBOX_TOKEN: !unsafe "{{ token }}"
+      when: netbox_login is defined
+
+    - name: Credential for NetBox
+      awx.awx.credential:
+        name: Fabric NetBox
+        organization: "{{ awx_organization }}"
+        credential_type: NetBox token
+        inputs: "{{ netbox_login }}"
+      when: netbox_login is defined
+      no_log: true
 
     - name: Credentials
       awx.awx.credential:
@@ -85,7 +108,7 @@
         inventory: Fabric
         execution_environment: Fabric
         playbook: "playbooks/{{ item.playbook }}.yml"
-        credentials: "{{ item.credentials }}"
+        credentials: "{{ item.credentials + (netbox_credentials if 'asks_netbox' in item else []) }}"
         # So that the switches' login is never offered to a node.
         limit: "{{ item.limit | default('switches') }}"
         job_type: "{{ item.job_type | default('run') }}"

@@ -61,11 +61,16 @@ class CableMap:
         return any(self._is_examined(port) and port.address not in self._by_lldp for port in node.ports)
 
     def findings(self, node: Node, inspected: Mapping[str, Link]) -> Iterator[Problem]:
-        """Report each port that is not where Ironic says. Of a node that may be off, only the BMC may be heard."""
+        """Report each port that is not where Ironic says."""
         for port in node.ports:
             found = self.finding(node, port, inspected)
-            if found and (found.is_error or node.phase is Phase.TENANT):
+            if found and self.is_worth_reporting(node, found):
                 yield found
+
+    @staticmethod
+    def is_worth_reporting(node: Node, finding: Problem) -> bool:
+        """Of a node that may be off, only the BMC may be heard."""
+        return finding.is_error or node.phase is Phase.TENANT
 
     def finding(self, node: Node, port: Port, inspected: Mapping[str, Link]) -> Problem | None:
         """An error if the port is elsewhere, or a stranger is in its place; a warning if that may be so."""
@@ -86,16 +91,16 @@ class CableMap:
         heard = self._by_lldp.get(port.address)
         learned = self._by_traffic.get(port.address, [])
         if heard and not any(map(said.is_at, heard)):
-            return _miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
+            return miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
         if not heard and learned and not any(self._may_speak_on(node, port, place) for place in learned):
-            return _miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
+            return miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
         is_here = heard or any(map(said.is_at, learned)) or self._far_end(port).shows({port.address})
         link = inspected.get(port.address)
         if link and not is_here and self._is_examined(port) and not said.is_at(then := self.place(link)):
             where = then or f"switch {quoted(link.switch)} port {quoted(link.port_id)}"
             hint = f"{_MEND} If that is right, inspect the node again."
             found = then or Place(link.switch, link.port_id, ANY_FAMILY)
-            return _miscabled(node, port, said, found, f"{where} by its last inspection", hint)
+            return miscabled(node, port, said, found, f"{where} by its last inspection", hint)
         return None
 
     def _stranger(self, node: Node, port: Port) -> Stranger | None:
@@ -128,6 +133,10 @@ class CableMap:
             return None
         return places[0]
 
+    def place_to_fill(self, node: Node, port: Port) -> Place | Problem | None:
+        """Where the link of a port that has none is to lead, or a warning that says why it gets none."""
+        return self.whereabouts(port)
+
     def _is_examined(self, port: Port) -> bool:
         """Whether its switch could have heard it. A port that is shut, as by a quarantine, is silent anyway."""
         said = self.place(port.link)
@@ -147,7 +156,7 @@ class CableMap:
         return places
 
 
-def _miscabled(node: Node, port: Port, said: Place, found: Place, evidence: str, hint: str) -> Problem:
+def miscabled(node: Node, port: Port, said: Place, found: Place, evidence: str, hint: str) -> Problem:
     message = f"port {port.address} is on {evidence}, but Ironic says {said}"
     problem = error(Code.MISCABLED, node.name, message, hint, switch=said.host, port=said.port)
     return replace(problem, found_switch=found.host, found_port=found.port)

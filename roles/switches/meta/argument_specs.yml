@@ -34,7 +34,7 @@ argument_specs:
           another tool.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   operations:
     short_description: Carry out single operations
@@ -64,7 +64,7 @@ argument_specs:
           another tool.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   quarantine:
     short_description: Shut all the ports of some nodes
@@ -86,7 +86,7 @@ argument_specs:
           another tool.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   lift_quarantine:
     short_description: Bring quarantined nodes back
@@ -104,7 +104,7 @@ argument_specs:
           another tool.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   undo:
     short_description: Take a change back
@@ -130,7 +130,7 @@ argument_specs:
           another tool.
         type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
       rackwire_changes:
         description: The change's records, where the journal does not have them.
