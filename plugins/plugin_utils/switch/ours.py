@@ -10,9 +10,10 @@ from ..model.overlay import bears_our_name
 from ..model.states import State
 from ..model.switchport import Mode
 from ..model.vlans import ALL_VLANS, Vlans, format_vlans, parse_vlans
-from .config import Interface
+from .config import Gateway, Interface
 from .fragment import Fragment
 from .kinds import PORTS
+from .overlay import Vni, Vrf
 from .resolve.baseline import channel_lines
 from .resolve.facts import SwitchFacts
 from .resolve.gone_back import gone_back
@@ -47,7 +48,8 @@ def fragment_of(facts: SwitchFacts, intent: SwitchIntent) -> Fragment:
 def record_of(facts: SwitchFacts, intent: SwitchIntent, fragment: Fragment, unmended: Collection[str]) -> LastKnown:
     """What the next run is to hold the switch against. For a port that is `unmended`, that is what this one did."""
     config, known = facts.config, facts.last_known or LastKnown()
-    things = (*fragment.interfaces, *fragment.marked, *fragment.gateways, *fragment.vnis, *fragment.vrfs)
+    ports = (*fragment.interfaces, *fragment.marked)
+    things: tuple[Interface | Gateway | Vni | Vrf, ...] = (*ports, *fragment.gateways, *fragment.vnis, *fragment.vrfs)
     states = {each.name: state for each in things if (state := state_of(each, config))}
     states |= {each.name: State(each.description, False) for each in fragment.marked if _is_held(facts, each)}
     behind = {name: state for name, state in gone_back(facts, intent).items() if name in unmended}

@@ -54,6 +54,15 @@ def assert_mended(site, stale, *names):
     assert not site.apply().naming(STALE) and site.snapshot() == mended
 
 
+def back_with_its_former_tenant(site, leaf):
+    node = site.deployed("web-01", leaf, 1, access(100), lessee="acme")
+    stale = earlier(site, leaf)
+    site.ask(site.move(node, "active", lessee="globex"), access(200))
+    site.settle()
+    rebuild(leaf, stale[leaf])
+    return node
+
+
 def test_a_new_tenant_on_the_same_node(site, leaf):
     node = site.deployed("web-01", leaf, 1, access(100), lessee="acme")
     stale = earlier(site, leaf)
@@ -220,22 +229,14 @@ def test_an_edit_by_hand_still_needs_consent(site, leaf, model):
 
 
 def test_an_edit_in_ironic_since_still_needs_consent(site, leaf):
-    node = site.deployed("web-01", leaf, 1, access(100), lessee="acme")
-    stale = earlier(site, leaf)
-    site.ask(site.move(node, "active", lessee="globex"), access(200))
-    site.settle()
-    rebuild(leaf, stale[leaf])
+    node = back_with_its_former_tenant(site, leaf)
     site.ask(node, access(201))
     assert site.apply().errors("web-01", "rackwire_allow_loss")
     assert site.port(leaf, 1).untagged == 200
 
 
 def test_the_tenant_whom_the_old_fragment_never_knew_keeps_its_vlan_to_itself(site, leaf):
-    node = site.deployed("web-01", leaf, 1, access(100), lessee="acme")
-    stale = earlier(site, leaf)
-    site.ask(site.move(node, "active", lessee="globex"), access(200))
-    site.settle()
-    rebuild(leaf, stale[leaf])
+    node = back_with_its_former_tenant(site, leaf)
     site.move(node, "active", lessee="initech")
     assert site.apply().errors("web-01", "globex", 200)
     assert site.port(leaf, 1).untagged == IDLE

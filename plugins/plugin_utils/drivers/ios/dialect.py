@@ -19,7 +19,7 @@ from ..cli.settings import ALLOWED_VLANS, MTU
 from ..cli.stanza import PortTable, Stanza
 from ..cli.translation import keeps_tags
 from ..cli.traps import native_tagging, require_untagged
-from .gateways import VRRP_VERSION, express_gateway
+from .gateways import express_gateway
 from .platform import Platform
 from .ports import (
     CHANNEL,
@@ -31,7 +31,7 @@ from .ports import (
     interface_ranges,
     port_table,
 )
-from .svi import GRAMMAR
+from .svi import GRAMMAR, VRRP_VERSION
 from .translation import require_unmapped, with_mappings
 from .vlans import RESERVED_VLANS
 
