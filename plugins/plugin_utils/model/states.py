@@ -67,8 +67,7 @@ class Restoration:
 
     def may_start_from(self, now: State | None) -> bool:
         """Whether the change, or an undo of it that was cut short, explains the state that the interface has now."""
-        now, unfinished = without_tenants(now), [without_tenants(state) for state in self.unfinished]
-        left_as = without_tenants(self.left_as)
+        now, left_as, *unfinished = map(_as_compared, (now, self.left_as, *self.unfinished))
         if now and left_as and is_as_typed(now.description, left_as.description):
             now = replace(now, description=left_as.description)
         if now == left_as or now in unfinished:
@@ -85,6 +84,13 @@ def without_tenants(state: State | None) -> State | None:
     bare = replace(marker, tenant=None, deployment=None, former=None, staged_at=None, revision=None)
     # The record takes its room from the remark.
     return replace(state, description=replace(bare, remark=bare.remark[:_COMPARED_REMARK]).description(sys.maxsize))
+
+
+def _as_compared(state: State | None) -> State | None:
+    """The undo of a later change leaves an interface as this one did, but for naming that change in its marker."""
+    if (state := without_tenants(state)) and (marker := read_marker(state.description)):
+        return replace(state, description=replace(marker, undone=None).description(sys.maxsize))
+    return state
 
 
 def differences(before: State | None, after: State | None) -> str:

@@ -49,6 +49,18 @@ def test_a_change_goes_back_and_stays_back_until_ironic_agrees(site):
     assert site.port(site.tor, 1).vlans == {130}
 
 
+def test_two_changes_of_one_port_go_back_the_latest_first(site):
+    _, port, first = edited(site, access(100), access(120))
+    port["extra"]["switchport"] = access(130)
+    second = id_of(site.apply())
+
+    assert undo(site, first).errors("web-01", f"Undo {second} first")
+    assert undo(site, second).status == 0 and undo(site, first).status == 0
+
+    assert undo(site, first).errors("web-01", "already undone")
+    assert site.apply().warnings("web-01", first) and site.port(site.tor, 1).vlans == {100}
+
+
 def test_a_restored_port_is_released_with_its_node(site):
     node, _, _ = edited(site, access(100), access(120))
     undo(site)
