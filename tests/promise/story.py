@@ -95,7 +95,7 @@ class Story:
         """Run a playbook, judge it by every rule, and note what the site has thereby been through."""
         approvals = self._preview_plans(request)
         run = replace(self.run_unjudged(request), approvals=approvals)
-        self._tell_of(run)
+        self.tell_of(run)
         for name, rule in RULES.items():
             if details := list(rule(run, self)):
                 self.report(name, "; ".join(details[:_MOST_DETAILS]), run)
@@ -107,8 +107,12 @@ class Story:
         """As an operator who means every loss: run, and run again with the flag that the errors give."""
         run = self.run(request)
         for _ in range(_MOST_FLAGS):
-            names = run.names_to_allow()
-            if not names and (run.succeeded or not frees_a_vni(run)):
+            names, bmcs = run.names_to_allow(), [] if self.world.mistakes else run.bmcs_to_vouch_for()
+            if bmcs:
+                request = replace(
+                    request, variables=request.variables | {"adopt": [*bmcs, *request.variables.get("adopt", ())]}
+                )
+            elif not names and (run.succeeded or not frees_a_vni(run)):
                 break
             allowed = sorted({*names, *(run.request.variables.get("allow_loss") or ())})
             flag = {"allow_loss": True if "true" in allowed else allowed} if allowed else {}
@@ -138,7 +142,7 @@ class Story:
         approved = request.variables["approved_plan"]
         return {self.world.leaf_reached_as(host): digest in approved for host, digest in plans.items()}
 
-    def _tell_of(self, run):
+    def tell_of(self, run):
         ending = f"exit {run.summary.status}" if run.summary else "crashed" if run.crash else "killed"
         request = run.request if run.interrupted else replace(run.request, trouble=None)
         self.tell(f"$ {request} -> {ending}")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import Phase, settings
@@ -16,6 +17,7 @@ from tests.promise.story import Story, shorten
 
 pytestmark = pytest.mark.slow
 
+PLANNER = "ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.proposal"
 SEEDS = st.integers(0, 999_999)
 
 
@@ -68,6 +70,20 @@ def test_the_judge_notices_that_a_rule_for_the_overlay_is_off(mutant, broken):
     with dict(mutants())[mutant]:
         story = Story.replay(STORIES[mutant])
     assert broken in {finding.rule for finding in story.findings}
+
+
+@pytest.mark.parametrize("seed", ["1", "e1"], ids=["plain", "EVPN"])
+def test_the_promise_is_kept_to_rails_and_bmcs_in_ordinary_steps(seed):
+    story = Story.replay(f"{seed},residents:0,day:1,mistake:1,trouble:1,quarantine:1,rails.marker_erased:1,settle:1")
+    assert story.world.gpus and story.world.bmcs
+    assert not story.findings, str(story.findings[0])
+
+
+def test_the_judge_notices_a_stale_fragment_that_stays():
+    code = "1,fragments.stale_fragments:1"
+    assert not Story.replay(code).findings
+    with patch(f"{PLANNER}.with_recall", lambda _intent, facts: facts):
+        assert "2-stale-fragment-in-silence" in {finding.rule for finding in Story.replay(code).findings}
 
 
 def test_a_story_replays_from_its_code():

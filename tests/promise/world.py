@@ -1,6 +1,7 @@
 """The site as it really is, and what Ironic and the inventory say of it once the outstanding mistakes are laid over."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 
@@ -76,13 +77,15 @@ class World:
         self.subports = random.choice([["api"], ["api"], []])
         self.api_options = {}
         self.servers = []
-        self.gpus = []  # only the rules for rails judge these
+        self.gpus = []  # the rules for rails and for quarantines judge these
+        self.has_residents = False  # its GPU servers and BMCs stay from one step to the next
         self.bmcs = {}  # by Server, the Cable of its BMC, which is none of its `cables`
         self.mistakes = []
         self.tenancies = {}  # by Leaf and port
         self.disputed_vlans = set()  # a mistake gave them to a tenant that does not rent them
         self.changes = {}  # by ID, the cabled ports whose forwarding each changed
         self.abandoned_holds = []  # (Cable, VLANs) of quarantined servers that have been deleted
+        self.keeps_fragments = False
         self.past_records = []  # what Ironic held at earlier moments, for old exports
         # What has happened since the last run that set everything right, beyond ordinary life.
         self.unusual_events = set()
@@ -113,6 +116,10 @@ class World:
         self.gpus.append(gpu)
         return gpu
 
+    @property
+    def everyone(self):
+        return [*self.servers, *self.gpus]
+
     def rails(self):
         return [(gpu, cable) for gpu in self.gpus for cable in gpu.cables]
 
@@ -122,6 +129,11 @@ class World:
     def add_bmc(self, server, leaf):
         self.bmcs[server] = Cable(next(self._nic_numbers), leaf, leaf.model.port(_FIRST_BMC_PORT + len(self.bmcs)))
 
+    def remove_server(self, server):
+        self.servers.remove(server)
+        if self.bmcs.pop(server, None):
+            self.unusual_events.add("deletion of a BMC")
+
     def set_state(self, server, state):
         server.state, server.state_since, server.is_staged = state, self.clock.advance(2), False
 
@@ -130,7 +142,9 @@ class World:
         leaf.replace_switch(without)
         self.tenancies = {place: each for place, each in self.tenancies.items() if place[0] is not leaf}
         self.abandoned_holds = [(cable, vlans) for cable, vlans in self.abandoned_holds if cable.leaf is not leaf]
-        for server, cable in self.cables():
+        if any(cable.leaf is leaf for cable in self.bmcs.values()):
+            self.unusual_events.add("new port of a BMC")
+        for server, cable in (*self.cables(), *self.rails()):
             if cable.leaf is leaf:
                 cable.is_served = False
                 # Without the record in Ironic, only a bond gets its quarantine back, from its other half.
@@ -140,7 +154,7 @@ class World:
 
     def let_switches_hear_servers(self):
         for leaf in self.leaves.values():
-            cables = (cable for server in self.servers if server.is_running for cable in server.used_cables)
+            cables = (cable for server in self.everyone if server.is_running for cable in server.used_cables)
             macs = {cable.port: cable.mac for cable in cables if cable.leaf is leaf} | leaf.strangers
             leaf.switch.learned_macs = {mac: port for port, mac in macs.items()}
 
@@ -169,7 +183,7 @@ class World:
     def translates(self, leaf):
         """Whether it can translate a tag to any tenant's VLAN. With VNIs, some models can only on certain hardware."""
         has_vnis = self.has_evpn or (leaf.switch.peer and leaf.model.can("esi_lag"))
-        return leaf.model.can("closed_translation" if has_vnis else "translation")
+        return leaf.model.can("translation") and not (has_vnis and leaf.model.can("esi_lag"))
 
     def leaves_on(self, segment):
         return [leaf for leaf in self.leaves.values() if leaf.segment == segment]
@@ -198,7 +212,7 @@ class World:
 
     def records(self):
         """What Ironic holds now."""
-        each_servers = [self.true_records(server) for server in (*self.servers, *self.gpus)]
+        each_servers = [self.true_records(server) for server in self.everyone]
         records = {kind: [record for own in each_servers for record in own[kind]] for kind in KINDS}
         for mistake in self.mistakes:
             if mistake.edit_records:
@@ -267,7 +281,7 @@ class World:
         if leaf.baseline:
             variables["rackwire_port_lines"] = list(leaf.baseline)
         if leaf.port_classes:
-            variables["rackwire_port_classes"] = leaf.port_classes
+            variables["rackwire_port_classes"] = deepcopy(leaf.port_classes)
         if not self.is_gateway(leaf):
             variables["rackwire_manage_gateways"] = False
         neighbours = self.leaves_on(leaf.segment)

@@ -12,6 +12,7 @@ PREFIX = "rackwire_"
 
 class Topic(StrEnum):
     IRONIC = "Ironic"
+    NETBOX = "NetBox"
     FABRIC = "The fabric"
     IDENTITY = "A switch's place"
     SWITCH = "Each switch"
@@ -110,6 +111,16 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
         Variable("called_switch", Shape.TEXT, "The switch that the calls are for. The play's others are only read",
                  unset="each switch of the play answers its own", roles=("calls/main",)),
     ),
+    Topic.NETBOX: (
+        Variable("netbox_url", Shape.TEXT, "NetBox's address", unset="NetBox is not asked",
+                 blank=Blank.UNSETS, roles=("ironic/update", "verify/main"), required_by=("netbox/main",)),
+        # No argument spec lists it, since Ansible's validation may print a value.
+        Variable("netbox_token", Shape.TEXT, "A token for NetBox's API", unset="NETBOX_TOKEN is used"),
+        Variable("netbox_ca_cert", Shape.PATH, "A private CA's certificate"),
+        Variable("netbox_timeout", Shape.NUMBER, "Seconds to wait for one request", default=30, bounds=(1, 3600)),
+        Variable("netbox_device", Shape.TEXT, "A switch's device in NetBox: a name, a name with a site, or an ID",
+                 unset="its inventory name is used"),
+    ),
     Topic.FABRIC: (
         Variable("fabric", Shape.TEXT, "The fabric's name, which goes in every marker. It is required"),
         *(
@@ -202,7 +213,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
     Topic.RUN: (
         Variable("nodes", Shape.NAMES, "Only these nodes, by name or UUID", is_guard=True,
                  roles=("ironic/update", "ironic/import", "render/main", "switches/main", "verify/main", "verify/nodes",
-                        *_HISTORY, *_ROLLOUT),
+                        "netbox/main", *_HISTORY, *_ROLLOUT),
                  required_by=_QUARANTINE),
         Variable("phase", Shape.CHOICE, "The phase for the nodes in rackwire_nodes, whatever their state",
                  choices=("inspection", "provisioning", "cleaning", "rescuing", "servicing", "tenant", "idle"),
@@ -234,13 +245,17 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                  blank=Blank.UNSETS, roles=("summary/main",)),
         Variable("capture_dir", Shape.PATH, "A folder on the controller, in which to keep what each switch answered",
                  blank=Blank.UNSETS, roles=("switches/check",)),
+        Variable("fragment_dir", Shape.PATH,
+                 "A folder on the controller, in which runs keep all that is ours on each switch, for another tool",
+                 is_guard=True, roles=_CHANGING_SWITCHES),
         Variable("switch_group", Shape.TEXT, "The group of the switches. Set it as an extra variable",
                  default="switches"),
         Variable("node_group", Shape.TEXT, "The group of the nodes. Set it as an extra variable", default="nodes"),
     ),
     Topic.JOURNAL: (
         Variable("journal_dir", Shape.PATH, "Where the journal is", default="~/.ansible/rackwire/journal"),
-        Variable("ticket", Shape.TEXT, "Why you make this change, for the journal", roles=_CHANGING_SWITCHES),
+        Variable("ticket", Shape.TEXT, "Why you make this change, for the journal or NetBox's changelog",
+                 roles=(*_CHANGING_SWITCHES, "netbox/main")),
         Variable("undo", Shape.TEXT, "The ID of the change to take back, or last",
                  blank=Blank.UNSETS, required_by=("switches/undo",)),
         Variable("changes", Shape.LIST, "The change's records, where the journal does not have them",

@@ -29,8 +29,12 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   operations:
     short_description: Carry out single operations
@@ -55,8 +59,12 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   quarantine:
     short_description: Shut all the ports of some nodes
@@ -73,8 +81,12 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   lift_quarantine:
     short_description: Bring quarantined nodes back
@@ -87,8 +99,12 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
   undo:
     short_description: Take a change back
@@ -109,8 +125,12 @@ argument_specs:
       rackwire_approved_plan:
         description: Digests from a run in check mode. A switch with any other plan is refused.
         type: raw
+      rackwire_fragment_dir:
+        description: A folder on the controller, in which runs keep all that is ours on each switch, for
+          another tool.
+        type: raw
       rackwire_ticket:
-        description: Why you make this change, for the journal.
+        description: Why you make this change, for the journal or NetBox's changelog.
         type: raw
       rackwire_changes:
         description: The change's records, where the journal does not have them.

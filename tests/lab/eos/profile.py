@@ -79,6 +79,7 @@ class EosProfile(EosLeaves, Profile):
     edge_keyword = "portfast"
     confirming_command = "configure session * commit"
     optional_lock = "configure lock"
+    unable_to_translate = ({"has_vlan_translation": False},)
 
     def port(self, number):
         # The uplinks are Ethernet ports too, so a star would take them in.
@@ -154,6 +155,9 @@ class EosProfile(EosLeaves, Profile):
         address = address or "198.18.{}.1/30".format(re.search(r"\d+", name)[0])
         member = [f"vrf {vrf}"] if vrf else []
         return self.interface(name, "no switchport", *member, f"{'ipv6' if ':' in address else 'ip'} address {address}")
+
+    def switched_again(self, name, address, vrf=None):
+        return self.interface(name, f"no ip address {address}", *([f"no vrf {vrf}"] if vrf else []), "switchport")
 
     def unreleasable(self, name):
         return self.interface(name, "switchport vlan translation 100 dot1q-tunnel 311")
