@@ -169,6 +169,9 @@ class SonicProfile(SonicLeaves, Profile):
         interface = addressed(_interface_key(name), address, vrf_name=vrf and self.vrf_name(vrf))
         return _unswitched(name) + self.unshut(name) + interface
 
+    def switched_again(self, name, _address, vrf=None):  # noqa: ARG002
+        return _unrouted(name)
+
     def subinterface(self, name, vlan):
         short = name.replace("Ethernet", "Eth").replace("PortChannel", "Po")
         return set_row(f"VLAN_SUB_INTERFACE|{short}.{vlan}", admin_status="up", vlan=vlan)

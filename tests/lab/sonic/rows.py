@@ -61,9 +61,12 @@ def document(config):
 
 
 def merged(config, tables):
-    """As `mod_config`: fields merge, a null row is deleted, and so is the whole of a null table."""
+    """As `mod_config`: fields merge, a null row is deleted, and so is the whole of a null table.
+
+    sonic-cfggen's `output_to_db` passes over a table whose name does not begin with a capital letter.
+    """
     config = dict(config)
-    for name, rows in tables.items():
+    for name, rows in ((name, rows) for name, rows in tables.items() if name[0].isupper()):
         for rest, fields in (dict.fromkeys(table(config, name.upper())) if rows is None else rows).items():
             key = f"{name.upper()}|{rest}"
             if fields is None:

@@ -6,7 +6,7 @@
     frr ["router bgp 65000", "bgp router-id 192.0.2.1"]    add a line to FRR, below its blocks' first lines
     no-frr ["router bgp 65000"]                    remove a line, or a block
 
-The text may also start with a config_db.json, which replaces everything if it has the table PORT.
+The text may also have a config_db.json, which replaces everything if it has PORT and DEVICE_METADATA.
 """
 
 import json
@@ -44,9 +44,11 @@ def written(config, frr_lines):
 def edited(config, frr_lines, text):
     """The configuration and FRR's lines after this text. Raises ValueError for a bad line."""
     config, frr_lines = dict(config), set(frr_lines)
-    if text.lstrip().startswith("{"):
-        tables, end = json.JSONDecoder().raw_decode(text := text.lstrip())
-        config, text = rows.merged({} if "PORT" in tables else config, tables), text[end:]
+    if document := re.search(r"^\s*(?=\{)", text, re.MULTILINE):
+        config, frr_lines = edited(config, frr_lines, text[: document.start()])
+        tables, end = json.JSONDecoder().raw_decode(text, document.end())
+        is_whole = tables.keys() >= {"PORT", "DEVICE_METADATA"}
+        return edited(rows.merged({} if is_whole else config, tables), frr_lines, text[end:])
     for line in filter(None, map(str.strip, text.split("\n"))):
         if not (match := _LINE.fullmatch(line)):
             raise ValueError(f"{line!r} does not start with set, delete, clear, frr or no-frr, or lacks what follows")

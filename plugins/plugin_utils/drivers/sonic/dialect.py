@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from ...model.gateways import GatewayClaim
 from ...model.vlans import DEFAULT_VLAN
 from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
+from ...switch.fragment import Fragment
 from ...switch.plan import Plan
 from . import gateways, ports
+from .fragment import sonic_fragment
 from .host import spelt
 from .overlay import SonicOverlay
 from .rows import DEFAULT_MTU, Rows, shown, with_fields
@@ -63,6 +65,9 @@ class SonicDialect:
 
         changes = plan.vlans.items()
         return vlans({vlan: each.before for vlan, each in changes}), vlans({vlan: each.after for vlan, each in changes})
+
+    def fragment(self, fragment: Fragment) -> str:
+        return sonic_fragment(fragment, _CLASSED)
 
     def render(self, plan: Plan) -> list[str]:
         """Redis's commands, as the script gets them."""
