@@ -39,6 +39,7 @@ class Evpn(Site):
 
     def _ready_for_tenants(self, leaf):
         if self.variables["tenants"] and (bgp := bgp_for_tenants(leaf.model)):
+            leaf.later_setup = bgp
             leaf.switch.configure(bgp)
         return leaf
 

@@ -64,6 +64,11 @@ def add_bonded(site, pair, name, number, portchannel):
     return group
 
 
+def channel_with_id(model, number, port, pair_id):
+    number = number if model.can("free_pair_ids") else pair_id
+    return model.lacp_channel(number, [model.port(port)], 100, 200) + model.pair_id(model.channel(number), pair_id)
+
+
 def tenant(pair_id):
     return 100, {200}, pair_id, False
 
@@ -118,7 +123,7 @@ def test_a_bonded_node_outlives_a_switch_that_is_down(lab, pair):
 def test_a_bonded_node_goes_through_every_phase(lab, pair):
     site, project, _ = lab
     step = bonded_node(site, pair, f"db-01-{pair.model.name}", 5)
-    step("manage", "manageable", single(1))
+    step("manage", "manageable", single(1 if pair.model.can("default_vlan") else None))
     step("provide", "clean wait", single(CLEANING))
     step(None, "available", single(IDLE))
     step("active", "wait call-back", single(PROVISIONING))
@@ -137,7 +142,7 @@ def test_an_adopted_id_is_stored_and_a_replacement_switch_alone_gets_it(lab):
     groups = []
     for pair in pairs:
         model, name = pair.model, f"adopted-{pair.model.name}"
-        by_hand = model.lacp_channel(31, [model.port(7)], 100, 200) + model.pair_id(model.channel(31), 77)
+        by_hand = channel_with_id(model, 31, 7, 77)
         for switch in pair.switches:
             switch.configure(model.vlans(100, 200) + by_hand)
         groups.append(add_bonded(site, pair, name, 7, lacp(trunk(100, 200))))
@@ -150,7 +155,8 @@ def test_an_adopted_id_is_stored_and_a_replacement_switch_alone_gets_it(lab):
     assert stored == [{"version": 1, "pair_id": 77}] * len(pairs)
 
     for pair in pairs:
-        pair.switches[1].configure(f"no interface {pair.model.channel(31)}\n")
+        switch = pair.switches[1]
+        switch.configure(pair.model.no_channel(switch.ports()[pair.model.port(7)].channel))
     consent = {"rackwire_adopt": True, "rackwire_allow_loss": only_these["rackwire_nodes"]}
     run = project.run("apply_switches", "--limit", "*-b", **consent, **only_these)
     assert run.code == 0, run.output
@@ -160,7 +166,7 @@ def test_an_adopted_id_is_stored_and_a_replacement_switch_alone_gets_it(lab):
 def test_ironics_driver_reads_the_peer_before_it_gives_an_id(lab, pair):
     site, *_ = lab
     model, name = pair.model, f"db-03-{pair.model.name}"
-    by_hand = model.lacp_channel(30, [model.port(20)], 100, 200) + model.pair_id(model.channel(30), 15)
+    by_hand = channel_with_id(model, 30, 20, 15)
     pair.switches[1].configure(model.vlans(100, 200) + by_hand)
     step = bonded_node(site, pair, name, 15)
     site.ironic.force_state(name, "available")

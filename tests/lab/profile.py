@@ -289,6 +289,9 @@ class Profile(Leaves, ABC):
         """
         raise NotImplementedError
 
+    def no_channel(self, name):
+        return f"no interface {name}\n"
+
     def moved(self, name, vlan):
         """Moves a port that is an access port already."""
         return self.access_port(name, vlan)

@@ -65,6 +65,7 @@ class Leaf:
             self.evpn = place | evpn
         # Some snippets name a VLAN as the lab would have, which is not as the collection names its own.
         self.has_own_vlans = bool(vlans or pair_vlans or self.evpn)
+        self.later_setup = ""  # the network team's too, so that a replacement gets it
         self.switch = self._new_switch()
         self.made_by_hand = self._precedents()  # each is a kind and a key, as for `Snapshot.view_of`
         self.first_mtu = self.switch.ports()[self.model.port(1)].mtu
@@ -84,7 +85,7 @@ class Leaf:
 
     def _new_switch(self, without=(), **options):
         evpn = self.model.evpn_leaf(**self.evpn | ({"without": without} if without else {})) if self.evpn else ""
-        config = self._day_zero + evpn
+        config = self._day_zero + evpn + self.later_setup
         switch = self.model.switch(hostname=self.name, config=config, chassis_id=self.chassis_id, **options)
         _name_vrfs_as_the_inventory_does(switch, self.model)
         switch.neighbours[self.model.uplink] = Neighbour(

@@ -7,7 +7,7 @@ import pytest
 from tests.harness.evpn import Evpn, in_each_style
 from tests.harness.fleet import access, lacp, trunk
 from tests.harness.fragments import assert_whole, fragment_of, keeping_fragments, path_of
-from tests.harness.gateways import isolated
+from tests.harness.gateways import fullest
 from tests.harness.rails import Pod
 from tests.harness.tags import translating
 
@@ -64,11 +64,15 @@ def test_translated_tags(site, model):
     assert leaf.switch.vlan_for(model.port(1), 30) == 311
 
 
+def own_addresses(model):
+    return ["172.19.1.2", "fd00:a:1::2"] if model.can("shared_gateways") else []
+
+
 @pytest.mark.needs("gateways")
-def test_gateways_with_their_relay_and_filters(site):
-    addresses = ["172.19.1.2", "fd00:a:1::2"]
+def test_gateways_with_their_relay_and_filters(site, model):
+    addresses = own_addresses(model)
     site.add_switch(segment="leaf1", manage_gateways=True, gateway_addresses=addresses)
-    site.variables["networks"] = isolated()
+    site.variables["networks"] = fullest(model)
     site.settle()
     assert_whole(site)
 
@@ -131,11 +135,12 @@ def test_only_the_quarantine_of_someone_elses_port_is_ours(site, model):
 
 @pytest.mark.needs("gateways")
 def test_a_secret_on_our_gateway_stays_out(site, model):
-    leaf = site.add_switch(segment="leaf1", manage_gateways=True, gateway_addresses=["172.19.1.2", "fd00:a:1::2"])
-    site.variables["networks"] = isolated()
+    leaf = site.add_switch(segment="leaf1", manage_gateways=True, gateway_addresses=own_addresses(model))
+    site.variables["networks"] = fullest(model)
     site.settle()
-    leaf.switch.configure(model.gateway_secret(20, "172.19.1.2/24", "hunter2"))
+    address = next(iter(own_addresses(model)), "172.19.1.1")
+    leaf.switch.configure(model.gateway_secret(20, f"{address}/24", "hunter2"))
     path_of(site, leaf).unlink()
     site.apply()
     assert "hunter2" in leaf.switch.running_config()
-    assert "172.19.1.2" in fragment_of(site, leaf) and "hunter2" not in fragment_of(site, leaf)
+    assert address in fragment_of(site, leaf) and "hunter2" not in fragment_of(site, leaf)

@@ -164,12 +164,15 @@ class SonicProfile(SonicLeaves, Profile):
             config += set_row(f"PORTCHANNEL_MEMBER|{channel}|{name}")
         return config
 
+    def no_channel(self, name):
+        return delete(f"*|{name}", f"PORTCHANNEL_MEMBER|{name}|*")
+
     def routed_port(self, name, address=None, vrf=None):
         address = address or f"198.18.{rows.number_in(name) % 256}.{4 * _is_channel(name)}/31"
         interface = addressed(_interface_key(name), address, vrf_name=vrf and self.vrf_name(vrf))
         return _unswitched(name) + self.unshut(name) + interface
 
-    def switched_again(self, name, _address, vrf=None):  # noqa: ARG002
+    def switched_again(self, name, _address, vrf=None):
         return _unrouted(name)
 
     def subinterface(self, name, vlan):

@@ -10,7 +10,7 @@ from ...model.claims import NodeRequest, Request
 from ...model.marker import Kind, Marker
 from ...model.states import differences
 from ...model.switching import Switching
-from ...model.switchport import SWITCH_DEFAULTS, Switchport
+from ...model.switchport import SWITCH_DEFAULTS, Mode, Switchport
 from ..config import Interface, WantedInterface
 from ..driver import Capability
 from ..states import other_differences, state_of
@@ -22,6 +22,7 @@ from .tenants import with_tenant
 from .translation import has_anothers_tags, require_own_tags, require_possible_tags
 
 MANAGED_KINDS = (Kind.PORT, Kind.PORTGROUP, Kind.IDLE)
+_ON_NO_VLAN = Switching(Mode.ACCESS, None, frozenset())  # the default, on a switch without a default VLAN
 
 
 def is_on(facts: SwitchFacts, switching: Switching | None, networks: Iterable[Switchport]) -> bool:
@@ -35,7 +36,8 @@ def is_free(facts: SwitchFacts, port: Interface, own_networks: Iterable[Switchpo
     marker = facts.marker(port)
     shut_by_us = bool(marker and (marker.held or marker.off))
     networks = [SWITCH_DEFAULTS, *facts.settings.networks.values(), *own_networks]
-    unused = port.switching is None or (port.is_untouched and not port.vlans) or is_on(facts, port.switching, networks)
+    is_blank = not port.vlans and (port.is_untouched or (shut_by_us and port.switching == _ON_NO_VLAN))
+    unused = port.switching is None or is_blank or is_on(facts, port.switching, networks)
     unused = unused and not has_anothers_tags(facts, port)
     return unused and not (port.parent or port.routing) and (port.enabled or port.is_untouched or shut_by_us)
 
