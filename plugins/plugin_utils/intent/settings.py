@@ -127,7 +127,8 @@ class Settings:
 
     def may_go_unread(self, switch: str) -> bool:
         """Whether the network team vouches that this switch has no tenant on another's VNI."""
-        return any(fnmatchcase(switch.lower(), each) for each in self.unread_switches)
+        spellings = switch.lower(), switch.lower().replace(":", "-")
+        return any(fnmatchcase(name, each) for each in self.unread_switches for name in spellings)
 
     def baseline(self, port_class: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The lines for ports and for port-channels of the class that a marker names. One that is gone has none."""

@@ -100,8 +100,8 @@ def answer_on_switch(
         answers = [replace(answer, receipt=None) for answer in answers]
     briefing = changes.briefing(settings) if changes.for_peer else None
     is_unproven = any(problem.code is Code.VNI_UNPROVEN for each in answers for problem in each.problems)
-    in_use = changes.evidence.switches_with_tenants() if is_unproven else ()
-    unread = tuple(each for each in in_use if each != host and not settings.may_go_unread(each))
+    switches = changes.evidence.segments if is_unproven else ()
+    unread = tuple(each for each in switches if each != host and not settings.may_go_unread(each))
     return Answered(tuple(answers), changes.changed, changes.is_silent, changes.for_peer, briefing, unread)
 
 

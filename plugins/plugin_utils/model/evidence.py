@@ -197,10 +197,6 @@ class Evidence:
         has_ended = self.shows_redeployed(marker) or self.shows_torn_down(marker)
         return node.usage.tenant if has_ended else node.usage.tenant or marker.tenant
 
-    def switches_with_tenants(self) -> list[str]:
-        """Those of the inventory on which a tenant's server may be running."""
-        return [host for host in self.lookups.tenants_by_host if host in self.segments]
-
     def neighbours_of(self, host: str) -> Iterator[str]:
         return (other for other in self.segments if self.is_neighbour(other, host))
 

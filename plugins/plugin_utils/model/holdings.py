@@ -10,6 +10,7 @@ from .vlans import Vlans, parse_vlans
 
 # VLANs are looked up in blocks of this many, so that a trunk of thousands takes few keys.
 _BLOCK = 16
+NOBODY = ""
 _EVERYWHERE = "*"
 
 vlans_in = lru_cache(maxsize=1024)(parse_vlans)
@@ -27,24 +28,24 @@ class Holding:
 
 @dataclass(frozen=True)
 class VniHolding:
-    """A VNI that a tenant's server reaches from a switch, or is to."""
+    """A VNI or a route target that a tenant's server reaches from a switch, or is to."""
 
-    vni: int
-    tenant: str
+    number: str
+    tenant: str  # NOBODY where the switch has it just as the inventory does, for a VLAN that is no tenant's
     node: str
     host: str
     is_planned: bool = False
 
 
 def index_by_vni(holdings: Iterable[VniHolding]) -> str:
-    """Pack them by VNI. Two switches stand for all of a tenant's, since whoever asks passes over only its own."""
-    alike: dict[tuple[int, str, bool], dict[str, VniHolding]] = defaultdict(dict)
+    """Pack them by number. Two switches stand for all of a tenant's, since whoever asks passes over only its own."""
+    alike: dict[tuple[str, str, bool], dict[str, VniHolding]] = defaultdict(dict)
     for each in holdings:
-        if len(by_host := alike[each.vni, each.tenant, each.is_planned]) < 2:
+        if len(by_host := alike[each.number, each.tenant, each.is_planned]) < 2:
             by_host.setdefault(each.host, each)
     by_vni = defaultdict[str, list[VniHolding]](list)
-    for (vni, _, _), by_host in alike.items():
-        by_vni[str(vni)] += by_host.values()
+    for (number, _, _), by_host in alike.items():
+        by_vni[number] += by_host.values()
     return pack(by_vni)
 
 

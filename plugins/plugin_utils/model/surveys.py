@@ -163,9 +163,9 @@ class Surveys:
         for index in self._index.gains if gains else self._index.holdings:
             yield from index.witnesses(vlans, [evidence.segments.get(host)], is_of, counts)
 
-    def with_vni(self, vni: int) -> list[VniHolding]:
-        """Enough holdings to show which tenants have this VNI anywhere, or are to get it."""
-        return [each for index in self._by_vni for each in index.get(str(vni), ())]
+    def with_number(self, number: str) -> list[VniHolding]:
+        """Enough holdings to show which tenants have this VNI or route target anywhere, or are to get it."""
+        return [each for index in self._by_vni for each in index.get(number, ())]
 
     @cached_property
     def _by_vni(self) -> list[Mapping[str, tuple[VniHolding, ...]]]:

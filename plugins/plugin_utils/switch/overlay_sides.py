@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from ..model.holdings import Holding, VniHolding, vlans_in
+from ..model.holdings import NOBODY, Holding, VniHolding, vlans_in
 from ..model.overlay import Numbers, OverlaySide, RailUse, bears_our_name, vni_subject, vrf_subject
 from ..model.vlans import format_vlans
 from .config import SwitchConfig
-from .gate.vni_gains import reached
+from .gate.reach import reach_of, reached
 from .overlay import Extension
 from .resolve.facts import SwitchFacts
 from .resolve.leftovers import carried
@@ -18,7 +18,11 @@ def vni_holdings(facts: SwitchFacts, holdings: Iterable[Holding]) -> Iterator[Vn
     by_vlan = reached(facts.config, facts.settings.fabric, facts.settings.tenant_of_vni)
     for each in holdings if by_vlan else ():
         for vlan in sorted((vlans_in(each.vlans) - facts.shared_vlans) & by_vlan.keys()):
-            yield from (VniHolding(vni, each.tenant, each.node, each.host) for vni in by_vlan[vlan])
+            yield from (VniHolding(reach.number, each.tenant, each.node, each.host) for reach in by_vlan[vlan])
+    for vlan, vni in facts.config.vnis.items():
+        is_nobodys = vlan in facts.shared_vlans or (facts.has_made(vni) and not facts.settings.entry(vlan).tenant)
+        if is_nobodys and vni.vni == facts.settings.vni_of(vlan):
+            yield from (VniHolding(reach.number, NOBODY, "", facts.host) for reach in reach_of(vni))
 
 
 def overlay_side(facts: SwitchFacts, after: SwitchConfig, earlier: OverlaySide | None = None) -> OverlaySide:

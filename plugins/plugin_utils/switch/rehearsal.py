@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import filterfalse, product
 
 from ..intent.settings import Settings
 from ..model.claims import NodesIntent, SwitchIntent
@@ -86,6 +86,7 @@ def read_outside(
         facts = SwitchFacts.of(settings, driver.family, state, lambda: evidence)
         facts = with_recall(SwitchIntent(), replace(facts, last_known=known))
         side = overlay_side(facts, facts.config) if settings.pairs else None
+        side = side and replace(side, planned_numbers=side.present_numbers)
         return replace(_with_pair(facts, SwitchIntent(), is_needed=True), overlay=side)
     except SwitchError:
         return None
@@ -148,21 +149,23 @@ def _depended_on(proposal: Proposal) -> Iterator[str]:
         old, new = (facts.marker(side) if side else None for side in (change.before, change.after))
         if new and new.uuid and not new.held and not (old and old.uuid == new.uuid) and name in facts.config.interfaces:
             yield from sorted(node.switches) if (node := evidence.node_of(new)) else ()
-    has_tenants = evidence.requested or grounds.surveys.by_host[facts.host].holdings
+    has_tenants = grounds.has_tenants
     if any((gain.tenant or has_tenants) and unproven(gain, grounds) for gain in wanted.judgement.gains):
         yield from evidence.neighbours_of(facts.host)
     vni_gains = wanted.judgement.vni_gains
     if gainers := {gain.tenant for gain in vni_gains if (gain.tenant or has_tenants) and not is_proven(gain, grounds)}:
-        hosts = evidence.segments if wanted.intent.is_for_whole_switch else _likeliest_proof_first(facts, gainers)
-        yield from (host for host in hosts if not facts.settings.may_go_unread(host))
+        yield from evidence.segments if wanted.intent.is_for_whole_switch else _likeliest_proof_first(facts, gainers)
 
 
 def _likeliest_proof_first(facts: SwitchFacts, gainers: Collection[str | None]) -> list[str]:
-    """Ironic's driver reads a few first, and one that has the tenant on the VNI spares it the rest."""
+    """Ironic's driver reads a few first, and one that has the tenant on the VNI spares it the rest.
+
+    It does not wait for a switch that may go unread, which is likely to be down.
+    """
     evidence, catalog = facts.evidence(), facts.settings.catalog
 
     def rank(host: str) -> tuple[bool, bool]:
         tenants = evidence.lookups.tenants_by_host.get(host, ())
         return not any(catalog.are_one_tenant(*pair) for pair in product(tenants, gainers)), not tenants
 
-    return sorted(evidence.segments, key=rank)
+    return sorted(filterfalse(facts.settings.may_go_unread, evidence.segments), key=rank)

@@ -11,7 +11,7 @@ from ..model.holdings import Holding, VniHolding, vlans_in
 from ..model.marker import Kind, Marker
 from ..model.surveys import Hold, Survey, Surveys
 from ..model.vlans import format_vlans
-from .gate.vni_gains import vni_of_rail
+from .gate.reach import reached_by_rail
 from .overlay_sides import vni_holdings
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
@@ -22,7 +22,7 @@ def survey_of(facts: SwitchFacts) -> Survey:
     holdings: dict[tuple[str, str], Holding] = {}
     unmarked: set[int] = set()
     holds, open_ports = [], []
-    of_rails: dict[tuple[int, str], VniHolding] = {}
+    of_rails: dict[tuple[str, str], VniHolding] = {}
     for name, port in config.interfaces.items():
         if port.is_channel:
             continue
@@ -38,9 +38,9 @@ def survey_of(facts: SwitchFacts) -> Survey:
             node = evidence.node_of(marker)
             vlans = marker.tenants_share(vlans)
             own = format_vlans(vlans - node.own_vlans if node and marker.phase else vlans)
-            if vni := vni_of_rail(config, port, facts.settings.fabric, facts.settings.tenant_of_vni):
-                of_rails[vni, tenant] = VniHolding(vni, tenant, node.name if node else marker.label, facts.host)
             holder = node.name if node else marker.label
+            for each in reached_by_rail(config, port, facts.settings.fabric, facts.settings.tenant_of_vni):
+                of_rails[each.number, tenant] = VniHolding(each.number, tenant, holder, facts.host)
             # A node may share VLANs with itself, but its NICs never with its fixed ports.
             holder = f"{holder} (class {marker.port_class})" if marker.is_fixed else holder
             holdings.setdefault((tenant, own), Holding(tenant, holder, facts.host, own))

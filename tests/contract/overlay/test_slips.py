@@ -123,6 +123,32 @@ def test_so_are_its_vrfs_and_its_targets(site, host, way, what):
     assert site.apply(**renumbering).status == 0 and numbers_of(pair[0]) == numbers_of(pair[1]) != before
 
 
+@pytest.mark.parametrize("what", RENUMBERINGS)
+def test_a_call_renumbers_no_switch_of_a_pair_whatever_the_consent(site, what):
+    pair = site.add_leaf_pair()
+    site.with_vrfs()
+    site.rented("a-1", pair[0], 1, "acme")
+    site.settle()
+    before = numbers_of(pair[0])
+    site.variables |= RENUMBERINGS[what] | {"allow_loss": True}
+
+    assert site.call(pair[0], 1, access(300)).errors("tor-2") and [numbers_of(each) for each in pair] == [before] * 2
+
+
+def test_a_renumbering_that_collides_on_one_switch_of_a_pair_names_the_collision(site):
+    pair = site.add_leaf_pair()
+    site.with_vrfs()
+    for leaf in pair:
+        site.rented(f"a-{leaf.number}", leaf, 1, "acme")
+    site.settle()
+    site.by_hand(pair[1], "vrf", "other", 50009)
+    before = numbers_of(pair[0])
+
+    report = site.apply(**RENUMBERINGS["VRF"], allow_loss=True)
+
+    assert report.errors("tor-2", "VRF other") and [numbers_of(each) for each in pair] == [before] * 2
+
+
 def test_a_call_does_not_fail_for_a_vrf_that_only_the_peers_server_needs(site):
     pair = site.add_leaf_pair()
     site.with_vrfs()

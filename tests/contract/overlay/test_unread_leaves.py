@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.harness.evpn import routes
-from tests.harness.fleet import access
+from tests.harness.evpn import bridges, routes
+from tests.harness.fleet import IDLE, access
 from tests.harness.tenants import TENANTS, tenant_network
 
 pytestmark = pytest.mark.needs("evpn")
@@ -48,8 +48,47 @@ def test_a_former_tenant_keeps_its_vni(site, leaves, way):
     else:
         report = site.apply(limit=[one.name] if "limit" in way else (), nodes="i-1" if way == "nodes" else None)
 
-    cause = "not in the inventory" if way == "slice" else far.name
-    assert report.errors(ACMES["vni"], cause) and not routes(one, 320, far, 300, loosely=True)
+    cause = "the inventory lacks" if way == "slice" else far.name
+    assert report.errors("i-1", cause) and not routes(one, 320, far, 300, loosely=True)
+
+
+@pytest.mark.parametrize("way", ["all", "call", "down"])
+def test_and_its_route_target(site, leaves, way):
+    one, *_, far = leaves
+    site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": ACMES | {"route_target": "65000:1"}}}
+    assert site.apply(allow_loss=True).status == 0
+    site.variables["tenants"] = TENANTS
+    newcomer(site, one, {"vni": 50003, "route_target": "65000:1"})
+    site.down = {far} if way == "down" else set()
+
+    report = site.call(one, 1, access(320)) if way == "call" else site.apply()
+
+    assert report.errors("i-1", far.name) and not routes(one, 320, far, 300, loosely=True)
+
+
+@pytest.mark.parametrize("is_down", [False, True], ids=["read", "down"])
+@pytest.mark.parametrize("vlan", [120, IDLE], ids=["nobody's", "shared"])
+def test_nor_does_a_vlan_without_a_tenant_get_it(site, leaves, vlan, is_down):
+    one, *_, far = leaves
+    site.variables["networks"][0]["vni"] = 19300
+    site.variables["vnis"] |= {vlan: 10300}
+    site.deployed("x-1", one, 1, access(120))
+    site.server("x-2", one, 2, state="available")
+    site.down = {far} if is_down else set()
+
+    report = site.apply(limit=[one.name])
+
+    assert report.errors(10300, far.name) and not bridges(one, vlan, far, 300, loosely=True)
+
+
+def test_a_leaf_is_waited_for_though_ironic_has_lost_its_server(site, leaves):
+    one, *_, far = leaves
+    site.ironic.delete(site.ironic["nodes"][-1])
+    site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}
+    newcomer(site, one, ACMES)
+    site.down = {far}
+
+    assert site.apply(limit=[one.name]).errors("i-1", far.name) and not routes(one, 320, far, 300, loosely=True)
 
 
 def test_a_call_reads_every_leaf_for_a_first_vni(site, leaves):
@@ -78,7 +117,7 @@ def test_the_network_team_can_vouch_for_a_switch(site, leaves, way):
         site.down, name = {far}, far.name.upper()
     else:
         del site.reached_as[far.name]
-        name = far.chassis_id.replace(":", "-")
+        name = far.chassis_id.replace(":", "-")[:-1] + "*"
     assert site.apply(limit=[one.name]).errors("i-1", "rackwire_unread_switches")
 
     assert site.apply(limit=[one.name], unread_switches=name).status == 0 and site.port(one, 1).untagged == 320

@@ -330,3 +330,13 @@ def test_a_node_named_idle_is_not_every_idle_port(site, model, tor, cloud):
     site.settle()
     assert site.run("quarantine", nodes="idle", cloud=cloud(site.ironic), ironic_retries=0).status == 0
     assert not site.port(tor, 1).enabled and site.port(tor, 2).enabled
+
+
+def test_a_lift_names_a_port_that_stays_shut_because_its_marker_was_erased(site, model):
+    tor = site.add_switch()
+    site.server("web-01", tor, 1, access(100))
+    site.settle()
+    site.run("quarantine", nodes="web-01")
+    tor.switch.configure(model.described(model.port(1), "rack 4"))
+
+    assert site.run("lift_quarantine", nodes="web-01").warnings("web-01", model.port(1), "stays shut")

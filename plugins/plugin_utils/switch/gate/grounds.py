@@ -1,6 +1,6 @@
 """What the gate knows apart from the two configurations: the evidence, and what other switches have."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -44,11 +44,21 @@ class Grounds:
     may_go_unread: Callable[[str], bool] = lambda _switch: False
 
     @cached_property
-    def unread_tenants(self) -> Mapping[str, frozenset[str]]:
-        """By switch that this run has not read, the tenants whose servers may be running there."""
-        by_host = self.evidence.lookups.tenants_by_host
-        unread = (host for host in by_host if host not in self.surveys.by_host and not self.may_go_unread(host))
-        return {host: by_host[host] for host in sorted(unread)}
+    def unread_switches(self) -> list[str]:
+        """Those of the inventory that this run has not read. Ironic may no longer show who is running there."""
+        unread = (host for host in self.evidence.segments if host not in self.surveys.by_host)
+        return [host for host in unread if not self.may_go_unread(host)]
+
+    @cached_property
+    def outside_switches(self) -> list[str]:
+        """Those that the inventory lacks, as a job slice does, and on which Ironic shows a tenant's server."""
+        outside = (each for each in self.evidence.lookups.tenants_by_host if each not in self.evidence.segments)
+        return [each for each in outside if not self.may_go_unread(each)]
+
+    @cached_property
+    def has_tenants(self) -> bool:
+        own = self.surveys.by_host.get(self.host)
+        return bool(self.evidence.requested or self.evidence.lookups.tenants_by_host or (own and own.holdings))
 
     @property
     def unused_vlans(self) -> Vlans:

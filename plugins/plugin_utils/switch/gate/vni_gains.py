@@ -1,14 +1,18 @@
-"""Which VNIs each port comes to reach. A VNI is one network on every leaf, whatever its VLANs and segments."""
+"""Which VNIs and route targets each port comes to reach. A VNI is one network on every leaf, whatever its VLANs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...base.codes import Code
-from ...model.holdings import Holding, VniHolding
+from ...model.holdings import NOBODY, Holding, VniHolding
 from ...model.marker import Kind
-from ..config import Interface, SwitchConfig
+from ...model.strangers import some_of
+from ..config import SwitchConfig
+from ..overlay import Vni, Vrf
 from .gains import Gain
 from .grounds import Grounds
+from .reach import Reach, reach_of, reached, reached_by_rail
 from .verdicts import Objection
 
 _HINT = "Give one of the two another VLAN or VNI. If the network is shared, add its VLAN to rackwire_shared_vlans."
@@ -20,73 +24,74 @@ class VniGain:
     node: str | None
     tenant: str | None
     vlan: int  # 0 if the port is a rail
-    vni: int
-    is_routed: bool  # it is the L3 VNI of the VLAN's gateway
+    reach: Reach
+    is_new: bool = False  # to the whole switch
+    is_shared: bool = False  # it is that of a shared VLAN, and so of everyone
 
     def holding(self, host: str) -> VniHolding:
-        return VniHolding(self.vni, self.tenant or "", self.node or self.subject, host, is_planned=True)
-
-
-def reached(config: SwitchConfig, fabric: str, tenant_of_vni: Callable[[int], str | None]) -> dict[int, list[int]]:
-    """By VLAN, the VNIs that it leads to. A VRF that is no tenant's is the network team's way to join networks."""
-    found = {vlan: [each.vni] for vlan, each in config.vnis.items() if each.vni}
-    for vlan, gateway in config.gateways.items():
-        if vni := _vni_of_vrf(config, gateway.vrf, fabric, tenant_of_vni):
-            found.setdefault(vlan, []).append(vni)
-    return found
-
-
-def vni_of_rail(
-    config: SwitchConfig, port: Interface, fabric: str, tenant_of_vni: Callable[[int], str | None]
-) -> int | None:
-    return _vni_of_vrf(config, port.routing.vrf, fabric, tenant_of_vni) if port.routing else None
-
-
-def _vni_of_vrf(
-    config: SwitchConfig, name: str | None, fabric: str, tenant_of_vni: Callable[[int], str | None]
-) -> int | None:
-    vrf = config.vrfs.get(name or "")
-    return vrf.vni if vrf and vrf.vni and (vrf.made_by == fabric or tenant_of_vni(vrf.vni)) else None
+        return VniHolding(self.reach.number, self.tenant or "", self.node or self.subject, host, is_planned=True)
 
 
 def vni_gains(before: SwitchConfig, after: SwitchConfig, gains: Sequence[Gain], grounds: Grounds) -> Iterator[VniGain]:
-    old, new = (reached(side, grounds.fabric, grounds.tenant_of_vni) for side in (before, after))
-    for gain in gains:
-        for vlan in sorted(gain.vlans & new.keys()):
-            for vni in new[vlan]:
-                yield VniGain(gain.interface, gain.node, gain.tenant, vlan, vni, _is_routed(after, vlan, vni))
-    yield from _of_rails(before, after, gains, grounds)
-    moved = {vlan: set(vnis) - set(old.get(vlan, ())) for vlan, vnis in new.items() if vlan not in grounds.shared_vlans}
-    if moved := {vlan: vnis for vlan, vnis in moved.items() if vnis}:
-        yield from dict.fromkeys(_under_ports(before, after, moved, grounds))
+    """A target counts only as it is put there. Any that the switch has may be the network team's, for several VRFs."""
+    found = list(dict.fromkeys(_all_gains(before, after, gains, grounds)))
+    extensions: Iterable[Vni | Vrf] = (*before.vnis.values(), *before.vrfs.values()) if found else ()
+    had = {(each.name, each.number) for extension in extensions for each in reach_of(extension)}
+    for gain in found:
+        is_new = (gain.reach.name, gain.reach.number) not in had
+        if is_new or not gain.reach.target:
+            yield replace(gain, is_new=is_new)
 
 
 def forbidden_vni_gains(gains: Iterable[VniGain], grounds: Grounds) -> dict[str, Objection]:
-    rulings = ((gain, next(filter(None, (rule(gain, grounds) for rule in RULES)), None)) for gain in gains)
-    return {gain.subject: objection for gain, objection in rulings if objection}
+    objections: dict[str, Objection] = {}
+    for gain in gains:
+        if objection := next(filter(None, (rule(gain, grounds) for rule in RULES)), None):
+            # A VNI comes before its targets, and says more.
+            objections.setdefault(gain.subject, objection)
+    return objections
 
 
 def contested_vnis(gains: Sequence[VniGain], grounds: Grounds) -> dict[str, Objection]:
     """Refuse both of two tenants that are to get a VNI which neither has."""
-    objections = {}
+    objections: dict[str, Objection] = {}
     for gain in (each for each in gains if not is_proven(each, grounds)):
-        rivals = (each for each in grounds.surveys.with_vni(gain.vni) if each.is_planned and each.host != grounds.host)
-        if objection := _rival(gain, rivals, "is to get", grounds):
-            objections[gain.subject] = objection
+        planned = (each for each in grounds.surveys.with_number(gain.reach.number) if each.is_planned)
+        if objection := _rival(gain, (each for each in planned if each.host != grounds.host), "is to get", grounds):
+            objections.setdefault(gain.subject, objection)
     return objections
 
 
 def is_proven(gain: VniGain, grounds: Grounds) -> bool:
-    """Whether a switch that was read shows the VNI to be the tenant's own.
+    """Whether a switch that was read shows the VNI to be the tenant's own or, if it is shared, to be nobody's.
 
     The inventory proves nothing: it may have taken the number from a tenant whose servers still have it.
     """
-    holdings = (each for each in grounds.surveys.with_vni(gain.vni) if not each.is_planned)
-    return any(grounds.catalog.are_one_tenant(each.tenant, gain.tenant) for each in holdings)
+    holders = _holders(gain, grounds)
+    if gain.is_shared:
+        return NOBODY in holders
+    return any(grounds.catalog.are_one_tenant(each, gain.tenant) for each in holders - {NOBODY})
+
+
+def _holders(gain: VniGain, grounds: Grounds) -> set[str]:
+    return {each.tenant for each in grounds.surveys.with_number(gain.reach.number) if not each.is_planned}
+
+
+def _all_gains(before: SwitchConfig, after: SwitchConfig, gains: Sequence[Gain], grounds: Grounds) -> Iterator[VniGain]:
+    old, new = (reached(side, grounds.fabric, grounds.tenant_of_vni) for side in (before, after))
+    for gain in gains:
+        for vlan in sorted(gain.vlans & new.keys()):
+            yield from (VniGain(gain.interface, gain.node, gain.tenant, vlan, each) for each in new[vlan])
+    yield from _of_rails(before, after, gains, grounds)
+    moved = {vlan: news for vlan, own in new.items() if (news := [it for it in own if it not in old.get(vlan, ())])}
+    for vlan in sorted(moved.keys() & grounds.shared_vlans):
+        bridged = (each for each in moved.pop(vlan) if not each.is_routed)
+        yield from (VniGain(each.name, None, None, vlan, each, is_shared=True) for each in bridged)
+    yield from _under_ports(before, after, moved, grounds) if moved else ()
 
 
 def _under_ports(
-    before: SwitchConfig, after: SwitchConfig, moved: Mapping[int, set[int]], grounds: Grounds
+    before: SwitchConfig, after: SwitchConfig, moved: Mapping[int, Sequence[Reach]], grounds: Grounds
 ) -> Iterator[VniGain]:
     """Ports change last, so one that is leaving the VLAN has its new VNI for a moment, or until the next run."""
     for name, port in before.interfaces.items():
@@ -98,50 +103,48 @@ def _under_ports(
             marker = grounds.marker(after.interfaces[name] if stays else port)
             if marker and marker.kind in (Kind.PORT, Kind.MANUAL) and (stays or grounds.may_be_running(marker)):
                 node, tenant = grounds.evidence.node_of(marker), grounds.evidence.tenant_of(marker)
-                for vni in sorted(moved[vlan]):
-                    subject, label = _changed_by(before, after, vlan, vni), node.name if node else marker.label or None
-                    yield VniGain(subject, label, tenant, vlan, vni, _is_routed(after, vlan, vni))
+                for each in moved[vlan]:
+                    subject, label = _changed_by(before, after, vlan, each), node.name if node else marker.label or None
+                    yield VniGain(subject, label, tenant, vlan, each)
 
 
 def _of_rails(before: SwitchConfig, after: SwitchConfig, gains: Sequence[Gain], grounds: Grounds) -> Iterator[VniGain]:
     """A rail comes to a VNI by entering a VRF, or because its VRF gets another, even if it is about to leave that."""
     for gain in (each for each in gains if each.rail):
-        if vni := vni_of_rail(after, after.interfaces[gain.interface], grounds.fabric, grounds.tenant_of_vni):
-            yield VniGain(gain.interface, gain.node, gain.tenant, 0, vni, is_routed=True)
+        for each in reached_by_rail(after, after.interfaces[gain.interface], grounds.fabric, grounds.tenant_of_vni):
+            yield VniGain(gain.interface, gain.node, gain.tenant, 0, each)
     for port in (each for each in before.interfaces.values() if each.routing):
-        old, new = (vni_of_rail(side, port, grounds.fabric, grounds.tenant_of_vni) for side in (before, after))
-        if new and new != old and port.routing and (marker := grounds.marker(port)) and grounds.may_be_running(marker):
-            node, subject = grounds.evidence.node_of(marker), after.vrfs[port.routing.vrf or ""].name
+        old, new = (reached_by_rail(side, port, grounds.fabric, grounds.tenant_of_vni) for side in (before, after))
+        if new != old and (marker := grounds.marker(port)) and grounds.may_be_running(marker):
+            node, tenant = grounds.evidence.node_of(marker), grounds.evidence.tenant_of(marker)
             label = node.name if node else marker.label or None
-            yield VniGain(subject, label, grounds.evidence.tenant_of(marker), 0, new, is_routed=True)
+            yield from (VniGain(each.name, label, tenant, 0, each) for each in new if each not in old)
 
 
-def _is_routed(config: SwitchConfig, vlan: int, vni: int) -> bool:
-    return vlan not in config.vnis or config.vnis[vlan].vni != vni
-
-
-def _changed_by(before: SwitchConfig, after: SwitchConfig, vlan: int, vni: int) -> str:
-    if not _is_routed(after, vlan, vni):
-        return after.vnis[vlan].name
+def _changed_by(before: SwitchConfig, after: SwitchConfig, vlan: int, reach: Reach) -> str:
+    if not reach.is_routed:
+        return reach.name
     gateway, was = after.gateways[vlan], before.gateways.get(vlan)
-    return after.vrfs[gateway.vrf or ""].name if was and was.vrf == gateway.vrf else gateway.name
+    return reach.name if was and was.vrf == gateway.vrf else gateway.name
 
 
 def _given_to_another(gain: VniGain, grounds: Grounds) -> Objection | None:
-    owner = grounds.tenant_of_vni(gain.vni)
+    owner = None if gain.is_shared else grounds.tenant_of_vni(gain.reach.vni)
     if owner in (None, grounds.catalog.tenant_of(gain.tenant)):
         return None
     return _objection(gain, f"the inventory gives to tenant {owner}", grounds)
 
 
 def _had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
-    return _rival(gain, (each for each in grounds.surveys.with_vni(gain.vni) if not each.is_planned), "has", grounds)
+    holdings = grounds.surveys.with_number(gain.reach.number)
+    return _rival(gain, (each for each in holdings if not each.is_planned and each.tenant != NOBODY), "has", grounds)
 
 
 def _may_be_had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
     """A switch that was not read is taken to have what Ironic asks of it, and to map the VLAN as this one does."""
     evidence, surveys = grounds.evidence, grounds.surveys
-    if gain.is_routed or not evidence.requested or is_proven(gain, grounds):
+    is_a_vlans_vni = not (gain.reach.is_routed or gain.reach.target or gain.is_shared)
+    if not (is_a_vlans_vni and evidence.requested) or is_proven(gain, grounds):
         return None
 
     def is_unseen(asked: Holding) -> bool:
@@ -157,18 +160,22 @@ def _may_be_had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
 
 def _may_be_had_on_an_unread_switch(gain: VniGain, grounds: Grounds) -> Objection | None:
     """Only the switch itself shows a number that the inventory has since taken from its tenant."""
-    if not gain.tenant or grounds.surveys.is_tentative or is_proven(gain, grounds):
+    if grounds.surveys.is_tentative or is_proven(gain, grounds):
         return None
-    for host, tenants in grounds.unread_tenants.items():
-        if others := sorted(each for each in tenants if not grounds.catalog.are_one_tenant(each, gain.tenant)):
-            if host in grounds.evidence.segments:
-                why, hint = "was not read", "Run again once it answers. If it is out of service"
-            else:
-                why, hint = "is not in the inventory", "Run with the whole inventory. If it is no leaf of this fabric"
-            whose = f"{grounds.catalog.called(others[0])} may have on {host}, since that {why}"
-            hint += ", add it to rackwire_unread_switches."
-            return replace(_objection(gain, whose, grounds), code=Code.VNI_UNPROVEN, hint=hint)
-    return None
+    if not gain.tenant and not (gain.is_new and grounds.has_tenants and NOBODY not in _holders(gain, grounds)):
+        return None
+    tenants, is_own = grounds.evidence.lookups.tenants_by_host, partial(grounds.catalog.are_one_tenant, gain.tenant)
+    if unread := grounds.unread_switches:
+        whose = f"another tenant may have on {some_of(unread)}, which this run has not read"
+        hint = "Run again once every switch answers. Add any that is out of service"
+    elif outside := [each for each in grounds.outside_switches if not all(map(is_own, tenants[each]))]:
+        whose = f"another tenant may have on {some_of(outside)}, which Ironic knows and the inventory lacks"
+        hint = "Run with the whole inventory. Add any switch that is no leaf of this fabric"
+    else:
+        return None
+    return replace(
+        _objection(gain, whose, grounds), code=Code.VNI_UNPROVEN, hint=f"{hint} to rackwire_unread_switches."
+    )
 
 
 # The first that objects decides.
@@ -190,7 +197,8 @@ def _rival(gain: VniGain, holdings: Iterable[VniHolding | Holding], verb: str, g
 
 
 def _objection(gain: VniGain, whose: str, grounds: Grounds) -> Objection:
-    what = f"the VRF of VNI {gain.vni}" if gain.is_routed else f"VNI {gain.vni}"
     way = f"VLAN {gain.vlan}" if gain.vlan else "its rail"
-    why = f"through {way} it would give {grounds.catalog.called(gain.tenant)} {what}, which {whose}"
-    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, _HINT, is_error=True)
+    gainer = "all who share that" if gain.is_shared else grounds.catalog.called(gain.tenant)
+    why = f"through {way} it would give {gainer} {gain.reach}, which {whose}"
+    hint = "Give one of the two another." if gain.reach.target or gain.is_shared else _HINT
+    return Objection(Code.ANOTHER_TENANTS_VLAN, gain.node, why, hint, is_error=True)

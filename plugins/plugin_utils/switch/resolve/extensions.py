@@ -32,7 +32,6 @@ def put_vni(facts: SwitchFacts, draft: Draft, claim: VniClaim) -> None:
     elif not (current and _is_as_asked(facts, current, claim)) and facts.settings.numbering.is_managed:
         overlay = _ready_for_change(facts, vni_subject(vlan), current, claim)
         _require_given_to(facts, claim)
-        _require_same_vlan_on_peer(facts, claim)
         if vlan not in config.vlans:
             draft.need(frozenset({vlan}))
             draft.of_kind(VLANS)[vlan] = overlay.vlan_with_vni(config.vlans[vlan])
@@ -43,6 +42,8 @@ def put_vni(facts: SwitchFacts, draft: Draft, claim: VniClaim) -> None:
             replace(claim, target=target), Receipt(facts.settings.fabric, vlan, claim.vni), config
         )
         require_unshared(new, [*config.vnis.values(), *config.vrfs.values()])
+        _require_same_vlan_on_peer(facts, claim)
+        _require_alike_on_peer(facts, new.name, claim)
         facts.require_not_kept(new.name, Code.VNI_CONFLICT)
         draft.of_kind(VNIS)[vlan] = new
         entry = facts.settings.entry(vlan)
@@ -65,6 +66,7 @@ def put_vrf(facts: SwitchFacts, draft: Draft, claim: VrfClaim) -> None:
         marker = Marker(facts.settings.fabric, Kind.VRF, label=label_for(claim.name))
         new = overlay.express_vrf(replace(claim, target=target), marker, config, _spare_vlans(facts, draft, claim))
         require_unshared(new, [*config.vnis.values(), *config.vrfs.values()])
+        _require_alike_on_peer(facts, new.name, claim)
         facts.require_not_kept(new.name, Code.VNI_CONFLICT)
         draft.of_kind(VRFS)[claim.name] = replace(new, members=current.members if current else {})
         draft.reasons[new.name] = Reason(None, "for its tenant's networks")
@@ -112,7 +114,6 @@ def _ready_for_change(
     if facts.is_by_operations and current and not current.lacks and not _is_as_asked(facts, current, claim):
         raise Refusal(Code.VNI_CONFLICT, f"{name} is not as the inventory has it", "Run apply_switches first.")
     require_not_anothers(facts, name, claim.vni, claim.target)
-    _require_alike_on_peer(facts, name, claim)
     return overlay
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...base.codes import Code
-from ...base.problems import Refusal, about, quoted
+from ...base.problems import Problem, Refusal, about, quoted
 from ...model.claims import Action, ChannelClaim, PortClaim, Request
 from ...model.marker import Kind, Marker, is_marked
 from ...model.portnames import split_name
@@ -88,7 +88,21 @@ def _named_interfaces(writer: RequestWriter, claim: PortClaim) -> list[Interface
     marked = [each for each in interfaces.values() if _may_be_the_nodes(writer.facts.marker(each), writer.request)]
     if claim.action is Action.DISOWN:
         return marked
+    if claim.action is Action.ENABLE:
+        writer.draft.problems += _left_shut(writer)
     return [each for each in marked if not each.is_channel and not _is_a_namesakes(writer, each)]
+
+
+def _left_shut(writer: RequestWriter) -> Iterator[Problem]:
+    """The node's ports that are shut without a marker. Someone may have erased ours, or shut the port themselves."""
+    facts, request = writer.facts, writer.request
+    for name in filter(None, map(facts.find, (request.ironic_ports or {}).values())):
+        if not ((port := facts.config.interfaces[name]).enabled or port.is_untouched or facts.marker(port)):
+            predicate, hint = (
+                "stays shut: it has no marker of ours",
+                "If the quarantine shut it, bring it up on the switch.",
+            )
+            yield facts.warning(Code.QUARANTINE_INCOMPLETE, request.node, name, predicate, hint)
 
 
 def _may_be_the_nodes(marker: Marker | None, request: Request) -> bool:
