@@ -8,7 +8,7 @@ authors:
 description: Make top-of-rack switches and bare-metal nodes match what OpenStack Ironic knows, without Neutron.
 license:
   - GPL-3.0-or-later
-tags: [networking, infrastructure, openstack, ironic, baremetal, cisco, junos, arista]
+tags: [networking, infrastructure, openstack, ironic, baremetal, cisco, junos, arista, sonic]
 repository: https://example.com/rackwire/fabric  # Galaxy requires one; replace it when publishing
 dependencies:
   ansible.netcommon: ">=7.0.0"

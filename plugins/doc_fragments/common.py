@@ -30,6 +30,7 @@ requirements:
   - For EOS, arista.eos and the ansible.netcommon.network_cli connection
   - For NX-OS, cisco.nxos and the ansible.netcommon.network_cli connection
   - For Junos, junipernetworks.junos or juniper.device, ncclient and the ansible.netcommon.netconf connection
+  - For SONiC, the ssh connection, and sudo or become
   - For OpenConfig, ncclient and the ansible.netcommon.netconf connection
   - For Open vSwitch, its own programs on the host, and the ssh or local connection
 """

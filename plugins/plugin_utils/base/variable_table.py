@@ -141,7 +141,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
         Variable("gateway_addresses", Shape.LIST, "Its own addresses, where it shares a gateway"),
     ),
     Topic.SWITCH: (
-        Variable("driver", Shape.TEXT, "Its family, where that is openconfig or ovs",
+        Variable("driver", Shape.TEXT, "Its family, where that is openconfig, ovs or sonic",
                  unset="ansible_network_os decides"),
         Variable("uplinks", Shape.PORTS, "Ports that no node may have. They get the VLANs that servers need",
                  is_guard=True),
