@@ -38,8 +38,8 @@ def read_gateways(snapshot: Snapshot, of_vrfs: Collection[int]) -> dict[int, Gat
             unapplied[owner_of(key)].add(key)
     gateways = {}
     for name, own in rows.items():
-        row, vlan = snapshot.config.get(f"VLAN|{name}"), vlan_of(name)
-        if row is None or not vlan or vlan in of_vrfs:
+        row, vlan = snapshot.config.get(f"VLAN|{name}", {}), vlan_of(name)
+        if f"VLAN|{name}" not in own or not vlan or vlan in of_vrfs:
             continue
         marker = read_marker(row.get("description", ""))
         if (

@@ -13,7 +13,7 @@ OWN_CHASSIS = ("lldpcli", "-f", "json", "show", "chassis")
 
 
 def read_neighbours(answer: dict[str, Any]) -> dict[str, list[Neighbour]]:
-    found = defaultdict(list)
+    found = defaultdict[str, list[Neighbour]](list)
     try:
         for entry in _listed((answer["lldp"] or {}).get("interface")):
             for port, heard in entry.items():

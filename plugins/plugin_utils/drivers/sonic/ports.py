@@ -82,8 +82,8 @@ def read_interfaces(snapshot: Snapshot, frr: Frr) -> dict[str, Interface]:
     for key in filter(is_of_port, snapshot.unapplied):
         unapplied[owner_of(key)].add(key)
     for name, row in rows_in(config, "ACL_TABLE"):
-        for port in list_in(row, "ports"):
-            filters[port].append(f"ACL_TABLE|{name}")
+        for bound in list_in(row, "ports"):
+            filters[bound].append(f"ACL_TABLE|{name}")
     uses, interfaces = _other_uses(config, frr), {}
     peer_links = {row.get("peer_link") for _, row in rows_in(config, "MCLAG_DOMAIN")}
     for name, row in (each for table in _OWN_TABLES for each in rows_in(config, table)):

@@ -23,9 +23,9 @@ def target_of(plan: Plan, config: Rows) -> dict[str, Row]:
     for change in changes_in(plan):
         for key in _rows(change.before):
             rows.pop(key, None)
-    for vlan, name in plan.vlans.items():
-        if name.after is not None:
-            rows[f"VLAN|Vlan{vlan}"] = with_fields({"vlanid": str(vlan)}, alias=name.after or None)
+    for vlan, naming in plan.vlans.items():
+        if naming.after is not None:
+            rows[f"VLAN|Vlan{vlan}"] = with_fields({"vlanid": str(vlan)}, alias=naming.after or None)
     for change in changes_in(plan):
         rows |= _rows(change.after)
     for vlan, gateway in plan.gateways.items():
