@@ -46,7 +46,7 @@ def test_with_the_proposal_of_an_import_a_run_changes_no_overlay(site, ironic, l
         leaf.configure(
             model.vrf("red", 50001, index=number)
             + model.vni(300, 10300, index=number)
-            + model.anycast_gateway(300, "10.0.0.1/24", "red", index=number)
+            + (model.anycast_gateway(300, "10.0.0.1/24", "red", index=number) if model.can("anycast_gateways") else "")
             + model.access_port(model.port(1), 300)
         )
     add_servers(site, ironic)

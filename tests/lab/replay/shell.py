@@ -15,7 +15,7 @@ class ShellSession(Session):
     @staticmethod
     async def serve(switch, process):
         try:
-            code, output, errors = switch.open_session().run(call_in(process.command or ""))
+            code, output, errors = switch.open_session().run(call_in(process.command or "", of_any_program=True))
         except Hangup:
             process.channel.get_connection().abort()
             return
