@@ -15,6 +15,7 @@ from tests.lab.sonic.leaves import SonicLeaves, addressed
 from tests.lab.sonic.session import INPUT_MARK
 from tests.lab.sonic.switch import SonicSwitch
 from tests.lab.sonic.text import delete, set_row
+from tests.lab.ssh import KEY_FILES
 
 _KEEPALIVE_VLAN = 4094
 # Each file in $RACKWIRE_SAMPLES/sonic that is a whole configuration, and the options of the switch that had it.
@@ -95,9 +96,13 @@ class SonicProfile(SonicLeaves, Profile):
         return self.switch(config=config, **identity | CAPTURES[path.name] | options)
 
     def host_variables(self, port, address="127.0.0.1"):
-        options = "-F /dev/null -o UserKnownHostsFile=/dev/null -o PubkeyAuthentication=no"
-        return super().host_variables(port, address) | {
-            "ansible_ssh_common_args": options,
+        """The replay of a capture takes a key, and the model a password."""
+        variables, method = super().host_variables(port, address), "PubkeyAuthentication=no"
+        if key := KEY_FILES.get(port):
+            del variables["ansible_password"]
+            variables["ansible_ssh_private_key_file"], method = str(key), "IdentitiesOnly=yes"
+        return variables | {
+            "ansible_ssh_common_args": f"-F /dev/null -o UserKnownHostsFile=/dev/null -o {method}",
             # A socket's path has a short limit, which one under a scratch directory would pass.
             "ansible_control_path_dir": str(Path.home() / ".ansible/pc"),
         }

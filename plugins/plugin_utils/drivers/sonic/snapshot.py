@@ -1,5 +1,6 @@
 """One reading of the databases: what is configured, and what the daemons have made of it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -61,6 +62,8 @@ _FOLLOWED: Mapping[str, Row] = {
     "VXLAN_TUNNEL_MAP": {"vlan": "", "vni": ""},
     **{table: {"vrf_name": ""} for table in INTERFACE_TABLES.values()},
 }
+# Rows that no row of that table asks for: signals such as PortInitDone, the management VRF, and VNETs.
+_DAEMONS_OWN = re.compile(r"PORT\||VRF\|(?!Vrf)")
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,8 @@ class Snapshot:
     def unapplied(self) -> frozenset[str]:
         """The keys of the rows that the daemons lack, have otherwise, or still have though they are gone."""
         members = {owner_of(key) for key in self.config if table_of(key) == "PORTCHANNEL_MEMBER"}
-        keys = (key for key in {*self.config, *self.applied} if table_of(key) in _FOLLOWED)
+        left = (key for key in self.applied if not _DAEMONS_OWN.match(key))
+        keys = (key for key in {*self.config, *left} if table_of(key) in _FOLLOWED)
         return frozenset(key for key in keys if not self._is_applied(key, is_member=owner_of(key) in members))
 
     @property

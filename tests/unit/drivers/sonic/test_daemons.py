@@ -30,6 +30,15 @@ def by_hand(rack, *commands):
     rack.switch.wait(60)
 
 
+def test_a_run_with_nothing_to_do_does_not_wait_for_the_daemons():
+    rack = Rack(SONIC)
+    rack.ironic.server("web-01", SONIC.port(1), access(100))
+    rack.settle()
+    rack.switch.log.clear()
+    assert rack.apply().outcome == "unchanged"
+    assert rack.switch.log and not [entry for entry in rack.switch.log if entry.startswith("sleep")]
+
+
 @pytest.mark.parametrize("lags", SLOW_DAEMONS, ids=str)
 def test_every_change_of_a_port_holds_whichever_daemon_is_slow(lags):
     rack = Rack(SONIC)
