@@ -170,7 +170,9 @@ class SonicProfile(SonicLeaves, Profile):
         return config
 
     def no_channel(self, name):
-        return delete(f"*|{name}", f"PORTCHANNEL_MEMBER|{name}|*")
+        return _unswitched(name) + delete(
+            f"MCLAG_INTERFACE|*|{name}", f"PORTCHANNEL_MEMBER|{name}|*", f"PORTCHANNEL|{name}"
+        )
 
     def routed_port(self, name, address=None, vrf=None):
         address = address or f"198.18.{rows.number_in(name) % 256}.{4 * _is_channel(name)}/31"

@@ -28,6 +28,8 @@ _READ_FIELDS = (
     *("mac", "hwsku", "has_sonic_dhcpv4_relay", "state", "source_ip", "peer_ip", "peer_link", "dst_port"),
     *("source_vtep", "src_ip", "dst_ip", "oper_status", "port", "system_mac", "runner.aggregator.selected"),
 )
+_END = r"(?=\r?$)"  # ssh gives the command a terminal, which ends lines so
+_FRR_LINES = KNOWN_LINES.replace("(", "(?:").replace("$", _END)
 _FIELD = f"({'|'.join(_READ_FIELDS)})@?"
 
 
@@ -48,9 +50,9 @@ class SonicCheckup(Checkup):
         f"cat {SAVED_FILE}": _sift_saved,
         f"cat {VERSION_FILE}": text_keeping(r"^build_version: *'?[\w.+~-]+'?"),
         "lldp.*": json_keeping(r".*/id/(type|value)|.*/capability/(type|enabled)", {".*/descr": system_description}),
-        "vtysh -c 'show running-config'": text_keeping(rf"^ *(?:{KNOWN_LINES.replace('(', '(?:')})"),
+        "vtysh -c 'show running-config'": text_keeping(rf"^ *(?:{_FRR_LINES})"),
         "vtysh .* json'": json_keeping("/(vni|state)"),
-        "systemctl .*": text_keeping(r"^(?:in)?active$"),
+        "systemctl .*": text_keeping(rf"^(?:in)?active{_END}"),
     }
 
     def __init__(self, shell: Shell) -> None:
