@@ -58,18 +58,21 @@ class Comparison:
             yield error(code, None, text, hint, switch=self._host, port=ports[0] if len(ports) == 1 else None)
 
     def _interface(self, name: str) -> Record | None:
-        """The switch's own spelling wins over another, and a port over its unit 0."""
-        found = self._spellings[name]
-        found = [each for each in found if each["name"] == name] or found
-        found = [each for each in found if value_of(each["type"]) != "virtual"] or found
+        found = self._candidates(name)
         return found[0] if len(found) == 1 else None
+
+    def _candidates(self, name: str) -> list[Record]:
+        """A port's virtual unit 0 is no rival. Another spelling is, since people may keep the cable on either."""
+        found = self._spellings[name]
+        ports = [each for each in found if not (value_of(each["type"]) == "virtual" and each["name"].endswith(".0"))]
+        return ports or found
 
     def _is_to_be_made(self, name: str) -> bool:
         return name in self._ours and self._ours[name].is_lag and not self._spellings[name]
 
     def _report_missing(self, port: str, name: str) -> None:
         what = "it" if port == name else f"its port-channel {name}"
-        if found := self._spellings[name]:
+        if found := self._candidates(name):
             message = f"NetBox has {what} more than once, as {' and '.join(quoted(each['name']) for each in found[:2])}"
             self._troubles[Code.NETBOX_AMBIGUOUS, message, "Keep one."].append(port)
         else:
@@ -121,16 +124,26 @@ class Comparison:
         return None if lacking or doubled else vlans
 
     def _of_removed_lags(self, stamp: str | None) -> Iterator[Edit]:
-        """Empty each LAG that the switch lacks, if we made it or it has only our ports. It has a former bond's VLANs.
+        """Empty each LAG that the switch lacks, if it was ours and has no one else's port.
 
-        To delete it would also delete whatever people have attached to it.
+        It has a former bond's VLANs. To delete it would also delete whatever people have attached to it.
         """
-        our_ids = {each["id"] for name in self._ours if (each := self._interface(name))}
-        members = defaultdict(set)
+        our_ids = {each["id"] for name in self._ours for each in self._spellings[name]}
+        members = defaultdict(list)
         for interface in self._interfaces:
-            members[id_of(interface["lag"])].add(interface["id"])
+            members[id_of(interface["lag"])].append(interface)
         for lag in (each for each in self._spellings[None] if value_of(each["type"]) == "lag"):
-            own = members[lag["id"]]
-            if own <= our_ids and (own or lag["description"] == stamp):
-                name = "".join(filter(str.isprintable, lag["name"]))
+            foreign = [each for each in members[lag["id"]] if each["id"] not in our_ids]
+            is_stamped = lag["description"] == stamp
+            if not is_stamped and len(foreign) == len(members[lag["id"]]):
+                continue
+            name = "".join(filter(str.isprintable, lag["name"]))
+            if not foreign:
                 yield Edit(self._host, name, Settings(enabled=False), lag, {"id": lag["id"]})
+            elif lag["mode"]:
+                whose = "ours" if stamp else "a port of this run's nodes"
+                message = "the switch has no such port-channel, but its LAG in NetBox keeps its VLANs, because its "
+                message += f"member {quoted(foreign[0]['name'])} is not {whose}"
+                hint = "Clear the LAG's mode and VLANs by hand."
+                hint += " If they are meant, change its description, which says that it is ours." if is_stamped else ""
+                self._troubles[Code.NETBOX_DIFFERS, message, hint].append(name)

@@ -120,7 +120,8 @@ class Session:
             return Rejected(reason, {})
         message = f"{self._access.name} answered {status} to {request}" + (f": {reason}" if reason else "")
         if status in (401, 403):
-            hint = "Check the token, and that it has the permissions that docs/netbox.md lists."
+            check = 'Check that the token is "write enabled"' if bodies else "Check the token"
+            hint = f"{check}, and that it has the permissions that docs/netbox.md lists."
             return Refusal(Code.NETBOX_DENIED, message, hint)
         if status in _BUSY:
             return Refusal(Code.NETBOX_UNREACHABLE, message, "Try again once NetBox is up.")

@@ -139,7 +139,7 @@ def test_a_token_that_may_not_add_a_lag_still_writes_the_ports(site, server, mod
     site.settle()
     ports[2]["enabled"] = False
     server.answer = lambda asked: (403, {}, {"detail": "No."}) if asked.method == "POST" else tables(asked)
-    assert update(site).errors("1 interface(s) may not be written", "403")
+    assert update(site).errors("1 interface(s) may not be written", "403", "write enabled")
     assert tables.settings(device) == {model.uplink: {"mtu": 4000}, model.port(1): on_vlan(100)}
 
 
@@ -149,6 +149,34 @@ def test_someone_elses_lag_stays_even_if_the_switch_lacks_it(site, model, tables
     tables.interface(device, model.channel(8), "lag")
     ports[1]["lag"] = ports[5]["lag"] = tables.interface(device, model.channel(9), "lag")
     assert recorded(site, tables, device) == {model.port(1): on_vlan(100), model.port(5): {"lag": model.channel(9)}}
+
+
+@pytest.mark.parametrize("is_made_by_us", [True, False])
+def test_a_removed_bonds_lag_with_a_foreign_port_is_reported(site, model, tables, leaf, device, ports, is_made_by_us):
+    node = site.ironic.node("db-01")
+    site.bond(node, [(leaf, 2), (leaf, 3)], lacp(trunk(100, 200)))
+    site.settle()
+    assert update(site).status == 0
+    lag = ports[5]["lag"] = ports[2]["lag"]
+    if not is_made_by_us:
+        lag["description"] = ""
+    site.ironic.delete(node)
+    assert site.apply(allow_loss=True).status == 0
+    assert update(site).errors(lag["name"], "keeps its VLANs", model.port(5))
+    assert tables.settings(device)[lag["name"]] == TRUNK and ports[2]["lag"] is None
+    assert update(site).status == (2 if is_made_by_us else 0)
+    lag.update(mode=None, untagged_vlan=None, tagged_vlans=[])
+    assert update(site).status == 0
+
+
+def test_an_interface_in_two_spellings_is_left_out_but_its_unit_0_is_no_rival(site, model, tables, leaf, device, ports):
+    site.servers(leaf, 2)
+    site.settle()
+    tables.interface(device, model.short(model.port(1)), cable={"id": 1})
+    tables.interface(device, f"{model.port(2)}.0", "virtual")
+    report = update(site)
+    assert report.errors() == report.errors(model.port(1), "more than once") != []
+    assert tables.settings(device).keys() == {model.uplink, model.port(2)}
 
 
 def test_a_switch_that_is_down_or_not_the_one_meant_is_not_recorded(site, model, tables, leaf, device, ports):
