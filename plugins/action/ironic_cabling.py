@@ -11,10 +11,11 @@ class ActionModule(BaseAction):
     ARGUMENTS: ClassVar = {
         "registered": {"type": "str", "required": True},
         "fill_missing": {"type": "bool", "default": False},
+        "searched": {"type": "list", "elements": "str", "default": []},
     }
 
     def act(self, arguments: dict[str, Any]) -> Result:
         switches = switch_results(each for _, each in self.registered([arguments["registered"]]))
         if arguments["fill_missing"]:
-            return self.answer_changes(store_links(self.inventory, switches))
+            return self.answer_changes(store_links(self.inventory, switches, arguments["searched"]))
         return {"problems": to_plain(compare_cabling(self.inventory, switches).problems)}

@@ -24,6 +24,13 @@ options:
       - Also store on a portgroup its MLAG or vPC ID, if its cabling does not give that.
     type: bool
     default: false
+  searched:
+    description:
+      - The switches that have no result because they were searched, and hear none of the nodes.
+      - A link that only NetBox has is written once every switch of the inventory is among these or has a result.
+    type: list
+    elements: str
+    default: []
 """
 
 EXAMPLES = r"""

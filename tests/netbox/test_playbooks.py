@@ -78,6 +78,18 @@ def test_links_come_over_connected_cables_and_verify_compares_them(project, iron
     assert run.code == 2 and "NetBox stands alone" in linked and "LLDP stands alone" in patched, run.output
 
 
+def test_netboxs_word_alone_is_taken_only_once_every_switch_is_read(project, ironic, model, netbox, switch, ports):
+    project.variables |= {"rackwire_ironic_url": ironic.url, "rackwire_fill_links": True, "rackwire_nodes": "new-01"}
+    project.add_switch("tor-2", model, "02:00:00:00:02:02", model.lldp())
+    port = ironic.add_port(ironic.add_node("new-01"), SWITCH_ID, model.port(1), local_link_connection={})
+    (nic,) = netbox.interfaces(netbox.device("server"), "eno1", mac_address=port["address"])
+    netbox.cable(nic, ports[1])
+    run = project.run("update_ironic", "--limit", "tor-1")
+    assert "tor-2 was not read" in run.output and "Ironic: filled 0 missing link(s)" in run.summary, run.output
+    run = project.run("update_ironic")
+    assert "Ironic: filled 1 missing link(s), 1 of them on NetBox's word alone" in run.summary, run.output
+
+
 @pytest.mark.usefixtures("applied")
 def test_what_was_applied_is_previewed_written_once_and_logged(project, model, netbox, front, switch, ports):
     assert front.asked == []

@@ -129,7 +129,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
         ),
         Variable("switch_pairs", Shape.LIST, "MLAG, vPC and EVPN pairs, each as two inventory names or chassis IDs"),
         Variable("unread_switches", Shape.NAMES,
-                 "Switches that need not be read before a tenant first gets a VNI, as names, chassis IDs or globs"),
+                 "Switches that neither a tenant's first VNI nor a link from NetBox waits for, "
+                 "as names, chassis IDs or globs"),
     ),
     Topic.IDENTITY: (
         Variable("switch_id", Shape.NAMES, "Its LLDP chassis ID, or several", is_guard=True),

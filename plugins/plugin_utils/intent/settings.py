@@ -126,7 +126,7 @@ class Settings:
         return user.tenant if (user := self.user_of_vni(vni)) else None
 
     def may_go_unread(self, switch: str) -> bool:
-        """Whether the network team vouches that this switch has no tenant on another's VNI."""
+        """Whether the network team vouches that no run need wait for this switch, as when it is out of service."""
         return any(fnmatchcase(switch.lower(), each) for each in self.unread_switches)
 
     def baseline(self, port_class: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:

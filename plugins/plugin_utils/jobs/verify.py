@@ -1,6 +1,6 @@
 """`verify`: compare the switches and the cabling with Ironic, and try the network from the nodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..base.codec import encode
@@ -14,6 +14,7 @@ from ..report.results import TaskResult
 from ..search.wanted import Purpose
 from ..switch.result import SwitchResult
 from ..verify.cabling import CableMap
+from ..verify.coverage import Coverage
 from ..verify.documented import DocumentedCableMap
 from ..verify.probes import NodeProbes, findings, probes_for
 from ..verify.switch import verify_switch
@@ -81,9 +82,17 @@ def compare_cabling(inventory: Inventory, switches: Sequence[SwitchResult]) -> T
 
 
 def cable_map(
-    inventory: Inventory, fabric: Fabric, switches: Sequence[SwitchResult], *, only_missing: bool = False
+    inventory: Inventory,
+    fabric: Fabric,
+    switches: Sequence[SwitchResult],
+    *,
+    only_missing: bool = False,
+    searched: Collection[str] = (),
 ) -> tuple[Fleet, CableMap, Sequence[Problem]]:
-    """Read the fleet again, and lay it beside what the switches see and what NetBox says, with NetBox's problems."""
+    """Read the fleet again, and lay it beside what the switches see and what NetBox says, with NetBox's problems.
+
+    The `searched` switches have no result, because they were read and hear none of the run's nodes.
+    """
     seen = {switch.host: switch.cabling for switch in switches if switch.cabling}
     far_ends = {port: heard for switch in switches for port, heard in switch.far_ends.items()}
     fleet = build_fleet(fabric.source.read())
@@ -93,7 +102,9 @@ def cable_map(
         return fleet, CableMap(seen, fabric.directory, far_ends, fleet), failures
     in_run = frozenset(inventory.hosts_at_start)
     unknown = [problem for host, problem in netbox.unknown_switches.items() if host in in_run]
-    return fleet, DocumentedCableMap(seen, fabric.directory, far_ends, fleet, netbox, switches, in_run), unknown
+    unread = (host for host in fabric.directory.switches if host not in seen and host not in searched)
+    coverage = Coverage(in_run, [host for host in unread if not fabric.switches[0].may_go_unread(host)])
+    return fleet, DocumentedCableMap(seen, fabric.directory, far_ends, fleet, netbox, switches, coverage), unknown
 
 
 def plan_probes(inventory: Inventory) -> Probes:

@@ -33,6 +33,11 @@ class NetBoxCables:
     doubts: dict[str, Refusal] = field(default_factory=dict)  # likewise, why what NetBox has for it is of no use
     unknown_switches: Mapping[str, Problem] = field(default_factory=dict)
     on_unknown_switches: set[str] = field(default_factory=set)  # MACs
+    uncabled: set[str] = field(default_factory=set)  # the MACs of NICs that it has, without a cable
+
+    def has_cable(self, mac: str) -> bool:
+        """Whether it has any for this NIC, of use or not."""
+        return mac in self.ends or mac in self.doubts or mac in self.on_unknown_switches
 
 
 def read_cables(api: Api, devices: Devices, macs: Collection[str]) -> NetBoxCables:
@@ -52,6 +57,8 @@ def read_cables(api: Api, devices: Devices, macs: Collection[str]) -> NetBoxCabl
             cables.doubts[mac] = doubt
             continue
         if not far:
+            if any(each in nics for each in ids):
+                cables.uncabled.add(mac)
             continue
         device = far["device"]
         host = devices.host_of(device["id"], far["name"])

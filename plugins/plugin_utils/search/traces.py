@@ -35,6 +35,9 @@ def read_traces(driver: Driver, facts: SwitchFacts, intent: SwitchIntent, search
     status = driver.status(facts.config)
     cabling = cabling_of(facts, intent, status)
     macs = {*cabling.by_lldp, *cabling.by_traffic}
+    if purpose is Purpose.CABLES:
+        # Even a node that calls itself a bridge, or gives only its chassis ID, may contradict a link from NetBox.
+        macs.update(mac for each in cabling.heard.values() for mac in (*each.lldp_ports, *each.lldp_chassis))
     return replace(
         traces,
         heard=frozenset(uuid for uuid, node in search.nodes.items() if node.macs & macs),

@@ -12,7 +12,7 @@ from ..model.portnames import ANY_FAMILY, PortNaming
 from ..model.strangers import FarEnd, Stranger, macs_of, stranger_at
 from ..switch.result import Cabling
 
-_MEND = "Move the cable, or correct local_link_connection."
+MEND = "Move the cable, or correct local_link_connection."
 _PROVE = (
     "If that is the node's own guest or bridge, run LLDP on the node; if its bond, give the portgroup that address."
 )
@@ -84,21 +84,21 @@ class CableMap:
             return None
         owner = next((f" ({self._owners[mac]})" for mac in stranger.macs if mac in self._owners), "")
         message = f"Ironic says that port {port.address} is on {said}, which shows only a stranger: {stranger}{owner}"
-        problem = error(Code.MISCABLED, node.name, message, _MEND, switch=said.host, port=said.port)
-        return problem if stranger.is_certain else replace(problem.as_warning(), hint=f"{_MEND} {_PROVE}")
+        problem = error(Code.MISCABLED, node.name, message, MEND, switch=said.host, port=said.port)
+        return problem if stranger.is_certain else replace(problem.as_warning(), hint=f"{MEND} {_PROVE}")
 
     def _elsewhere(self, node: Node, port: Port, said: Place, inspected: Mapping[str, Link]) -> Problem | None:
         heard = self._by_lldp.get(port.address)
         learned = self._by_traffic.get(port.address, [])
         if heard and not any(map(said.is_at, heard)):
-            return miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", _MEND)
+            return miscabled(node, port, said, heard[0], f"{heard[0]} by LLDP", MEND)
         if not heard and learned and not any(self._may_speak_on(node, port, place) for place in learned):
-            return miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", _MEND)
+            return miscabled(node, port, said, learned[0], f"{learned[0]} by the MAC table", MEND)
         is_here = heard or any(map(said.is_at, learned)) or self._far_end(port).shows({port.address})
         link = inspected.get(port.address)
         if link and not is_here and self._is_examined(port) and not said.is_at(then := self.place(link)):
             where = then or f"switch {quoted(link.switch)} port {quoted(link.port_id)}"
-            hint = f"{_MEND} If that is right, inspect the node again."
+            hint = f"{MEND} If that is right, inspect the node again."
             found = then or Place(link.switch, link.port_id, ANY_FAMILY)
             return miscabled(node, port, said, found, f"{where} by its last inspection", hint)
         return None
@@ -136,6 +136,10 @@ class CableMap:
     def place_to_fill(self, node: Node, port: Port) -> Place | Problem | None:
         """Where the link of a port that has none is to lead, or a warning that says why it gets none."""
         return self.whereabouts(port)
+
+    def confirms(self, port: Port, place: Place) -> bool:
+        """Whether a switch hears this very NIC at the place that `place_to_fill` gave."""
+        return True
 
     def _is_examined(self, port: Port) -> bool:
         """Whether its switch could have heard it. A port that is shut, as by a quarantine, is silent anyway."""

@@ -1,7 +1,7 @@
 """NetBox's cables, beside Ironic's links and what the switches hear."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..base.codes import Code
@@ -12,9 +12,12 @@ from ..model.portnames import ANY_FAMILY, NameIndex
 from ..model.strangers import FarEnd, macs_of, some_of, stranger_at
 from ..netbox.cables import CableEnd, NetBoxCables
 from ..switch.result import Cabling, SwitchResult
-from .cabling import CableMap, Place, miscabled
+from .cabling import MEND, CableMap, Place, miscabled
+from .coverage import Coverage
+from .unfilled import no_link, unfilled
 
 _LOOK = "Look at the cable, and correct whichever is wrong."
+_MAY_BE_A_COPY = "One record may be a copy of the other, so look at the cable. Then correct both records, or the cable."
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,10 @@ class DocumentedCableMap(CableMap):
         fleet: Fleet,
         netbox: NetBoxCables,
         switches: Sequence[SwitchResult],
-        in_run: Collection[str],
+        coverage: Coverage,
     ) -> None:
         super().__init__(seen, directory, far_ends, fleet)
-        self._netbox, self._in_run = netbox, in_run
+        self._netbox, self._coverage = netbox, coverage
         self._ports = {
             each.host: NameIndex((port.name for port in each.panel), directory.naming(each.host))
             for each in switches
@@ -75,26 +78,45 @@ class DocumentedCableMap(CableMap):
     def gaps(self, nodes: Iterable[Node]) -> Iterator[Problem]:
         """Warn of what `findings` had nothing to compare with."""
         netbox = self._netbox
-        known = netbox.ends.keys() | netbox.doubts.keys() | netbox.on_unknown_switches
-        ports = (port for node in nodes for port in node.ports if port.address not in known)
+        ports = (port for node in nodes for port in node.ports if not netbox.has_cable(port.address))
         read = self._switches.keys() - netbox.unknown_switches.keys()
         if macs := [port.address for port in ports if (said := self.place(port.link)) and said.host in read]:
             message = f"NetBox shows no cable for {len(macs)} port(s) that Ironic has a link for: {some_of(macs)}"
             yield warning(Code.NOT_IN_NETBOX, None, message, "Give each NIC its MAC address and its cable in NetBox.")
 
+    def gaps_in_filling(self, nodes: Iterable[Node], *, are_named: bool) -> Iterator[Problem]:
+        """Warn of the ports without a link for which `place_to_fill` has neither a place nor a warning."""
+        ports = ((node, port) for node in nodes for port in node.ports if not port.record["local_link_connection"])
+        left = [(node, port) for node, port in ports if not self.place_to_fill(node, port)]
+        return unfilled(left, self._netbox, are_named=are_named)
+
     def place_to_fill(self, node: Node, port: Port) -> Place | Problem | None:
-        """A link is never overwritten, so none is written while NetBox and a switch contradict each other."""
+        """A link is never overwritten, so none is written that a switch contradicts, or that an unread one might."""
         documented, heard = self._documented.get(port.address), self._sighting(port)
         if documented and heard and self._contradicts(heard, documented):
             doubt: Refusal | None = Refusal(Code.NETBOX_DIFFERS, f"NetBox says {documented}, but {heard}", _LOOK)
         elif found := self.whereabouts(port):
             return found
-        elif documented and documented.host in self._in_run:
-            if not (doubt := self._objection(node, port, documented)):
+        elif documented and documented.host in self._coverage.in_run:
+            if not (doubt := self._objection(node, port, documented) or self._wait(port, documented)):
                 return documented
         else:
             doubt = self._doubt(port)
-        return doubt.problem(node.name).as_warning().prefixed(f"port {port.address} gets no link") if doubt else None
+        return no_link(node, port, doubt) if doubt else None
+
+    def confirms(self, port: Port, place: Place) -> bool:
+        """A chassis ID does not say which NIC it is, nor does a MAC that a bond may have sent."""
+        far_end = self._switches[place.host].heard.get(place.port, FarEnd())
+        is_learned = port.address in far_end.learned and not (port.portgroup or far_end.is_member)
+        return is_learned or port.address in far_end.lldp_ports or place.is_at(self.whereabouts(port))
+
+    def _wait(self, port: Port, place: Place) -> Refusal | None:
+        """A cable that is not where NetBox says may be on any switch."""
+        coverage = self._coverage
+        if not coverage.awaited or self.confirms(port, place):
+            return None
+        message = f"only NetBox says {place}, and {coverage.unread} and may hear it"
+        return Refusal(Code.CABLE_UNKNOWN, message, coverage.hint, switch=place.host, port=place.port)
 
     def _place_of(self, end: CableEnd) -> Place | None:
         """In the switch's own spelling, if it was read. None if it has no such port."""
@@ -166,7 +188,7 @@ class DocumentedCableMap(CableMap):
         if not (documented and self._is_of_run(port)) or (said and not self._is_comparable(said, documented)):
             return found
         if not found and said and heard and not heard.is_at(said) and heard.source == "LLDP":
-            found = miscabled(node, port, said, heard.places[0], f"{heard.places[0]} by LLDP", _LOOK)
+            found = miscabled(node, port, said, heard.places[0], f"{heard.places[0]} by LLDP", MEND)
         if found and said:
             return self._with_verdict(node, port, found, documented, agrees=said.is_at(documented))
         if said and not said.is_at(documented):
@@ -197,7 +219,7 @@ class DocumentedCableMap(CableMap):
         there = Place(found.found_switch or "", found.found_port or "", documented.naming)
         if agrees:
             verdict = f"NetBox agrees with Ironic, so {witness} stands alone"
-            hint = "Move the cable back, or correct both records." if found.is_error else found.hint
+            hint = found.hint.replace(MEND, _MAY_BE_A_COPY)
         elif heard.is_at(documented) if heard else documented.is_at(there):
             verdict, hint = f"NetBox agrees with {witness}, so Ironic stands alone", "Correct local_link_connection."
         else:

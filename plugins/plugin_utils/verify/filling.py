@@ -18,6 +18,7 @@ class Filling:
     node: Node
     port: Port
     connection: dict[str, str]
+    is_confirmed: bool = True  # by a switch; or else only NetBox says so
 
     @property
     def write(self) -> Write:
@@ -47,6 +48,5 @@ def fillings(fleet: Fleet, cables: CableMap, directory: Directory, scope: Scope)
                 yield warning(code, node.name, f"{subject}: {why}", hint, switch=found.host, port=found.port)
             else:
                 taken[found.host].append((found, node))
-                yield Filling(
-                    node, port, {"switch_id": min(switch_ids), "port_id": found.port, "switch_info": found.host}
-                )
+                connection = {"switch_id": min(switch_ids), "port_id": found.port, "switch_info": found.host}
+                yield Filling(node, port, connection, cables.confirms(port, found))

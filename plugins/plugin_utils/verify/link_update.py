@@ -25,6 +25,8 @@ class LinkUpdate:
 
     def summary(self, *, check: bool) -> list[str]:
         lines = [f"Ironic: {'would fill' if check else 'filled'} {len(self.links)} missing link(s)"]
+        if unconfirmed := sum(not each.is_confirmed for each in self.links):
+            lines[0] += f", {unconfirmed} of them on NetBox's word alone"
         if self.ids:
             lines.append(f"Ironic: {'would store' if check else 'stored'} {len(self.ids)} MLAG or vPC ID(s)")
         return lines

@@ -28,5 +28,6 @@
   rackwire.fabric.ironic_cabling:
     registered: __rackwire_seen
     fill_missing: true
+    searched: "{{ __rackwire_choice.searched if __rackwire_before_filling.search is defined else [] }}"
   run_once: true
   register: __rackwire_cabling

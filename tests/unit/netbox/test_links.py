@@ -136,8 +136,94 @@ def test_a_switch_that_was_not_read_gives_no_link(site, model, tables, leaf, dev
     assert filled(report) == 0 and report.warnings("gets no link", "was not read")
 
 
-def test_a_named_node_gets_its_link_on_a_switch_that_does_not_hear_it(site, model, tables, device):
-    site.down.add(site.add_switch())
+@pytest.fixture
+def other(site, tables, leaf):
+    tables.device("tor-2")
+    return site.add_switch()
+
+
+@pytest.mark.parametrize("named", [{}, {"nodes": "new-01"}], ids=["fleet", "named"])
+@pytest.mark.parametrize(
+    ("case", "hint"), [("limit", "without --limit"), ("down", "once all can be read"), ("misaddressed", "once all")]
+)
+def test_netboxs_word_alone_waits_for_every_switch(site, model, tables, leaf, device, other, case, hint, named):
+    mac = enrolled(site)
+    tables.nic(mac, (device, model.port(3)))
+    other.switch.neighbours[model.port(1)] = Neighbour(mac, mac)
+    if case == "down":
+        site.down.add(other)
+    elif case == "misaddressed":
+        site.reached_as["tor-2"] = leaf
+    report = fill(site, limit=["tor-1"] if case == "limit" else [], **named)
+    assert filled(report) == 0 and report.warnings("new-01", "gets no link", "tor-2 was not read", hint)
+
+
+@pytest.mark.parametrize(
+    "neighbour",
+    [lambda mac: Neighbour(mac, mac, capabilities=BRIDGE), lambda mac: Neighbour(mac, "eno1")],
+    ids=["a bridge", "its chassis"],
+)
+def test_a_named_node_is_sought_on_the_other_switches_by_all_of_lldp(site, model, tables, device, other, neighbour):
+    mac = enrolled(site)
+    tables.nic(mac, (device, model.port(3)))
+    other.switch.neighbours[model.port(1)] = neighbour(mac)
+    report = fill(site, nodes="new-01")
+    assert filled(report) == 0 and report.warnings("gets no link", "LLDP", "tor-2")
+
+
+def test_only_unconfirmed_links_wait_and_the_summary_counts_them(site, model, tables, leaf, device, other):
+    macs = [enrolled(site, f"new-0{number}") for number in (1, 2, 3)]
+    for number, mac in enumerate(macs, 1):
+        tables.nic(mac, (device, model.port(number)))
+    leaf.switch.neighbours[model.port(1)] = Neighbour(macs[0], macs[0])
+    leaf.switch.neighbours[model.port(2)] = Neighbour(macs[1], macs[1], capabilities=BRIDGE)
+    report = fill(site, limit=["tor-1"])
+    assert report.lines[1] == "Ironic: would fill 2 missing link(s)" and "new-03" in only(report.problems).text
+    assert fill(site, limit=["tor-1"], unread_switches="TOR-[2-9]").lines == (
+        "Ironic: no addresses to store",
+        "Ironic: would fill 3 missing link(s), 1 of them on NetBox's word alone",
+    )
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ("no MAC", "no physical interface with that MAC"),
+        ("only a bond", "no physical interface with that MAC"),
+        ("no cable", "has no cable"),
+        ("foreign switch", "no switch of the inventory"),
+        ("device twice", "not known to be one certain switch"),
+        ("limit", "tor-2, which is outside this run"),
+    ],
+)
+def test_a_named_node_is_told_why_it_gets_no_link(site, model, tables, device, case, said):
+    mac = enrolled(site)
+    site.add_switch()
+    if case in ("only a bond", "no cable"):
+        tables.nic(mac, kind="lag" if case == "only a bond" else "other")
+    elif case != "no MAC":
+        name = {"foreign switch": "tor-9", "device twice": "tor-1", "limit": "tor-2"}[case]
+        tables.nic(mac, (tables.device(name, "fra"), model.port(3)))
+    report = fill(site, nodes="new-01", limit=["tor-1"])
+    assert filled(report) == 0 and report.warnings("new-01", mac, "gets no link", said)
+
+
+def test_a_fleet_has_one_warning_for_all_that_netbox_lacks(site, model, tables, leaf, device):
+    heard, elsewhere, uncabled, *_ = [enrolled(site, f"new-0{number}") for number in range(1, 8)]
+    leaf.switch.neighbours[model.port(1)] = Neighbour(heard, heard)
+    tables.nic(elsewhere, (tables.device("tor-9"), model.port(1)))
+    tables.nic(uncabled)
+    report = fill(site)
+    assert filled(report) == 1 and only(report.problems) == only(report.warnings("5 port(s) get no link", "2 more"))
+
+
+@pytest.mark.parametrize("is_out_of_service", [False, True])
+def test_a_named_node_gets_its_link_on_a_switch_that_does_not_hear_it(
+    site, model, tables, device, other, is_out_of_service
+):
+    if is_out_of_service:
+        site.down.add(other)
+        site.variables["unread_switches"] = "tor-2"
     tables.nic(enrolled(site), (device, model.port(3)))
     tables.nic(enrolled(site, "new-02"), (device, model.port(4)))
     report = fill(site, nodes="new-01")
@@ -179,6 +265,13 @@ def test_verify_says_who_stands_alone(site, model, tables, leaf, device, mac, in
     report = site.verify()
     assert report.status == (2 if said else 0)
     assert [said in each.text for each in report.problems] == ([True] if said else [])
+
+
+def test_two_records_against_lldp_are_no_reason_to_move_a_cable(site, model, tables, leaf, device, mac):
+    tables.nic(mac, (device, model.port(1)))
+    leaf.switch.neighbours[model.port(2)] = Neighbour(mac, mac)
+    text = only(site.verify().problems).text
+    assert "One record may be a copy of the other" in text and "Move" not in text
 
 
 def test_verify_finds_a_bridging_server_on_another_switch(site, model, tables, device, mac):
