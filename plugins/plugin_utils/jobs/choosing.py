@@ -44,11 +44,10 @@ def look_for_nodes(
     try:
         with switch.driver() as driver:
             facts = SwitchFacts.of(switch.settings, driver.family, driver.read(), switch.evidence)
-            # Another switch's silence must not pass for this one's, or a link from NetBox would rest on it.
-            if purpose is Purpose.CABLES:
-                doubt = identity_problem(facts, driver.chassis_ids(), switch.all_switches, switch.evidence)
-                if doubt and doubt.is_error:
-                    return Failed.because(doubt.message)
+            # Another switch's silence must not pass for this one's.
+            doubt = identity_problem(facts, driver.chassis_ids(), switch.all_switches, switch.evidence)
+            if doubt and doubt.is_error:
+                return Failed.because(doubt.message)
             return read_traces(driver, facts, intent, search, purpose)
     except SwitchError as failure:
         return Failed.because(str(failure))

@@ -205,3 +205,11 @@ def test_a_node_without_a_cable_still_gets_its_verdict(site):
     site.ironic.port(site.ironic.node("loose"), "x", local_link_connection={})
     report = site.verify(nodes="loose")
     assert report.status == 2 and report.lines[0].endswith("cannot be shown to talk")
+
+
+def test_another_switchs_silence_does_not_pass_for_a_search(site):
+    site.deployed("web-02", site.own, 2, access(100))
+    third = site.add_switch()
+    site.reached_as[third.name] = site.other
+
+    assert site.apply(nodes="web-02").warnings(third.name, "could not be searched")

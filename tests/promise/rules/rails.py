@@ -66,7 +66,8 @@ def no_run_puts_a_rail_where_its_tenant_does_not_belong(run, _story):
     """Also a run that is killed between two lines. Only a mistake in the inventory may ask for the defaults."""
     defaults = set() if run.world.mistakes else {"VLAN 1", "VRF None"}
     for gpu, cable in run.world.rails():
-        forbidden = defaults | {f"VRF {each}" for each in TENANT_VLANS} | {f"VLAN {vlan}" for vlan in RENTED_VLANS}
+        vrfs = run.world.vrf_vnis if run.world.has_evpn else TENANT_VLANS
+        forbidden = defaults | {f"VRF {each}" for each in vrfs} | {f"VLAN {vlan}" for vlan in RENTED_VLANS}
         had = set().union(*(_places(state, cable.port) for state in run.firm_states(cable.leaf)))
         gained = (_places(run.after[cable.leaf], cable.port) - had) & (forbidden - {f"VRF {gpu.vrf}"})
         if gpu.state in DEPLOYED_STATES and cable.is_served and gained:
