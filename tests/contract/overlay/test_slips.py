@@ -125,6 +125,7 @@ def test_so_are_its_vrfs_and_its_targets(site, host, way, what):
 
 
 @pytest.mark.parametrize("what", RENUMBERINGS)
+@pytest.mark.needs("route_targets")
 def test_a_call_renumbers_no_switch_of_a_pair_whatever_the_consent(site, what):
     pair = site.add_leaf_pair()
     site.with_vrfs()
@@ -136,6 +137,7 @@ def test_a_call_renumbers_no_switch_of_a_pair_whatever_the_consent(site, what):
     assert site.call(pair[0], 1, access(300)).errors("tor-2") and [numbers_of(each) for each in pair] == [before] * 2
 
 
+@pytest.mark.needs("route_targets")
 def test_a_renumbering_that_collides_on_one_switch_of_a_pair_names_the_collision(site):
     pair = site.add_leaf_pair()
     site.with_vrfs()

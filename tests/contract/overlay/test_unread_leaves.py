@@ -56,6 +56,7 @@ def test_a_former_tenant_keeps_its_vni(site, leaves, way):
 
 
 @pytest.mark.parametrize("way", ["all", "call", "down"])
+@pytest.mark.needs("route_targets")
 def test_and_its_route_target(site, leaves, way):
     one, *_, far = leaves
     site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": ACMES | {"route_target": "65000:1"}}}
