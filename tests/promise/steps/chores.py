@@ -9,7 +9,9 @@ from tests.promise.world import Mistake
 def baseline_grows(story):
     """By a guard, by a line that restarts each link, or by a limit of nothing."""
     world = story.world
-    chosen = story.random.choice([leaf for leaf in world.leaves.values() if leaf.model.can("baselines")])
+    if not (able := [leaf for leaf in world.leaves.values() if leaf.model.can("baselines")]):
+        return
+    chosen = story.random.choice(able)
     lines = chosen.model.baseline()
     harmful = [lines.risky, *([lines.limit.replace(" level 1", " level 0")] if " level 1" in lines.limit else [])]
     line = story.random.choice([lines.guard, *harmful])

@@ -102,11 +102,12 @@ def test_a_routed_port_has_no_mode(model, tmp_path, server, tables):
 
 @pytest.mark.parametrize("model", models_that_can("port_mtu"), ids=repr)
 def test_an_mtu_is_recorded_and_the_default_is_blank_or_its_number(site, model, tables, leaf, device, ports):
-    site.server("web-01", leaf, 1, access(100, mtu=9150))
+    mtu = max(8000, model.routed_mtu + 50)
+    site.server("web-01", leaf, 1, access(100, mtu=mtu))
     site.server("web-02", leaf, 2, access(100))
     site.settle()
     ports[2]["mtu"] = 4321
-    assert recorded(site, tables, device) == {model.port(1): on_vlan(100, mtu=9150), model.port(2): on_vlan(100)}
+    assert recorded(site, tables, device) == {model.port(1): on_vlan(100, mtu=mtu), model.port(2): on_vlan(100)}
 
 
 def test_what_netbox_lacks_or_has_twice_is_an_error_and_the_rest_is_written(site, model, tables, leaf, device, ports):
