@@ -102,7 +102,9 @@ def _switch_intent(
         doubted_ids |= {each: doubt for (host, each), doubt in checked.doubted_ids.items() if host == settings.host}
     sweep = settings.scope.nodes is None
     intent = NodesIntent(tuple(requests), sweep=sweep, problems=tuple(problems), doubted_ids=doubted_ids)
-    if not (intent.sweep and settings.identity.manages_gateways):
+    if not settings.identity.manages_gateways:
         return intent
     gateways, faults = gateway_claims(settings, directory.switches.values(), holders)
+    if not sweep:
+        return replace(intent, standing_gateways=gateways or ())
     return replace(intent, gateways=gateways, problems=(*problems, *faults))

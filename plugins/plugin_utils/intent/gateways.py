@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, about, error, warning
 from ..model.gateways import GatewayAddress, GatewayClaim
-from ..model.identity import Identity
+from ..model.identity import NO_PROTOCOL, Identity
 from ..networks.design import Design
 from ..networks.gateways import gateway_claim
 from ..networks.ledger import Ledger
@@ -91,6 +91,11 @@ def _claim(network: Network, subnets: Sequence[Subnet], settings: Settings, peer
 
 
 def _address(subnet: Subnet, group: int, switch: Identity, peers: Sequence[Identity]) -> GatewayAddress:
+    lone = next((each for each in (switch, *peers) if each.traits.gateway_protocol == NO_PROTOCOL), None)
+    if peers and lone:
+        message = f"it would share {subnet.gateway_ip} with {peers[0].host}, and {lone.host} cannot share a gateway"
+        hint = "Set rackwire_manage_gateways on one switch of the segment only, without rackwire_gateway_addresses."
+        raise Refusal(Code.SWITCH_LIMIT, message, hint)
     own = next((address for address in switch.gateway_addresses if address in subnet.cidr), None)
     hint = "Give each switch on the segment an address of its own there, in rackwire_gateway_addresses."
     if not own:

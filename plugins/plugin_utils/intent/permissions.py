@@ -3,7 +3,7 @@
 `render` passes requests with Ironic's port names. A run passes them with the switch's own.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from ..base.codes import Code
@@ -12,7 +12,7 @@ from ..model.claims import Action, PortClaim, Request
 from ..model.marker import Kind
 from ..model.phase import Phase
 from ..model.policy import Policy
-from ..model.switchport import SWITCH_DEFAULTS
+from ..model.switchport import SWITCH_DEFAULTS, Switchport
 from ..model.vlans import DEFAULT_VLAN, Vlans, format_vlans
 from .settings import Settings
 
@@ -23,11 +23,12 @@ _ALLOW_LIST_WINS = "The allow list wins: take it out of one."
 def check_request(request: Request, settings: Settings, default_vlan: int) -> None:
     """Raise a Refusal unless policy allows every port, VLAN and port-channel that the request would use."""
     policy = settings.policy
+    unreal = frozenset(() if settings.identity.traits.has_default_vlan else (default_vlan,))
     for channel in request.channels:
         # A portgroup's port-channel is checked through its members, which carry the same VLANs.
         if channel.kind is Kind.MANUAL and channel.switchport:
             with about_port(settings.host, channel.key):
-                check_vlans(policy, channel.switchport.vlans(default_vlan), requested=channel.requested)
+                check_vlans(policy, channel.switchport.vlans(default_vlan) - unreal, requested=channel.requested)
                 _check_portchannel(policy)
     for claim in request.ports:
         name = claim.port_id or ""
@@ -35,7 +36,7 @@ def check_request(request: Request, settings: Settings, default_vlan: int) -> No
             if claim.action is not Action.DISOWN and not settings.identity.naming.is_alias(name):
                 check_port(policy, name)
             if claim.action is Action.CONFIGURE:
-                _check_settings(policy, claim, default_vlan)
+                _check_settings(policy, claim, claim.switchport.vlans(default_vlan) - unreal)
 
 
 def check_port(policy: Policy, name: str) -> None:
@@ -43,7 +44,7 @@ def check_port(policy: Policy, name: str) -> None:
         hint = "Uplinks are never taken: check which port was meant."
         raise Refusal(Code.PORT_IS_UPLINK, "the port is in rackwire_uplinks", hint)
     if policy.allowed_ports is not None:
-        if name not in policy.allowed_ports:
+        if not policy.allowed_ports.may_have(name):
             raise Refusal(Code.PORT_DENIED, "the port is not in rackwire_allowed_ports", _ASK)
     elif name in policy.denied_ports:
         raise Refusal(Code.PORT_DENIED, "the port is in rackwire_denied_ports", _ASK)
@@ -73,19 +74,28 @@ def settings_warnings(settings: Settings, ports: Iterable[str], granted: Iterabl
         if each.network and (shared := each.network.vlans(DEFAULT_VLAN) & network.vlans(DEFAULT_VLAN)):
             message = f"nodes on the {phase} network reach the ports of class {each.name}, in VLAN {min(shared)}"
             problems.append(warning(Code.CLASS_MISMATCH, None, message, "Unless that is meant, use another VLAN."))
-    if Phase.IDLE not in settings.networks and any(
-        claim.kind is Kind.IDLE and claim.switchport == SWITCH_DEFAULTS for claim in granted
-    ):
-        message = "rackwire_idle_network is not set, so released ports are up on the switch's default VLAN"
-        problems.append(warning(Code.NO_PHASE_NETWORK, None, message, "Set it to a VLAN of its own, or to disabled."))
-    return problems
+    return [*problems, *_idle_warnings(settings, [claim.switchport for claim in granted if claim.kind is Kind.IDLE])]
 
 
-def _check_settings(policy: Policy, claim: PortClaim, default_vlan: int) -> None:
-    switchport = claim.switchport
+def _idle_warnings(settings: Settings, networks: Sequence[Switchport]) -> Iterator[Problem]:
+    has_default_vlan, hint = settings.identity.traits.has_default_vlan, "Set it to a VLAN of its own, or to disabled."
+    host = settings.host
+    if Phase.IDLE not in settings.networks:
+        if SWITCH_DEFAULTS in networks:
+            where = "the switch's default VLAN" if has_default_vlan else "no VLAN"
+            message = f"rackwire_idle_network is not set, so released ports are up on {where}"
+            yield warning(Code.NO_PHASE_NETWORK, None, message, hint)
+    elif not has_default_vlan and any(each.vlans(DEFAULT_VLAN) == {DEFAULT_VLAN} for each in networks):
+        message = (
+            f"rackwire_idle_network is VLAN {DEFAULT_VLAN}, which {host} cannot have, so idle ports are on no VLAN"
+        )
+        yield warning(Code.VLAN_UNAVAILABLE, None, message, hint, switch=host)
+
+
+def _check_settings(policy: Policy, claim: PortClaim, vlans: Vlans) -> None:
     if claim.channel:
         _check_portchannel(policy)
-    check_vlans(policy, switchport.vlans(default_vlan), requested=claim.requested)
+    check_vlans(policy, vlans, requested=claim.requested)
 
 
 def _check_portchannel(policy: Policy) -> None:

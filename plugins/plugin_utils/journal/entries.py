@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from ..base.codec import encode, from_plain
+from ..base.codec import LEFT_OUT_IF_NONE, encode, from_plain
 from ..base.problems import BadValue, quoted
 from ..model.marker import CHANGE_ID
 from ..model.phase import Phase
@@ -49,6 +49,7 @@ class InterfaceChange:
     reason: str
     before: State | None
     after: State | None
+    aliases: tuple[str, ...] | None = field(default=None, metadata=LEFT_OUT_IF_NONE)  # its own, or its members'
 
     @property
     def phase(self) -> Phase | None:
@@ -84,7 +85,10 @@ def entry_for(
 ) -> Entry:
     """The entry of a change that is about to begin, as it must stand if its run never gets to say more."""
     changes = (each for each in planned.changes if each.is_interface)
-    interfaces = tuple(InterfaceChange(each.subject, each.node, each.purpose, each.old, each.new) for each in changes)
+    interfaces = tuple(
+        InterfaceChange(each.subject, each.node, each.purpose, each.old, each.new, each.aliases or None)
+        for each in changes
+    )
     return Entry(VERSION, change_id, _now(), fabric, planned.host, by, ticket, INTERRUPTED, undoes, interfaces)
 
 

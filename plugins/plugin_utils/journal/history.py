@@ -103,7 +103,9 @@ def _narrowed(entry: Entry, question: Question) -> Entry | None:
 def _is_among(change: InterfaceChange, ports: PortSet | None) -> bool:
     """What happens to a port-channel happens to its members."""
     members = (name for state in (change.before, change.after) if state for name in state.members or ())
-    return not ports or any(name in ports for name in (change.name, *members))
+    if not ports or any(name in ports for name in (change.name, *members)):
+        return True
+    return any(map(ports.has_alias, change.aliases or ()))
 
 
 def _is_about(change: InterfaceChange, labels: frozenset[str] | None) -> bool:

@@ -178,6 +178,7 @@ class NodesIntent(SwitchIntent):
     requests: tuple[NodeRequest, ...] = ()
     sweep: bool = False  # it is about every node, so ports that no request names may be released
     gateways: tuple[GatewayClaim, ...] | None = None  # None leaves them all as they are
+    standing_gateways: tuple[GatewayClaim, ...] = ()  # those that a run for some nodes leaves, and `verify` checks
     outdated: frozenset[str] = frozenset()  # UUIDs of nodes that have changed in Ironic since it was read
     # Where each port has a chassis ID of its own, only the switch can tell which IDs are its own.
     doubted_ids: Mapping[str, Problem] = field(default_factory=dict)  # each with the warning for if it is not

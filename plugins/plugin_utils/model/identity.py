@@ -7,6 +7,8 @@ from .baseline import LineRules
 from .port_classes import PortClass
 from .portnames import ANY_FAMILY, PortNaming
 
+NO_PROTOCOL = "no protocol"  # of a family whose gateways cannot be shared
+
 
 @dataclass(frozen=True)
 class Traits:
@@ -18,6 +20,7 @@ class Traits:
     has_peer_link: bool = False
     gateway_protocol: str | None = None  # by which two leaves share a gateway
     line_rules: LineRules | None = None  # the lines that a baseline may hold; None if it takes none
+    has_default_vlan: bool = True  # otherwise a port that asks for that gets no VLAN
 
 
 UNKNOWN_TRAITS = Traits()

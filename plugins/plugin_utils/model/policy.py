@@ -1,6 +1,8 @@
 """What the network team allows on one switch. `intent.permissions` applies it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..base.variables import default_of
 from .portsets import PortSet
@@ -28,3 +30,9 @@ class Policy:
     prune_vlans: bool = default_of("prune_vlans")
     port_lines: tuple[str, ...] = ()  # the baseline, in the vendor's words
     portchannel_lines: tuple[str, ...] = ()
+
+    def on_switch(self, names: Collection[str], aliases: Mapping[str, str]) -> "Policy":
+        """With the switch's aliases worked into each of its lists of ports."""
+        lists = ((name, each) for name, each in vars(self).items() if isinstance(each, PortSet))
+        resolved: dict[str, Any] = {name: each.on_switch(names, aliases) for name, each in lists}
+        return replace(self, **resolved)

@@ -53,6 +53,7 @@ class Interface(PortSettings):
     bound_by: str | None = None  # the template that keeps its VLANs from being changed
     is_management: bool = False
     is_peer_link: bool = False
+    is_unaddressed: bool = False  # it is not switched, and has nothing to route with either
     is_untouched: bool = False  # at the switch's defaults, even if those shut it
     # Settings in which the halves of a shared port-channel must agree, or else the pair takes one of them down.
     checked_by_pair: object = None

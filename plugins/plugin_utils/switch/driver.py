@@ -75,6 +75,8 @@ class Family:
     # Gives the record of one switch, with that switch's options worked in.
     with_options: Callable[["Family", Variables], "Family"] = lambda family, _: family
     line_rules: LineRules | None = None  # the lines that a baseline may hold; None if it takes none
+    has_default_vlan: bool = True
+    shuts_on_the_way: bool = False  # a port may be shut halfway into or out of a port-channel or a rail
 
     @property
     def traits(self) -> Traits:
@@ -85,6 +87,7 @@ class Family:
             has_peer_link=self.can(Capability.PEER_LINK_PAIR),
             gateway_protocol=self.gateway_protocol if self.can(Capability.GATEWAYS) else None,
             line_rules=self.line_rules,
+            has_default_vlan=self.has_default_vlan,
         )
 
     @property

@@ -57,6 +57,7 @@ class Vrf(Extension):
     table: str = ""  # its own name
     vlan: int | None = field(default=None, compare=False)  # that its L3 VNI takes
     has_ipv6: bool = field(default=False, compare=False)
+    imported_vrfs: frozenset[str] = field(default=frozenset(), compare=False)  # whose routes it takes, by no target
     is_blank: bool = field(default=False, compare=False)  # nothing but its name is configured
     members: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)  # interfaces, with prefixes
 

@@ -41,6 +41,7 @@ class Diff:
     what: str = ""  # the change in a few words
     unmodelled: tuple[str, ...] = ()  # its other settings before, which `before` may leave out
     is_description_only: bool = False
+    aliases: tuple[str, ...] = ()  # of the port, or of a port-channel's members
 
     @property
     def is_interface(self) -> bool:
@@ -209,7 +210,9 @@ def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff
         what = differences(old, new) or other_differences(before, after)
         unmodelled = change.before.unmodelled if isinstance(change.before, Interface | Gateway) else ()
         diff = Diff(name, reason.node, reason.purpose, before, after, old, new, what or "description only", unmodelled)
-        diffs.append(replace(diff, is_description_only=not what))
+        ports = {name, *(member for state in (old, new) if state for member in state.members or ())}
+        aliases = tuple(alias for alias, port in plan.before.aliases.items() if port in ports)
+        diffs.append(replace(diff, is_description_only=not what, aliases=aliases))
     return tuple(diffs)
 
 

@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from ..base.codes import Code
 from .config import SwitchConfig
-from .driver import Capability, Driver
+from .driver import Capability, Driver, SwitchState
 from .errors import Busy, Interrupted, SessionLost, SwitchError
 from .plan import Plan
+from .shut_meanwhile import leaving_shut, shut_by_others
 
 _ATTEMPTS = 3
 # The shortest timer is a minute. After this long, one may have run out between the read-back and the confirmation.
@@ -43,6 +44,7 @@ class Transaction:
         self._lost = False
         self._started = 0.0
         self._shown: SwitchConfig | None = None  # as it was last read
+        self._shut = set[str]()  # by someone else. It is kept, since the switch's own way back would bring them up
 
     def run(self) -> Ending:
         # Not the monotonic clock, which stands still while a laptop sleeps.
@@ -65,8 +67,13 @@ class Transaction:
         return Ending(Outcome.APPLIED, shown=self._shown)
 
     def _read(self) -> SwitchConfig:
-        self._shown = self._driver.read().config
-        return self._shown
+        return self._read_state().config
+
+    def _read_state(self) -> SwitchState:
+        state = self._driver.read()
+        self._shown = state.config
+        self._shut.update(shut_by_others(self._plan, state.config, self._driver.family))
+        return state
 
     def _verify(self) -> None:
         current = self._read()
@@ -100,7 +107,9 @@ class Transaction:
         self._lost = self._lost or isinstance(cause, SessionLost)
         failure = self._persist(self._restore)
         if not failure:
-            return Ending(Outcome.RESTORED, str(cause), shown=self._shown)
+            shut = ", ".join(name for name in self._plan.interfaces if name in self._shut)
+            but = f"; but {shut} was shut meanwhile, and stays shut" if shut else ""
+            return Ending(Outcome.RESTORED, f"{cause}{but}", shown=self._shown)
         outcome = Outcome.REVERTING if self._lost and self._driver.will_revert else Outcome.PARTIAL
         return Ending(outcome, f"{cause}; and then, going back: {failure}", failure.code)
 
@@ -116,7 +125,8 @@ class Transaction:
                 raise SwitchError(f"{', '.join(left.subjects())} did not read back as before")
 
     def _rollback(self) -> Plan:
-        return self._plan.rollback(self._read())
+        state = self._read_state()
+        return leaving_shut(self._plan, self._shut, state.dialect).rollback(state.config)
 
     def _persist(self, step: Callable[[], None]) -> SwitchError | None:
         """Try the step a few times, reconnecting as needed. Returns the last failure, if no attempt worked."""

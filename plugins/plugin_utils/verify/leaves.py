@@ -48,6 +48,7 @@ class Tunnel:
     status: VniStatus = field(default_factory=VniStatus)
     owner: str | None = None  # the tenant to whom the inventory gives it
     is_ours: bool = False
+    imported_vrfs: frozenset[str] = frozenset()
 
     @property
     def works(self) -> bool:
@@ -206,6 +207,7 @@ def _tunnel(facts: SwitchFacts, found: Vni | Vrf, status: OverlayStatus | None) 
         lacks += () if found.vlan in facts.config.vlans else ("its VLAN",)
         owner = settings.entry(found.vlan).tenant
     else:
+        tunnel = replace(tunnel, imported_vrfs=found.imported_vrfs)
         owner = user.tenant if (user := settings.catalog.vnis.get(str(found.vni))) else None
     state = status.vnis.get(found.vni, VniStatus("the VTEP does not list it")) if status else VniStatus()
     return replace(tunnel, lacks=lacks, status=state, owner=owner and f"tenant {owner}", is_ours=is_ours)

@@ -22,7 +22,7 @@ def outlet_of(facts: SwitchFacts, status: Status) -> Outlet:
     live = [each for each in uplinks if _may_be_up(facts, status, each)]
     outward = [each for each in live if not each.is_peer_link]
     vlans = None
-    if outward and all(each.switching for each in live):
+    if outward and all(each.switching or each.is_unaddressed for each in live):
         carried = (vlan for each in live if each.switching for vlan in each.switching.vlans)
         vlans = format_vlans({*carried, *config.gateways, *(config.vlans_with_vni or ()), facts.dialect.default_vlan})
     return Outlet(

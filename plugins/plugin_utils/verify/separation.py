@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ..base.codes import Code
 from ..base.problems import Problem
+from ..model.overlay import vrf_subject
 from .leaves import Tunnel
 from .places import End
 
@@ -23,7 +25,27 @@ def separation_findings(by_vni: Iterable[Sequence[End]]) -> Iterator[Problem]:
             yield from _of_shared_vni(ends, holders)
         elif holders:
             owned += ((min(holders), each) for each in ends if each.leaf.runs_evpn)
+    owned = [(tenant, _with_servers(place, tenant)) for tenant, place in owned]
     yield from _of_shared_targets(owned)
+    yield from _of_imported_vrfs(owned)
+
+
+def _with_servers(place: End, tenant: str) -> End:
+    """A VRF in which we know of no gateway or rail is still its tenant's, so that tenant's servers stand for it."""
+    if place.vlan or place.servers:
+        return place
+    return replace(place, servers=[each for each in place.leaf.servers if each.tenant == tenant])
+
+
+def _of_imported_vrfs(owned: Sequence[tuple[str, End]]) -> Iterator[Problem]:
+    vrfs = {(place.leaf.host, place.tunnel.name): (tenant, place) for tenant, place in owned if not place.vlan}
+    for tenant, place in vrfs.values():
+        for name in sorted(place.tunnel.imported_vrfs):
+            other, there = vrfs.get((place.leaf.host, vrf_subject(name)), (tenant, place))
+            if other != tenant:
+                message = f"{place}, which {tenant} has, imports the routes of {there.tunnel.name}, which {other} has"
+                for each in (place, there):
+                    yield from each.findings(Code.VNI_CONFLICT, message, "Have the network team remove that import.")
 
 
 def _is_common_vrf(ends: Sequence[End]) -> bool:

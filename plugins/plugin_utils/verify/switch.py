@@ -19,6 +19,7 @@ from ..switch.resolve.resolve import Resolution
 from ..switch.resolve.uplinks import tunnelled
 from ..switch.result import Outlet, PanelPort, SwitchResult
 from .far_ends import cabling_of, far_ends_of
+from .gateways import gateway_findings
 from .leaves import read_leaf
 from .links import link_fault
 from .outlets import outlet_of, uplinks_of
@@ -48,6 +49,7 @@ def verify_switch(driver: Driver, proposal: Proposal, result: SwitchResult) -> S
         unread.append(error(Unreadable.code, None, f"{leaf.host}: {leaf.unread}", Unreadable.hint, switch=leaf.host))
     findings = [*unread, *drift, *switch.lldp(), *switch.links(panel), *uplinks]
     findings += (replace(each.problem(), switch=result.host).prefixed(result.host) for each in status.faults)
+    findings += gateway_findings(facts, proposal.intent, switch.claimed())
     findings += health_findings(facts, proposal.intent, status.pair_faults)
     return replace(
         result,
@@ -100,7 +102,7 @@ class _Switch:
         hint = "Turn it on: inspection finds cables by it, and a guard tells uplinks by it."
         if self.status.silent is None:
             yield self._finding(Code.LLDP_OFF, None, None, f"{self.host} has LLDP switched off", hint)
-        for request, _, port in self._claimed():
+        for request, _, port in self.claimed():
             if port.name in (self.status.silent or ()):
                 yield self._finding(
                     Code.LLDP_OFF, request.node, port.name, f"{self.host} {port.name} has LLDP switched off", hint
@@ -109,7 +111,7 @@ class _Switch:
     def links(self, panel: Sequence[PanelPort]) -> Iterator[Problem]:
         """Check the links of tenants' ports and fixed ones. In other phases a node is off as often as not."""
         shown = {port.name: port for port in panel}
-        for request, claim, port in self._claimed():
+        for request, claim, port in self.claimed():
             is_judged = (request.phase is Phase.TENANT or claim.is_fixed) and port.enabled and port.name in shown
             if is_judged and (fault := link_fault(shown[port.name])):
                 message = f"{self.host} {port.name} {fault.predicate}"
@@ -123,13 +125,14 @@ class _Switch:
     def uplinks(self, outlet: Outlet) -> Iterator[Problem]:
         config, dialect, uplinks = self.facts.config, self.facts.dialect, uplinks_of(self.facts)
         needed = self.resolution.needed_vlans - {dialect.default_vlan}
-        mtus = [claim.switchport.mtu for _, claim, _ in self._claimed()]
+        mtus = [claim.switchport.mtu for _, claim, _ in self.claimed()]
         gateways = self.intent.gateways if isinstance(self.intent, NodesIntent) else None
         largest = max(filter(None, [*mtus, *(gateway.mtu for gateway in gateways or ())]), default=0)
         outward = needed - tunnelled(self.facts, self.resolution.config)
+        leads_nowhere = all(each.is_unaddressed or each.is_peer_link for each in uplinks)
         for uplink in uplinks:
             wanted = needed if uplink.is_peer_link else outward
-            if uplink.switching and (missing := wanted - uplink.switching.vlans - config.gateways.keys()):
+            if (uplink.switching or leads_nowhere) and (missing := wanted - uplink.vlans - config.gateways.keys()):
                 message = f"{self.host}: the uplink {uplink.name} does not carry VLAN {format_vlans(missing)}"
                 hint = "Run apply_switches, which adds it to a trunk; otherwise make the uplink one."
                 yield self._finding(Code.UPLINK_LACKS_VLAN, None, uplink.name, message, hint)
@@ -145,7 +148,7 @@ class _Switch:
     def _finding(self, code: Code, node: str | None, port: str | None, message: str, hint: str) -> Problem:
         return error(code, node, message, hint, switch=self.host, port=port)
 
-    def _claimed(self) -> Iterator[tuple[Request, PortClaim, Interface]]:
+    def claimed(self) -> Iterator[tuple[Request, PortClaim, Interface]]:
         for request in self.resolution.granted:
             for claim in request.ports:
                 name = self.facts.find(claim.port_id)

@@ -25,8 +25,8 @@ def test_access_and_trunk_ports_carry_exactly_their_vlans(rack, model):
 @pytest.mark.parametrize(("switchport", "tagged"), [({"mode": "access"}, set()), (trunk(None, 200), {200})])
 def test_no_native_vlan_means_the_default_one(rack, model, switchport, tagged):
     rack.ironic.server("web-01", model.port(1), switchport)
-    assert "VLAN 1 is in rackwire_denied_vlans" in only(errors(rack.apply(denied_vlans=1)))
     if model.can("default_vlan"):
+        assert "VLAN 1 is in rackwire_denied_vlans" in only(errors(rack.apply(denied_vlans=1)))
         rack.settle()
         assert (rack.port(1).untagged, rack.port(1).tagged) == (1, tagged)
     else:

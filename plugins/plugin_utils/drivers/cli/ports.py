@@ -1,5 +1,6 @@
 """Between a stanza's shared settings and the planner's view of an interface."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -24,6 +25,7 @@ from .stanza import PortTable, Stanza
 # A run reads the configuration up to four times, and few blocks differ between those. So each family keeps this many
 # interfaces, by all that went into them: the name, the block's lines, and what the rest of the switch says of it.
 BLOCKS_KEPT = 4096
+_ROUTES = re.compile("ip(v6)? ")
 _AGGREGATIONS = {"active": Aggregation.LACP, "passive": Aggregation.LACP, "on": Aggregation.STATIC}
 
 
@@ -42,6 +44,7 @@ def read_interface(table: PortTable, name: str, stanza: Stanza, channel_prefix: 
         aggregation=_AGGREGATIONS.get(group.mode) if group else None,
         mtu=stanza[MTU],
         barred=None if stanza[SWITCHED] or is_only_created or is_rail(stanza) else "a routed port",
+        is_unaddressed=not (stanza[SWITCHED] or routing_of(stanza) or any(map(_ROUTES.match, stanza.others))),
         syntax=stanza,
         **table.attributes_of(stanza),
     )

@@ -28,6 +28,7 @@ EOS = Family(
     ),
     driver=EosDriver,
     checkup=EosCheckup,
+    shuts_on_the_way=True,
     gateway_protocol="VARP",
     line_rules=LINE_RULES,
 )

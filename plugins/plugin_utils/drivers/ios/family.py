@@ -25,5 +25,6 @@ IOS = Family(
     capabilities=frozenset({Capability.TRANSLATION, Capability.GATEWAYS, Capability.PORT_MTU, Capability.TIMED_COMMIT}),
     driver=IosDriver,
     checkup=IosCheckup,
+    shuts_on_the_way=True,
     line_rules=LINE_RULES,
 )

@@ -107,6 +107,7 @@ def _interface(name: str, syntax: Syntax, in_effect: Collection[Statement], brid
     return Interface(
         name=name,
         is_channel=is_channel,
+        is_unaddressed=not (switching or parents or any(under(body, "unit"))),
         description=description,
         enabled=("disable",) not in body,
         switching=switching,

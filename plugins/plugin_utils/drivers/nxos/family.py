@@ -28,6 +28,7 @@ NXOS = Family(
     ),
     driver=NxosDriver,
     checkup=NxosCheckup,
+    shuts_on_the_way=True,
     gateway_protocol="HSRP",
     line_rules=LINE_RULES,
 )

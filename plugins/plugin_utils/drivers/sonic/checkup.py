@@ -17,6 +17,7 @@ from .frr import KNOWN_LINES, SHOW
 from .gateways import RELAY
 from .host import AS_ROOT, Host
 from .ports import FIELDS_WITHOUT_SECRETS, MODELLED
+from .relay import IS_RELAY_RUNNING
 from .rows import is_enabled
 from .snapshot import CONFIG_TABLES, read_tables, take_snapshot
 from .status import ACTIVITY, VNIS
@@ -52,7 +53,7 @@ class SonicCheckup(Checkup):
         "lldp.*": json_keeping(r".*/id/(type|value)|.*/capability/(type|enabled)", {".*/descr": system_description}),
         "vtysh -c 'show running-config'": text_keeping(rf"^ *(?:{_FRR_LINES})"),
         "vtysh .* json'": json_keeping("/(vni|state)"),
-        "systemctl .*": text_keeping(rf"^(?:in)?active{_END}"),
+        "systemctl .*": text_keeping(rf"^(?:(?:in)?active|(?:de)?activating|reloading|failed){_END}"),
     }
 
     def __init__(self, shell: Shell) -> None:
@@ -88,6 +89,7 @@ class SonicCheckup(Checkup):
         yield Probe(partial(host.output_or_reason, *SHOW))
         yield Probe(partial(host.output_or_reason, *VNIS))
         yield Probe(partial(host.output_or_reason, *IS_MCLAG_RUNNING))
+        yield Probe(partial(host.output_or_reason, *IS_RELAY_RUNNING))
         yield Probe(partial(host.output_or_reason, "cat", SAVED_FILE))
         yield Probe(partial(host.output_or_reason, *lldp.NEIGHBOURS))
         yield Probe(partial(host.output_or_reason, *lldp.OWN_CHASSIS))

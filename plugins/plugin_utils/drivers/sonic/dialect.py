@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...model.gateways import GatewayClaim
+from ...model.portnames import natural_order
 from ...model.vlans import DEFAULT_VLAN
 from ...switch.config import ExpressedGateway, Gateway, Interface, SwitchConfig, Unclassed, WantedInterface
 from ...switch.fragment import Fragment
@@ -13,7 +14,7 @@ from . import gateways, ports
 from .fragment import sonic_fragment
 from .host import spelt
 from .overlay import SonicOverlay
-from .rows import DEFAULT_MTU, Rows, shown, with_fields
+from .rows import DEFAULT_MTU, Rows, shown, table_of, with_fields
 from .snapshot import RELAY_OWED
 from .steps import script_for
 from .writer import RESTART_RELAY
@@ -55,8 +56,9 @@ class SonicDialect:
         return {**others, **{(key, name, value): name for key, name, value in fields if name not in _CLASSED}}
 
     def show(self, interface: Interface | Gateway) -> str:
-        rows = {key: {name: row[name] for name in _CLASSED if name in row} for key, row in _rows(interface).items()}
-        return shown(rows) + "".join(map(_as_remark, sorted(interface.unapplied)))
+        ordered = sorted(_rows(interface).items(), key=lambda each: _place(each[0]))
+        rows = {key: {name: row[name] for name in _CLASSED if name in row} for key, row in ordered}
+        return shown(rows) + "".join(_as_remark(key, rows) for key in sorted(interface.unapplied))
 
     def show_rest(self, plan: Plan) -> tuple[str, str]:
         def vlans(names: dict[int, str | None]) -> str:
@@ -83,7 +85,12 @@ def _rows(interface: Interface | Gateway) -> Rows:
     return rows
 
 
-def _as_remark(key: str) -> str:
-    return (
-        "# the DHCP relay is yet to be restarted\n" if key == RELAY_OWED else f"# not applied by the daemons: {key}\n"
-    )
+def _place(key: str) -> tuple[object, ...]:
+    """Both sides of a diff must have one order, or a row that stays would seem to go and come."""
+    return table_of(key) not in ("PORT", "PORTCHANNEL", "VLAN"), table_of(key), natural_order(key), key
+
+
+def _as_remark(key: str, rows: Rows) -> str:
+    if key == RELAY_OWED:
+        return "# the DHCP relay is yet to be restarted\n"
+    return f"# not applied by the daemons: {key}\n" if key in rows else f"# removed, but still in effect: {key}\n"

@@ -3,13 +3,14 @@
 import json
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...intent.settings import Safety
 from ...model.mac import canonical_mac
 from ...switch.config import Neighbour, OverlayStatus, Status, SwitchConfig
 from ...switch.driver import Family, SavedState, SwitchState
-from ...switch.errors import Rejected, SwitchError
+from ...switch.errors import Rejected, SwitchError, Unreadable
 from ...switch.plan import Plan
 from ...switch.transport import Shell
 from ...switch.traps import refusals_of
@@ -21,9 +22,11 @@ from .frr import Frr, read_frr
 from .host import AS_ROOT, Host
 from .overlay import SonicOverlay
 from .ports import has_bare_routed_port
+from .relay import with_relay_state
 from .rows import Rows, from_file, rows_in
 from .snapshot import APPL, STATE, Snapshot, as_read, read_tables, take_snapshot
 from .status import ACTIVITY, VNIS, has_lldp, pair_identity, read_overlay_status, read_status
+from .target import target_of
 from .turn import Turn
 from .writer import Writer, catch_up
 
@@ -38,12 +41,14 @@ class SonicDriver:
     will_revert = False
     _overlay = SonicOverlay(Snapshot({}), Frr())  # with the snapshot, as it was last read
     _config = SwitchConfig()
+    _unread: tuple[Unreadable, ...] = ()
 
     def __init__(self, family: Family, shell: Shell, safety: Safety) -> None:
         self.family = family
         self._shell = shell
         self._host = Host(shell)
         self._turn = Turn(self._host, safety.lock_seconds)
+        self._to_save = set[str]()  # the keys of the rows that this run has written, or has found unsaved
         self._stuck = frozenset[str]()  # the rows that the daemons have been waited for in vain
         # No run changes these, so each is asked once.
         self._version: str | None = None
@@ -62,6 +67,8 @@ class SonicDriver:
             self._frr = read_frr(self._host)
         if self._runs_mclag is None and any(rows_in(config, "MCLAG_DOMAIN")):
             self._runs_mclag = self._host.output_or_reason(*IS_MCLAG_RUNNING).strip() == "active"
+        snapshot, relay_failure = with_relay_state(self._host, snapshot)
+        self._unread = tuple(filter(None, [relay_failure]))
         self._overlay = SonicOverlay(snapshot, self._frr or Frr())
         self._config = read_config(self._overlay, runs_mclag=bool(self._runs_mclag))
         return SwitchState(
@@ -80,7 +87,8 @@ class SonicDriver:
         return {port: each for port, each in heard.items() if port in ports}
 
     def status(self, config: SwitchConfig) -> Status:
-        return read_status(config, self._overlay.snapshot, read_tables(self._host, ACTIVITY)[STATE])
+        status = read_status(config, self._overlay.snapshot, read_tables(self._host, ACTIVITY)[STATE])
+        return replace(status, unread=self._unread)
 
     def overlay_status(self) -> OverlayStatus | None:
         if not self._overlay.vtep:
@@ -104,6 +112,7 @@ class SonicDriver:
         commands = (shlex.join(_SAVE),)
         if (rows := self._saved_rows()) is None:
             return SavedState(self._config, commands, is_behind=True)
+        self._to_save |= _differing(rows, self._rows)
         overlay = SonicOverlay(Snapshot(rows), self._overlay.frr)
         return SavedState(read_config(overlay, runs_mclag=bool(self._runs_mclag)), commands)
 
@@ -115,17 +124,20 @@ class SonicDriver:
         if not only_shuts(plan) or plan.gateways:
             # Only root can save, and that must not come to light when the change is made.
             self._host.run(*AS_ROOT, "true")
+        self._to_save = _differing(target_of(plan, self._rows), self._rows)
         Writer(self._host, self._turn.run, plan, self._overlay.snapshot).push()
 
     def confirm(self) -> None:
-        """What was read must be in the file, unless someone has changed it again since."""
+        """What was read must be in the file, unless it is not ours and someone has changed it again since."""
         self._host.run(*_SAVE)
         if (saved := self._saved_rows()) is None:
             raise SwitchError(f"{SAVED_FILE} is not whole after `config save`")
-        if differing := [key for key in {*saved, *self._rows} if saved.get(key) != self._rows.get(key)]:
+        if differing := _differing(saved, self._rows):
             now = take_snapshot(self._host).config
             if lacking := [key for key in differing if now.get(key) == self._rows.get(key)]:
                 raise SwitchError(f"`config save` did not put {min(lacking)} in {SAVED_FILE}")
+            if lost := differing & self._to_save:
+                raise SwitchError(f"{min(lost)} changed again before it was saved, as by a reboot or a reload")
 
     def abort(self) -> None:
         """The only way back is our own undo."""
@@ -154,3 +166,7 @@ class SonicDriver:
     def _pair_identity(self, config: SwitchConfig) -> str | None:
         domain = config.pair_setup.domain if config.pair_setup else ""
         return pair_identity(domain, read_tables(self._host, ACTIVITY)[STATE]) if domain else None
+
+
+def _differing(one: Rows, other: Rows) -> set[str]:
+    return {key for key in {*one, *other} if one.get(key) != other.get(key)}

@@ -1,5 +1,6 @@
 """The record of community SONiC."""
 
+from ...model.identity import NO_PROTOCOL
 from ...model.portnames import PortNaming
 from ...switch.driver import Capability, Family
 from ...switch.transport import TransportKind
@@ -32,5 +33,6 @@ SONIC = Family(
     ),
     driver=SonicDriver,
     checkup=SonicCheckup,
-    gateway_protocol="no protocol",
+    gateway_protocol=NO_PROTOCOL,
+    has_default_vlan=False,
 )

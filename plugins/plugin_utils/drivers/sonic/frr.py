@@ -13,7 +13,7 @@ EVPN = "address-family l2vpn evpn"
 KNOWN_LINES = (
     r"frr version \S+|end$|vrf \S+$|vni [0-9]+|router bgp [0-9]+( vrf \S+)?$|address-family \w+ \w+$"
     r"|advertise-all-vni|advertise ipv[46] unicast|redistribute connected|route-target (import|export|both) \S+"
-    r"|neighbor \S+ (activate|interface)|autort rfc8365-compatible"
+    r"|neighbor \S+ (activate|interface)|autort rfc8365-compatible|import vrf \S+$"
 )
 
 
@@ -61,14 +61,21 @@ class Frr:
         missing = (each for each in needs if each not in self.lines)
         return [f"`{line}` under `{'`, `'.join(headings)}` in FRR" for *headings, line in missing]
 
+    def imported_vrfs(self, table: str) -> frozenset[str]:
+        """Those whose routes a VRF takes within the switch, without any route target."""
+        families = (self._below(f"{self.bgp} vrf {table}", f"address-family ipv{each} unicast") for each in (4, 6))
+        return frozenset(line.split()[2] for lines in families for line in lines if line.startswith("import vrf "))
+
     def targets(self, vni: int, table: str | None = None) -> Targets:
         """Those of a VLAN's VNI or a VRF's. FRR's own is the low half of its AS number, and the VNI."""
         if not self.bgp:
             return Targets(frozenset(), frozenset(), True)
         lines = self._below(f"{self.bgp} vrf {table}", EVPN) if table else self._below(self.bgp, EVPN, f"vni {vni}")
         has_type = (self.bgp, EVPN, "autort rfc8365-compatible") in self.lines
-        automatic = f"{int(self.bgp.split()[-1]) % 2**16}:{vni + has_type * 2**28}"
-        given = [line.split()[1:] for line in lines if line.startswith("route-target ")]
+        own = int(self.bgp.split()[-1]) % 2**16
+        automatic = f"{own}:{vni + has_type * 2**28}"
+        # A wildcard takes in any AS number, and so our own.
+        given = [line.replace("*:", f"{own}:").split()[1:] for line in lines if line.startswith("route-target ")]
         imports, exports = (
             frozenset(automatic if target == "auto" else target for way, target in given if way in (each, "both"))
             or frozenset({automatic})

@@ -174,6 +174,7 @@ class SonicOverlay:
             table=name,
             vlan=vlan,
             has_ipv6=not self.frr.lacks_for_vrf(table, vni or 0, 6),
+            imported_vrfs=frozenset(map(in_inventory, self.frr.imported_vrfs(table))),
         )
         return _with_targets(plain, self.frr.targets(vni, table)) if vni else plain
 
@@ -188,7 +189,8 @@ def _with_targets(extension: _Kind, targets: Targets) -> _Kind:
 
 def _require_target(extension: Extension, target: str | None, place: str) -> None:
     if target and target not in extension.imports & extension.exports:
-        has = " and ".join(sorted(extension.targets))
+        imports, exports = (" and ".join(sorted(each)) for each in (extension.imports, extension.exports))
+        has = imports if imports == exports else f"{imports} to import, and {exports} to export"
         message = f"{extension.name} is to have the route target {target}, which we cannot set: FRR gives it {has}"
         hint = f"Have the network team import and export it under {place} in FRR, or ask for FRR's own."
         raise Refusal(Code.OVERLAY_NOT_READY, message, hint)

@@ -94,6 +94,7 @@ def read_interfaces(snapshot: Snapshot, frr: Frr) -> dict[str, Interface]:
         barred = uses.get(name) or port.barred
         if frr.failure and f"INTERFACE|{name}" in config and not is_marked(port.description):
             barred = barred or "a routed port, and FRR does not say whether it has a BGP neighbour"
+        port = replace(port, is_unaddressed=not (port.switching or port.routing or port.parent or barred))
         interfaces[name] = replace(
             port, barred=barred, is_peer_link=name in peer_links, unapplied=frozenset(unapplied[name])
         )

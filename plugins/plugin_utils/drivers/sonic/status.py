@@ -45,7 +45,7 @@ def read_status(config: SwitchConfig, snapshot: Snapshot, state: Rows) -> Status
         {mac: port for mac, port in learned if mac and port in config.interfaces},
         frozenset() if has_lldp(snapshot.config) else None,
         pair_faults=tuple(_pair_faults(config, up, state)),
-        states=dict(_states(config)),
+        states=dict(_states(config, snapshot.config)),
     )
 
 
@@ -72,10 +72,11 @@ def read_overlay_status(config: SwitchConfig, address: str | None, answer: str, 
     return OverlayStatus(address, vnis)
 
 
-def _states(config: SwitchConfig) -> Iterator[tuple[str, PortState]]:
+def _states(config: SwitchConfig, rows: Rows) -> Iterator[tuple[str, PortState]]:
+    """A port that still has a row which was removed forwards too much, and that is drift."""
     for name, port in config.interfaces.items():
         channel = config.interfaces.get(port.parent or "", port)
-        if keys := sorted(port.unapplied | channel.unapplied):
+        if keys := sorted((port.unapplied | channel.unapplied) & rows.keys()):
             yield name, PortState(f"{keys[0]} is not applied", Cause.OTHER)
         elif port.enabled and not channel.enabled:
             yield name, PortState(f"{channel.name} has admin_status down", Cause.CHANNEL)

@@ -76,6 +76,10 @@ class SwitchFacts:
     def of(
         cls, settings: Settings, family: Family, state: SwitchState, evidence: Callable[[], Evidence]
     ) -> "SwitchFacts":
+        if state.config.aliases or family.naming.aliases:
+            settings = replace(
+                settings, policy=settings.policy.on_switch(state.config.interfaces, state.config.aliases)
+            )
         facts = cls(settings, family, state.config, state.dialect, state.unread, evidence, state.pair_identity)
         return replace(facts, cannot_save=state.cannot_save)
 

@@ -32,7 +32,7 @@ def resolve_gateways(facts: SwitchFacts, draft: Draft, claims: Sequence[GatewayC
         try:
             if claim.addresses:
                 with about(f"{facts.host}: the gateway of {claim.network}", switch=facts.host):
-                    yield from _configure_for_segment(facts, draft, claim)
+                    yield from configure_for_segment(facts, draft, claim)
         except Refusal as refusal:
             yield refusal.problem()
 
@@ -58,7 +58,7 @@ def _remove_unclaimed(facts: SwitchFacts, draft: Draft, claimed: set[int]) -> It
             draft.reasons[gateway.name] = Reason(None, f"no longer the gateway of {marker.label}")
 
 
-def _configure_for_segment(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Problem]:
+def configure_for_segment(facts: SwitchFacts, draft: Draft, claim: GatewayClaim) -> list[Problem]:
     """Such a gateway is there before any port, and so are its VRF and its VLAN's VNI."""
     with draft.whole_or_not():
         wish = wish_for(facts, claim.vlan)

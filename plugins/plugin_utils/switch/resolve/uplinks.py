@@ -26,7 +26,9 @@ def extend_uplinks(facts: SwitchFacts, draft: Draft) -> None:
     outward = needed - tunnelled(facts, draft.config)
     of_vrfs = {each.vlan for each in draft.config.vrfs.values() if each.vlan and facts.has_made(each)}
     # Beside a routed uplink, a trunk or one that passes everything, the others are spares.
-    if uplinks and all(each.switching and each.switching.mode is Mode.ACCESS for each in uplinks):
+    if uplinks and all(
+        each.is_unaddressed or (each.switching and each.switching.mode is Mode.ACCESS) for each in uplinks
+    ):
         carried = (each.switching.vlans for each in uplinks if each.switching)
         if stranded := outward.difference(draft.gateways, *carried):
             predicate = f"is no trunk, so VLAN {format_vlans(stranded)} does not leave the switch"
