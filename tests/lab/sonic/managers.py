@@ -13,7 +13,11 @@ LATER = "later"
 
 
 def port(swss, name, row):
-    """Only a port's first row gets the defaults, so a field that is deleted stays in force."""
+    """Only a port's first row gets the defaults, so a field that is deleted stays in force.
+
+    Any write has the whole row applied again. Linux refuses a member any MTU but its team's, and portmgr.cpp of 202411
+    throws at that (sonic-buildimage's issue 22174). Since 202505 it only warns.
+    """
     links = swss.network.links
     if row is None:
         if links.pop(name, None):
@@ -22,8 +26,9 @@ def port(swss, name, row):
     link = links.setdefault(name, Link())
     before = link.is_up, link.mtu
     link.fields = link.fields | {field: value for field, value in row.items() if field not in ("mtu", "admin_status")}
-    # Linux refuses the MTU of a port-channel's member.
-    if row.get("mtu", "").isdecimal() and link.master not in links:
+    if row.get("mtu", "").isdecimal():
+        if link.master in links and int(row["mtu"]) != link.mtu:
+            raise Crash(f"ip link set dev {name} mtu {row['mtu']}: it is in {link.master}, whose MTU is {link.mtu}")
         link.mtu = int(row["mtu"])
     if row.get("admin_status"):
         link.is_up = row["admin_status"] == "up"
@@ -71,9 +76,21 @@ def channel_member(swss, key, row):
     else:
         link.enslave(name)
         link.mtu = links[name].mtu
+        swss.network.joining.add(member)
         swss.flap(member)
     link.is_up = own.get("admin_status") == "up"
     return None
+
+
+def hand_on_pvids(network):
+    """addLagMember gives a member its port-channel's PVID, and removeLagMember does not take that back.
+
+    orchagent hears of a member by way of teamd, so here it has heard of the VLANs that were written with it.
+    """
+    while network.joining:
+        link = network.links.get(network.joining.pop())
+        if link and link.master in network.links:
+            link.pvid = network.links[link.master].pvid or DEFAULT_PVID
 
 
 def vlan(swss, name, row):

@@ -30,7 +30,7 @@ class Link:
     team: Team | None = None
     master: str | None = None  # in Linux: the bridge, a port-channel or a VRF
     bridged: set = field(default_factory=set)  # its VLANs in Linux's bridge
-    pvid: int = DEFAULT_PVID
+    pvid: int | None = None  # ASIC_DB has none until setPortPvid is called, and the chip uses DEFAULT_PVID
 
     def enslave(self, master):
         """As `ip link set master`, which first takes it from the master that it has."""
@@ -57,6 +57,17 @@ class Network:
     nvos: dict = field(default_factory=dict)  # name: row
     maps: dict = field(default_factory=dict)  # `tunnel|map`: VLAN ID and VNI
     mirrors: dict = field(default_factory=dict)  # name: row
+    joining: set = field(default_factory=set)  # the new members that orchagent has yet to hear of
+
+    def stray_pvids(self):
+        """The links that have a PVID from a port-channel which they have left."""
+        left = ((name, link) for name, link in self.links.items() if link.master not in self.links)
+        return [
+            link
+            for name, link in left
+            if link.pvid not in (None, DEFAULT_PVID)
+            and self.members.get(name, {}).get(link.pvid, {"tagging_mode": "tagged"}).get("tagging_mode") == "tagged"
+        ]
 
     def teams(self):
         return {name: link for name, link in self.links.items() if link.team}

@@ -1,9 +1,12 @@
 """The service dhcp_relay, which reads its servers when it starts, for all VLANs at once.
 
 Sources: dhcp_relay.service.j2 and dockers/docker-dhcp-relay of sonic-buildimage. Only the newer IPv4 relay, which
-`has_sonic_dhcpv4_relay` selects, follows its table as that changes.
+`has_sonic_dhcpv4_relay` selects, follows its table as that changes. The older one hears replies only on the interfaces
+that had an IPv4 address when it started: see `-iu` in dhcpv4-relay.agents.j2.
 Unverified: that the older relays reach their servers in the default VRF, whatever the gateway's VRF is.
 """
+
+from ipaddress import ip_address, ip_interface
 
 from tests.lab.sonic import rows
 
@@ -28,13 +31,33 @@ def servers_in(config):
     return found
 
 
+def _ipv4_subnets(config):
+    addresses = (key.split("|") for key in rows.table(config, "VLAN_INTERFACE") if "|" in key)
+    return [(name, ip_interface(prefix).network) for name, prefix in addresses if ":" not in prefix]
+
+
+def _homes(config, servers):
+    """Server: the VLAN's interface on which its replies arrive, if it is in the subnet of one."""
+    return {
+        server: name
+        for server in servers
+        for name, subnet in _ipv4_subnets(config)
+        if ip_address(server) in subnet and not config.get(f"VLAN_INTERFACE|{name}", {}).get("vrf_name")
+    }
+
+
+def needs_restart(before, after):
+    servers = [server for each in servers_in(after).values() for server in each]
+    return servers_in(before) != servers_in(after) or _homes(before, servers) != _homes(after, servers)
+
+
 class Relay:
     def __init__(self, switch):
         self._switch = switch
         self.state = "inactive"  # as `systemctl is-active` says it
         self.starts = []  # the times that count towards systemd's limit
         self.interruptions = []  # for each stop, the IDs of the VLANs whose relay it took away
-        self._servers = {}
+        self._servers, self._upstream = {}, set()
 
     def newer_row(self, vlan_name):
         config = self._switch.config
@@ -42,15 +65,22 @@ class Relay:
         return config.get(f"DHCPV4_RELAY|{vlan_name}", {}) if is_used else {}
 
     def servers(self, vlan_name):
-        return (*rows.listed(self.newer_row(vlan_name), "dhcpv4_servers"), *self._servers.get(vlan_name, ()))
+        """Those whose replies it hears."""
+        older = self._servers.get(vlan_name, ())
+        unheard = {each for each, home in _homes(self._switch.config, older).items() if home not in self._upstream}
+        heard = (each for each in older if each not in unheard)
+        return (*rows.listed(self.newer_row(vlan_name), "dhcpv4_servers"), *heard)
 
     def load(self):
         self.state, self._servers = "active", servers_in(self._switch.config)
+        self._upstream = {name for name, _ in _ipv4_subnets(self._switch.config)}
 
     def stop(self):
         if self.state == "active":
             names = self._servers.keys() | rows.table(self._switch.config, "DHCPV4_RELAY").keys()
-            self.interruptions.append({rows.number_in(name) for name in names if self.servers(name)})
+            self.interruptions.append(
+                {rows.number_in(name) for name in names if name in self._servers or self.servers(name)}
+            )
             self.state, self._servers = "inactive", {}
             self._switch.notify()
 

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from tests.lab import fabric
 from tests.lab.sonic import mclag, views
-from tests.lab.sonic.databases import APPL_DB, ASIC_DB, COUNTERS_DB, STATE_DB
+from tests.lab.sonic.databases import APPL_DB, ASIC_DB, COUNTERS_DB, NO_FIELDS, STATE_DB
 
 _OK = {"state": "ok"}
 
@@ -145,7 +145,8 @@ def _asic_db(switch):
     network, start = switch.swss.network, "ASIC_STATE:SAI_OBJECT_TYPE"
     for name, link in network.links.items():
         kind = "LAG" if link.team else "PORT"
-        yield f"{start}_{kind}:{_link_oid(name)}", {f"SAI_{kind}_ATTR_PORT_VLAN_ID": str(link.pvid)}
+        row = {f"SAI_{kind}_ATTR_PORT_VLAN_ID": str(link.pvid)} if link.pvid else NO_FIELDS
+        yield f"{start}_{kind}:{_link_oid(name)}", row
         if network.members.get(name):
             row = {"SAI_BRIDGE_PORT_ATTR_TYPE": "SAI_BRIDGE_PORT_TYPE_PORT"}
             yield f"{start}_BRIDGE_PORT:{_oid(0x3A, name)}", row | {"SAI_BRIDGE_PORT_ATTR_PORT_ID": _link_oid(name)}

@@ -3,6 +3,7 @@
 from tests.lab.sonic import audit, by_hand, databases, frr, mclag, redis_server, relay, rows, shell, state, text, views
 from tests.lab.sonic.blank import as_enterprise, blank
 from tests.lab.sonic.databases import CONFIG_DB, Dumped
+from tests.lab.sonic.network import DEFAULT_PVID
 from tests.lab.sonic.session import LOCK, Session
 from tests.lab.sonic.swss import TICKS_PER_SECOND, Swss
 from tests.lab.switch import DEFAULT_CHASSIS_ID, Hangup, Switch
@@ -84,7 +85,7 @@ class SonicSwitch(Switch):
     # Writing
 
     def configure(self, config):
-        """It waits for the daemons between removals and additions, and restarts the relay if that must be."""
+        """It waits for the daemons between removals and additions, resets stray PVIDs, and restarts the relay."""
         with LOCK:
             before = self.config
             after, self.frr_lines = text.edited(before, self.frr_lines, config)
@@ -95,7 +96,10 @@ class SonicSwitch(Switch):
                 for stage in by_hand.stages(before, after):
                     self.write(stage, is_audited=stage is after)
                     self.swss.settle()
-                if self.runs("dhcp_relay") and relay.servers_in(before) != relay.servers_in(after):
+                for link in self.swss.network.stray_pvids():
+                    link.pvid = DEFAULT_PVID
+                    self.swss.version += 1
+                if self.runs("dhcp_relay") and relay.needs_restart(before, after):
                     self.relay.load()
             finally:
                 self.watchers = watchers

@@ -9,7 +9,7 @@ Time passes in *ticks*. Each command takes one, and `sleep` and `Switch.wait` mo
 """
 
 from tests.lab.sonic import audit
-from tests.lab.sonic.managers import DAEMONS, LATER
+from tests.lab.sonic.managers import DAEMONS, LATER, hand_on_pvids
 from tests.lab.sonic.network import Crash, Network
 
 TICKS_PER_SECOND = 20
@@ -89,6 +89,7 @@ class Swss:
                 self.version += 1
                 if not self._is_booting:
                     self._switch.notify()
+            hand_on_pvids(self.network)
         except Crash:
             self._restart()
 

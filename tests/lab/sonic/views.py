@@ -4,6 +4,7 @@ Unverified, and read in the way that does most harm:
 
 - A port that Linux's bridge has lost passes nothing, though the chip may still switch it.
 - A port that is both routed and in a VLAN, or has a subinterface, counts as routed, and is still in its VLANs.
+- A port that is up puts untagged frames in the VLAN of its PVID, even if it is no member of that.
 - A member in fallback is the first that has a link.
 """
 
@@ -14,6 +15,7 @@ from ipaddress import ip_interface
 from tests.lab.sonic import mclag, rows
 from tests.lab.sonic.blank import MANAGEMENT_PORT
 from tests.lab.sonic.managers import tagging_mode
+from tests.lab.sonic.network import DEFAULT_PVID
 from tests.lab.switch import GatewayView, PortView, RoutedPortView
 from tests.lab.translation import PLAIN, TUNNEL
 
@@ -70,7 +72,8 @@ def ports(switch):
 def _own_view(switch, name, is_routed, is_mirrored):
     network = switch.swss.network
     link, members = network.links[name], network.members.get(name, {})
-    untagged = link.pvid if link.pvid in members else None
+    is_classifying = link.is_up and not is_routed and link.pvid != DEFAULT_PVID
+    untagged = link.pvid if link.pvid in members or is_classifying else None
     # Such a VLAN's frames still leave the port, but the server's do not get into it.
     one_way = {vlan for vlan, row in members.items() if tagging_mode(row) != "tagged"} - {untagged}
     tunnels = link.fields.get("tpid", "0x8100").lower() != "0x8100"

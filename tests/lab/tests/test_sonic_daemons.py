@@ -35,7 +35,7 @@ def passes(switch):
 
 def pvid(switch):
     oid = ask(switch, "COUNTERS_DB", "HGET", "COUNTERS_PORT_NAME_MAP", PORT)
-    return row(switch, 1, f"ASIC_STATE:SAI_OBJECT_TYPE_PORT:{oid}")["SAI_PORT_ATTR_PORT_VLAN_ID"]
+    return row(switch, 1, f"ASIC_STATE:SAI_OBJECT_TYPE_PORT:{oid}").get("SAI_PORT_ATTR_PORT_VLAN_ID")
 
 
 @pytest.mark.parametrize(("lags", "polls"), [({}, 1), ({"vlanmgrd": 5}, 4), ({"teammgrd": STUCK}, 1)])
@@ -125,10 +125,27 @@ def test_a_port_keeps_deleted_fields_and_a_bond_does_not(bonded):
 
 
 def test_a_member_has_its_bonds_mtu_and_its_own_when_it_leaves(bonded):
-    write_and_wait(bonded, f"HSET PORT|{PORT} mtu 1500")
-    assert bonded.ports()[PORT].mtu == 9100
-    write_and_wait(bonded, f"DEL PORTCHANNEL_MEMBER|{BOND}|{PORT}")
+    write_and_wait(bonded, f"HSET PORTCHANNEL|{BOND} mtu 1500")
     assert bonded.ports()[PORT].mtu == 1500
+    write_and_wait(bonded, f"DEL PORTCHANNEL_MEMBER|{BOND}|{PORT}")
+    assert bonded.ports()[PORT].mtu == 9100
+
+
+def test_any_write_to_a_member_whose_row_has_another_mtu_restarts_swss(bonded):
+    write_and_wait(bonded, f"HSET PORTCHANNEL|{BOND} mtu 1500")
+    with pytest.raises(AssertionError, match="crashed portmgrd"), audited():
+        write_and_wait(bonded, f"HSET PORT|{PORT} description x")
+    assert SONIC.uplink in bonded.flaps
+
+
+def test_the_chip_shows_no_pvid_until_one_is_set():
+    assert pvid(SONIC.switch()) is None
+
+
+def test_a_member_keeps_its_bonds_pvid_when_it_leaves(bonded):
+    write_and_wait(bonded, f"DEL PORTCHANNEL_MEMBER|{BOND}|{PORT}")
+    write_and_wait(bonded, f"HSET VLAN_MEMBER|Vlan200|{PORT} tagging_mode tagged")
+    assert (pvid(bonded), passes(bonded)) == ("100", (100, {200}))
 
 
 def test_fallback_counts_only_when_a_bond_is_made(bonded):
@@ -222,6 +239,14 @@ def test_the_relay_learns_of_a_server_by_a_restart_that_interrupts_every_vlan(re
     relaying.watchers.append(lambda _: seen.append([view.relay for view in relaying.gateways().values()]))
     assert run(relaying, "systemctl", "restart", "dhcp_relay").code == 4 and systemctl(relaying, "restart") == 0
     assert seen == [[(), ()], [("192.0.2.5",), ("192.0.2.6", "192.0.2.7")]] and relaying.relay.interruptions == [{100}]
+
+
+def test_the_relay_hears_no_reply_on_an_interface_that_is_newer_than_its_start(relaying):
+    interface = "VLAN_INTERFACE|Vlan300"
+    write_and_wait(relaying, "HSET VLAN|Vlan300 vlanid 300", f"HSET {interface} NULL NULL")
+    write_and_wait(relaying, f"HSET {interface}|192.0.2.1/24 NULL NULL")
+    assert relaying.gateways()[100].relay == ()
+    assert systemctl(relaying, "restart") == 0 and relaying.gateways()[100].relay == ("192.0.2.5",)
 
 
 def test_the_fourth_restart_leaves_the_relay_down_until_it_is_reset(relaying):
