@@ -82,7 +82,7 @@ def test_the_promise_is_kept_to_rails_and_bmcs_in_ordinary_steps(seed):
 def test_the_judge_notices_a_stale_fragment_that_stays():
     code = "1,fragments.stale_fragments:1"
     assert not Story.replay(code).findings
-    with patch(f"{PLANNER}.with_recall", lambda _intent, facts: facts):
+    with patch(f"{PLANNER}.with_recall", lambda _intent, facts, *_: facts):
         assert "2-stale-fragment-in-silence" in {finding.rule for finding in Story.replay(code).findings}
 
 

@@ -57,7 +57,7 @@ class SwitchAction(BaseAction):
         return shown
 
     def answer(self, result: SwitchResult, *, defer_failure: bool) -> Result:
-        answer = {**to_plain(result), "changed": result.changed, "digest": result.digest}
+        answer = {**to_plain(result), "changed": result.has_effect, "digest": result.digest}
         if self._task.diff and (result.changed or result.refused_commands or result.held_back):
             going_ahead = [change for change in result.changes if change not in result.held_back]
             answer["diff"] = [
@@ -70,7 +70,7 @@ class SwitchAction(BaseAction):
                 for changes, note in ((going_ahead, ""), (result.held_back, ": held back"))
                 for change in changes
             ]
-            if not result.changed:
+            if not result.has_effect:
                 # Ansible prints a diff only for a task that changed something.
                 Display().display("".join(map(_as_text, answer["diff"])))
         if not defer_failure and (failure := failure_for(result.problems)):

@@ -1,6 +1,5 @@
 """Reads a switch's fragment before the switch, and writes it after the change, while the run still has its turn."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,17 +8,17 @@ from ..base.problems import BadValue, Problem, error, warning
 from ..intent.settings import Settings
 from ..journal.files import Journal
 from ..journal.later import with_later_changes
-from ..model.claims import SwitchIntent
 from ..model.last_known import LastKnown
 from ..switch.driver import Driver
 from ..switch.errors import ChangePending, SwitchError
-from ..switch.ours import fragment_of, may_lack_peers_vlans, record_of
+from ..switch.ours import may_lack_peers_vlans
 from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts
 from ..switch.result import SwitchResult
 from ..switch.transaction import Outcome
+from .contents import Contents, contents_for
 from .files import path_for, replace_if_still, text_of
-from .notes import HEADING, notes_for, read_notes
+from .notes import read_notes
 
 _ATTEMPTS = 3
 # After any other, the switch may be neither as it was read nor as it was planned, or may yet change by itself.
@@ -45,8 +44,10 @@ class FragmentKeeper:
                     break
                 if attempt or (result.outcome is Outcome.APPLIED and proposal.plan):
                     facts = self._read_switch(driver, facts)
-                text = _text_for(facts, intent, _unmended(proposal, result))
-                if replace_if_still(self._path, self._text, text):
+                contents = self._contents(facts, proposal, result)
+                if replace_if_still(self._path, self._text, contents.text):
+                    result = replace(result, is_fragment_due=contents.text != self._text)
+                    self._problem = self._problem or self._kept(contents)
                     break
                 # Which of the two runs is the later, only the switch can tell.
                 driver.lock()
@@ -68,10 +69,19 @@ class FragmentKeeper:
         """As `keep`, for a check: it notes whether a run would write the file."""
         if self._problem and self._problem.is_error:
             return result.with_problems(self._problem)
-        is_due = bool(proposal.plan) or self._text != _text_for(
-            proposal.as_read.facts, proposal.intent, _unmended(proposal, result)
-        )
+        is_due = bool(proposal.plan) or self._text != self._contents(proposal.as_read.facts, proposal, result).text
         return replace(result, is_fragment_due=is_due).with_problems(*filter(None, [self._problem]))
+
+    def _contents(self, facts: SwitchFacts, proposal: Proposal, result: SwitchResult) -> Contents:
+        return contents_for(facts, proposal, self._text, is_refused=result.outcome is Outcome.REFUSED)
+
+    def _kept(self, contents: Contents) -> Problem | None:
+        if not contents.kept:
+            return None
+        host, names = self._settings.host, ", ".join(contents.kept)
+        what = "all its earlier lines, without this run's change" if contents.has_earlier_lines else "its earlier lines"
+        message = f"{self._path} keeps {what}, since {host} may have had a stale fragment, and differs in {names}"
+        return self._outdated(message, "Run apply_switches for all nodes before the other tool builds from it.")
 
     def _read(self) -> LastKnown:
         """A file that cannot be read stops no change, since a quarantine must not wait for it."""
@@ -103,16 +113,3 @@ class FragmentKeeper:
 
     def _outdated(self, message: str, hint: str) -> Problem:
         return warning(Code.FRAGMENT_OUTDATED, None, message, hint, switch=self._settings.host)
-
-
-def _unmended(proposal: Proposal, result: SwitchResult) -> Collection[str]:
-    """The ports that had gone back, and may still have. Any other that lacks its marker was meant to lose it."""
-    if not (recall := proposal.facts.recall):
-        return ()
-    return recall.behind if result.outcome is Outcome.REFUSED else recall.refused
-
-
-def _text_for(facts: SwitchFacts, intent: SwitchIntent, unmended: Collection[str]) -> str:
-    fragment = fragment_of(facts, intent)
-    notes = (HEADING, *notes_for(facts.settings.fabric, record_of(facts, intent, fragment, unmended)))
-    return facts.dialect.fragment(replace(fragment, notes=notes)).encode(errors="replace").decode()

@@ -33,6 +33,13 @@ def notes_for(fabric: str, record: LastKnown) -> Iterator[str]:
         yield from (f"{_SIGN} {text[at : at + _WIDTH]}" for at in range(0, len(text), _WIDTH))
 
 
+def with_notes_of(later: str, text: str) -> str:
+    """The text with the record of a later one. Both must have a record, whose lines stand together."""
+    old, new = (list(_NOTE.finditer(each)) for each in (text, later))
+    rest = text[old[-1].end() :]
+    return text[: old[0].start()] + later[new[0].start() : new[-1].end()] + rest
+
+
 def read_notes(text: str) -> tuple[str, LastKnown]:
     """The fabric and the record. Raises BadValue."""
     try:

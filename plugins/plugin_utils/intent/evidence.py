@@ -67,7 +67,9 @@ def gather_evidence(
 
 
 def port_evidence(node: str, link: Link | None, host: str | None) -> PortEvidence:
-    return PortEvidence(node, host, link.switch if link and not host else None, link.switch_id if link else None)
+    if not link:
+        return PortEvidence(node, host)
+    return PortEvidence(node, host, None if host else link.switch, link.switch_id, link.port_id)
 
 
 def _requested(nodes: Iterable[CheckedNode]) -> tuple[Holding, ...]:

@@ -133,7 +133,7 @@ class _Changes:
         intent = self.shown.added_to(intent)
         result = switch.change(intent, asks_first=self.asks_first, leads_peer=True, ironic_call=self.methods)
         self.for_peer = result.for_peer or self.for_peer
-        self.changed |= result.changed
+        self.changed |= result.has_effect
         no_session = any(problem.code is Code.LOGIN_FAILED for problem in result.problems)
         self.is_silent |= no_session and time.monotonic() - started > _SILENT_SECONDS
         return result

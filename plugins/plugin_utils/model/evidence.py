@@ -57,6 +57,7 @@ class PortEvidence:
     host: str | None = None  # the inventory switch that it is cabled to
     outside_switch: str | None = None  # or else the switch as Ironic names it
     switch_id: str | None = None  # the chassis ID in its link
+    port_id: str | None = None  # as its link spells it
 
 
 @dataclass(frozen=True)

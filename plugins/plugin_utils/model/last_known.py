@@ -14,6 +14,8 @@ class LastKnown:
     revision: int | None = None
     vlans: str = ""  # those that the fragment has, as in 200,300-310
     from_journal: frozenset[str] = frozenset()  # the states that are later than the fragment
+    # The quarantines that the journal has without a revision, each with its time, which stands in for one.
+    unrevised_holds: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def highest_revision(self) -> int:

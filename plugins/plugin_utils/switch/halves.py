@@ -7,6 +7,9 @@ from .result import PairHalf, SwitchResult
 
 def pair_halves(proposal: Proposal, result: SwitchResult) -> tuple[PairHalf, ...]:
     changed = {diff.node for diff in result.changes}
+    if proposal.facts.recall:
+        # A half that only gets back what it had is like the other again.
+        changed &= proposal.changing
     return tuple(
         PairHalf(
             request.key,

@@ -1,6 +1,6 @@
 """Picks what is ours out of a switch's configuration, for its fragment. It goes by the switch, and not by the run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model.claims import SwitchIntent
@@ -16,7 +16,7 @@ from .kinds import PORTS
 from .overlay import Vni, Vrf
 from .resolve.baseline import channel_lines
 from .resolve.facts import SwitchFacts
-from .resolve.gone_back import gone_back
+from .resolve.gone_back import Behind
 from .resolve.guards import is_uplink
 from .states import state_of
 
@@ -45,20 +45,21 @@ def fragment_of(facts: SwitchFacts, intent: SwitchIntent) -> Fragment:
     )
 
 
-def record_of(facts: SwitchFacts, intent: SwitchIntent, fragment: Fragment, unmended: Collection[str]) -> LastKnown:
-    """What the next run is to hold the switch against. For a port that is `unmended`, that is what this one did."""
+def record_of(facts: SwitchFacts, fragment: Fragment, behind: Behind) -> LastKnown:
+    """What the next run is to hold the switch against. For all that is still `behind`, that is what this one did."""
     config, known = facts.config, facts.last_known or LastKnown()
     ports = (*fragment.interfaces, *fragment.marked)
     things: tuple[Interface | Gateway | Vni | Vrf, ...] = (*ports, *fragment.gateways, *fragment.vnis, *fragment.vrfs)
     states = {each.name: state for each in things if (state := state_of(each, config))}
     states |= {each.name: State(each.description, False) for each in fragment.marked if _is_held(facts, each)}
-    behind = {name: state for name, state in gone_back(facts, intent).items() if name in unmended}
     if any(behind.values()):
-        states = {name: each for name, each in states.items() if not _goes_with_ports(each)}
+        states = {name: each for name, each in states.items() if not (_goes_with_ports(each) or behind.get(name))}
         states |= {name: each for name, each in known.states.items() if name in behind or _goes_with_ports(each)}
     for name in (name for name, state in behind.items() if not state and _is_held(facts, config.interfaces[name])):
         del states[name]
-    revision = max(known.revision or 0, highest_revision(states.values()))
+    # A first fragment is later than all that the journal has.
+    earlier = max(known.unrevised_holds.values(), default=0) if known.revision is None else known.revision
+    revision = max(earlier, highest_revision(states.values()))
     return LastKnown({name: states[name] for name in PORTS.in_order(states)}, revision, format_vlans(fragment.vlans))
 
 

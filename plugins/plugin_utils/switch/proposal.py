@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..base.codes import Code
 from ..model.claims import SwitchIntent, UndoIntent, Whereabouts
 from ..model.switchport import Mode
 from ..model.vlans import Vlans
@@ -19,6 +20,7 @@ from .resolve.guards import is_listed_uplink, is_uplink
 from .resolve.recall import reasons_of, recalled
 from .resolve.resolve import Resolution, resolve
 from .surveying import survey_of
+from .unproven import unproven_returns
 from .wholeness import changing_nodes, held_back, stopped_nodes
 
 
@@ -68,8 +70,22 @@ class Proposal:
 
 
 def propose(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
+    """Plan the change. On a switch that has gone back, plan again without each port whose return is not proven."""
+    unproven: dict[str, str] = {}
+    while True:
+        proposal = _proposed(intent, with_recall(intent, facts, unproven))
+        found = dict(unproven_returns(proposal.facts, intent, proposal.plan.after))
+        if found.keys() <= unproven.keys():
+            against = {
+                name: Objection(Code.STALE_FRAGMENT, None, why, "Use reset_port.", is_error=True)
+                for name, why in found.items()
+            }
+            return replace(proposal, objections={**proposal.objections, **against}) if against else proposal
+        unproven |= found
+
+
+def _proposed(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
     """Plan as if every loss had consent, which is the plan to review. Then hold back the nodes whose losses lack it."""
-    facts = with_recall(intent, facts)
     wanted = _settled(_planned(intent, replace(facts, supposes_consent=True)), heed_consent=False)
     possible = _settled(wanted, heed_consent=True)
     if _peer_may_lack_consent(intent, facts.host):
@@ -78,9 +94,9 @@ def propose(intent: SwitchIntent, facts: SwitchFacts) -> Proposal:
     return possible if possible.resolution is wanted.resolution else replace(possible, with_consent=wanted)
 
 
-def with_recall(intent: SwitchIntent, facts: SwitchFacts) -> SwitchFacts:
+def with_recall(intent: SwitchIntent, facts: SwitchFacts, unproven: Mapping[str, str] | None = None) -> SwitchFacts:
     """The facts as they would be had the switch not gone back, as far as the gate lets its ports return."""
-    refused: dict[str, str] = {}
+    refused = dict(unproven or {})
     while (supposed := recalled(facts, intent, refused)).recall:
         nothing_more = Resolution(supposed.config, {}, frozenset(), (), frozenset(), {}, ())
         against = forbidden_returns(facts.config, supposed.config, _grounds(intent, supposed, nothing_more))

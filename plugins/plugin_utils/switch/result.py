@@ -148,12 +148,17 @@ class SwitchResult:
     not_importable: Mapping[str, Problem] = field(default_factory=dict)  # those that an import would leave out
     journal_line: str | None = None  # the record of the change, if one was attempted
     for_peer: PeerWork | None = None
-    is_fragment_due: bool = False  # it is of a check, and a run would write the switch's fragment
+    is_fragment_due: bool = False  # the run has written the switch's fragment or, if it is a check, would
     is_for_peer: bool = False  # it is of such work, and the switch may have a result of its own too
 
     @property
     def changed(self) -> bool:
         return self.outcome in (Outcome.PLANNED, Outcome.APPLIED, Outcome.UNCONFIRMED, Outcome.PARTIAL)
+
+    @property
+    def has_effect(self) -> bool:
+        """What Ansible calls `changed`: the switch, or only its fragment."""
+        return self.changed or (self.is_fragment_due and self.outcome is Outcome.UNCHANGED)
 
     @property
     def succeeded(self) -> bool:

@@ -47,7 +47,7 @@ def _settings(table: PortTable, interface: Interface) -> Iterator[str]:
     """It states the layer, the mode and the link even where they are defaults, since another tool may have set them."""
     stanza = _ours_of(table, interface)
     yield from _mark(table, interface)
-    if VRF.name in stanza.values:
+    if VRF.name in stanza.values or interface.is_channel:
         yield SWITCHED.line(stanza[SWITCHED])
     start = table.blank
     for row in (DESCRIPTION, SWITCHED, SHUTDOWN):

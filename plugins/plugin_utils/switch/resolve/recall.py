@@ -5,13 +5,14 @@ VLANs, nor makes anyone forget whose a VLAN is or which node is quarantined.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ...base.codes import Code
 from ...base.problems import Refusal
 from ...intent.permissions import check_request
-from ...model.claims import Peer, SwitchIntent, UndoRequest
+from ...model.claims import OperationsIntent, Peer, SwitchIntent, UndoRequest
 from ...model.last_known import revision_in
 from ...model.marker import Marker, read_marker
 from ...model.states import Restoration, State
@@ -22,7 +23,7 @@ from ..states import state_of
 from . import restore
 from .draft import Draft, Reason
 from .facts import Recall, SwitchFacts
-from .gone_back import gone_back, is_vouched_for
+from .gone_back import gone_back, is_of_another_switch, is_vouched_for
 from .guards import guard_uplinks
 from .holds import lift
 from .overlay import extend, provide_for
@@ -39,12 +40,20 @@ def recalled(facts: SwitchFacts, intent: SwitchIntent, refused: Mapping[str, str
     """The facts with that configuration. The `refused` ports, each with why, get only their quarantine back."""
     if not (behind := gone_back(facts, intent)):
         return facts
-    # As in a single operation, a VNI or a gateway that is there is left to the gate. The pair had all the rest.
-    careful = replace(facts.knowing(intent), is_by_operations=True, peer=intent.peer or Peer(""))
-    recaller = _Recaller(careful, intent, behind, dict(refused))
+    recaller = _Recaller(facts, intent, behind, dict(refused))
     config = recaller.run()
     reasons = {name: (each.node, each.is_uplink) for name, each in recaller.draft.reasons.items()}
     return replace(facts, config=config, recall=Recall(facts.config, behind, reasons, recaller.refused))
+
+
+def as_left(
+    facts: SwitchFacts, intent: SwitchIntent, behind: Mapping[str, State | None]
+) -> tuple[SwitchFacts, list[str]]:
+    """The facts with these ports as the record has them, for the fragment alone; and those that cannot be shown so."""
+    if not any(behind.values()):
+        return facts, []
+    recaller = _Recaller(facts, intent, behind, {}, is_for_switch=False)
+    return replace(facts, config=recaller.run()), [name for name in recaller.refused if behind.get(name)]
 
 
 def reasons_of(recall: Recall | None) -> dict[str, Reason]:
@@ -60,12 +69,22 @@ def node_name(facts: SwitchFacts, marker: Marker | None) -> str | None:
 
 class _Recaller:
     def __init__(
-        self, facts: SwitchFacts, intent: SwitchIntent, behind: Mapping[str, State | None], refused: dict[str, str]
+        self,
+        facts: SwitchFacts,
+        intent: SwitchIntent,
+        behind: Mapping[str, State | None],
+        refused: dict[str, str],
+        *,
+        is_for_switch: bool = True,
     ) -> None:
+        # As in a single operation, a VNI or a gateway that is there is left to the gate. The pair had all the rest.
+        facts = replace(facts.knowing(intent), is_by_operations=True, peer=intent.peer or Peer(""))
+        self._is_for_switch = is_for_switch
         self.draft = Draft.of(facts.config, facts.dialect, facts.settings)
         self.refused = refused
         self._facts, self._intent, self._behind = facts, intent, behind
-        self._states = facts.last_known.states if facts.last_known else {}
+        self._states = dict(facts.last_known.states if facts.last_known else {})
+        self._states |= {name: state for name, state in behind.items() if state}
         # A quarantine reads neither Ironic nor the networks, and so cannot tell which VNI a VLAN is to have.
         has_overlay = any(each.overlay for each in self._states.values()) or facts.settings.asks_for_vnis
         self._may_open = bool(facts.evidence().segments) or not has_overlay
@@ -77,7 +96,11 @@ class _Recaller:
         for group in [group for group in groups if not self._restore(group)]:
             self._restore(group)
         for name, state in self._behind.items():
+            if name not in self.draft.interfaces:
+                continue
             self._restore_hold(name, state)
+            if state and name in self.refused:
+                self._shut_out_former_tenant(name, state)
         self._provide_again(dropped)
         extend_uplinks(self._facts, self.draft)
         return _without_stale_prefixes(self._facts.config, self.draft.config)
@@ -132,23 +155,23 @@ class _Recaller:
     def _obstacle(self, name: str) -> str | None:
         facts, port, state = self._facts, self._facts.config.interfaces[name], self._states.get(name, State())
         now, then = facts.marker(port), read_marker(state.description) or Marker("", None)
-        if then.held and not (then.kind and (now or is_free(facts, port))):
+        has_our_settings = now and now.kind
+        if then.held and not (then.kind and (has_our_settings or is_free(facts, port))):
             return "its other settings are not ours"
-        if not (now or is_vouched_for(facts, self._intent, name, then)):
-            return "this run does not show that it is still that node's"
-        if now and now.held and not then.held and (why := self._doubt_of_lifting(now)):
-            return why
-        if state.enabled and not self._may_open:
+        if not self._may_open:
             return "this run does not read the tenants' networks"
-        # Nothing would take it off that deployment's VLANs again.
-        has_ended = facts.evidence().shows_redeployed(then) or facts.evidence().shows_torn_down(then)
-        is_served = any(claim.uuid == then.uuid for each in self._intent.nodes for claim in each.ports)
-        if has_ended and then.serves_a_tenant and state.enabled and not (is_served or self._intent.is_for_whole_switch):
-            return "its node has moved on since, and is outside this run"
-        return None
+        if not self._is_for_switch:
+            return None
+        if facts.cannot_save and isinstance(self._intent, OperationsIntent):
+            return "the switch cannot save, so that only a quarantine goes ahead"
+        if not (has_our_settings or (now and not then.held) or is_vouched_for(facts, self._intent, name, then)):
+            return "this run does not show that it is still that node's"
+        return self._doubt_of_lifting(now) if now and now.held and not then.held else None
 
     def _doubt_of_lifting(self, held: Marker) -> str | None:
         """Ironic alone would know of a new quarantine that could not reach this switch."""
+        if is_of_another_switch(self._facts, held):
+            return None
         evidence = self._facts.evidence()
         node = evidence.node_of(held)
         if node and node.is_quarantined:
@@ -199,9 +222,10 @@ class _Recaller:
         now, then = facts.marker(port), read_marker(state.description) if state else None
         reason = replace(_REASON, node=node_name(facts, then or now))
         try:
-            if then and then.held and not port.is_channel and not (now and now.revision == then.revision):
+            if then and then.held and not port.is_channel and not (now and now.held and now.revision == then.revision):
                 guard_uplinks(facts, port)
-                marker = _held_as(then, now, port.description)
+                may_wait = not self._intent.is_for_whole_switch and is_free(facts, port)
+                marker = _held_as(then, now, port.description, may_wait=may_wait)
                 self.draft.shut(name, marker.description(facts.family.longest_description), reason)
                 if marker.revision == then.revision:
                     self.refused.pop(name, None)
@@ -213,12 +237,26 @@ class _Recaller:
         except Refusal as refusal:
             self.refused[name] = refusal.message
 
+    def _shut_out_former_tenant(self, name: str, state: State) -> None:
+        """A port that cannot be restored does not stay up on a network that it had lost with its tenant."""
+        facts, port = self._facts, self.draft.interfaces[name]
+        now, then, switching = facts.marker(port), read_marker(state.description), facts.config.switching_of(name)
+        if not (port.enabled and now and now.tenant) or port.is_channel or (then and then.tenant == now.tenant):
+            return
+        own = self._states.get(state.channel or "", state).vlans | facts.shared_vlans
+        if (switching and switching.vlans - own) or port.routing not in (None, state.routing):
+            with suppress(Refusal):
+                guard_uplinks(facts, port)
+                reason = Reason(node_name(facts, then or now), "shut: it has a former tenant's network", is_forced=True)
+                self.draft.shut(name, facts.description_for(port, replace(now, off=True)), reason)
 
-def _held_as(then: Marker, now: Marker | None, description: str) -> Marker:
+
+def _held_as(then: Marker, now: Marker | None, description: str, *, may_wait: bool) -> Marker:
     """A marker that has settings to get back keeps its old revision, so that the next run tries again."""
     if now and now.kind and then.kind:
         return replace(now, held=True, holds_node=then.holds_node, uuid=now.uuid or then.uuid)
-    return replace(then, kind=None, remark=now.remark if now else description)
+    revision = None if then.kind and may_wait else then.revision
+    return replace(then, kind=None, remark=now.remark if now else description, revision=revision)
 
 
 def _our_overlay(facts: SwitchFacts) -> Iterator[tuple[ObjectKind[Any, Any], Any, Any]]:

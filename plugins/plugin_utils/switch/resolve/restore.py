@@ -135,7 +135,10 @@ def _ports_after(writer: RequestWriter) -> Iterator[tuple[str, State, str | None
         if not own or (own.channel and not carrying):
             with writer.facts.about(name):
                 raise Refusal(Code.UNDO_REFUSED, "it or its port-channel is gone", "Undo the later change first.")
-        yield name, replace(carrying or own, enabled=own.enabled), own.channel
+        # A port of ours that is shut keeps its networks, and some switches take no VLAN that they lack.
+        state, marker = carrying or own, read_marker(own.description)
+        has_networks = marker and marker.kind and (state.routing or state.vlans - {writer.facts.dialect.default_vlan})
+        yield name, replace(state, enabled=own.enabled or bool(has_networks)), own.channel
 
 
 def _switchport(state: State) -> Switchport:
@@ -152,6 +155,8 @@ def _wanted(facts: SwitchFacts, restoration: Restoration, state: State, vlans: V
     )
     if restoration.is_verbatim:
         marker = read_marker(state.description)
+        if marker and len(state.description) > facts.family.longest_description:
+            wanted = replace(wanted, description=marker.description(facts.family.longest_description))
         return replace(wanted, switching=switching, edge=bool(marker and marker.kind and not marker.found))
     return replace(wanted, switching=switching, description=_description(facts, restoration, state, vlans))
 

@@ -42,11 +42,13 @@ def _revised(facts: SwitchFacts, draft: Draft, change: Plan) -> Iterator[str]:
         if not new:
             continue
         if name not in change.interfaces:
-            # An operation that finds a port as it wants it has still had the last word.
-            recorded = known.states.get(name) if known and facts.is_by_operations and name in draft.reasons else None
-            if recorded and revision_in(recorded.description) > revision_in(port.description):
+            # A request that finds a port as it wants it has still had the last word.
+            recorded = known.states.get(name) if known and name in draft.reasons else None
+            is_overruled = recorded and revision_in(recorded.description) > revision_in(port.description)
+            is_behind = facts.recall and name in facts.recall.behind
+            if is_overruled or (known and new.held and not (new.revision or is_behind)):
                 yield name
-        elif (old and old.revision) or (known and (old or new.held or name in known.states)):
+        elif new.held or (old and old.revision) or (known and (old or name in known.states)):
             yield name
 
 
