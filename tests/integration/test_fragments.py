@@ -9,7 +9,9 @@ def test_each_switch_gets_its_file_and_a_stale_one_is_mended(site, ironic):
     ironic.add_port(ironic.add_node("web-01"), SWITCH_ID, MODEL.port(1), access(100))
     ironic.force_state("web-01", "active")
     folder = site.directory / "fragments"
-    assert site.run("apply_switches", rackwire_fragment_dir=str(folder)).code == 0
+    assert site.run("apply_switches").code == 0
+    only_files = site.run("apply_switches", rackwire_fragment_dir=str(folder))
+    assert only_files.code == 0 and only_files.changed
     assert sorted(each.name for each in folder.iterdir()) == ["tor-1.cfg", "tor-2.cfg"]
     stale = (folder / "tor-1.cfg").read_text()
 

@@ -86,6 +86,20 @@ def test_the_judge_notices_a_stale_fragment_that_stays():
         assert "2-stale-fragment-in-silence" in {finding.rule for finding in Story.replay(code).findings}
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "1,fragments.moved_on_since_the_load:1",
+        "1,fragments.wrong_fragment:2,fragments.wrong_fragment:3",
+        "e3,fragments.wrong_fragment:5",
+        "1,fragments.quarantine_without_the_folder:4",
+    ],
+)
+def test_the_promise_is_kept_after_a_load(code):
+    story = Story.replay(code)
+    assert not story.findings, str(story.findings[0])
+
+
 def test_a_story_replays_from_its_code():
     first, second = (Story.replay("1,mistake:1,trouble:1") for _ in range(2))
     assert _without_random_names(first.narrative) == _without_random_names(second.narrative)

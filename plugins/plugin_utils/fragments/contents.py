@@ -13,7 +13,10 @@ from ..switch.resolve.facts import SwitchFacts
 from ..switch.resolve.gone_back import in_doubt
 from ..switch.resolve.recall import as_left
 from ..switch.stale import still_behind
+from ..switch.states import state_of
 from .notes import HEADING, notes_for, with_notes_of
+
+_BESIDE_PORTS = (VNIS, VRFS, GATEWAYS)
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,19 @@ def contents_for(facts: SwitchFacts, proposal: Proposal, earlier: str | None, *,
         and facts.config.interfaces[name].description == expected.interfaces[name].description
     }
     is_final = intent.is_for_whole_switch and not (is_refused or facts.evidence().is_stale)
+    changed = (
+        set()
+        if is_refused
+        else {
+            (each.after or each.before).name for kind in _BESIDE_PORTS for each in proposal.plan.changes[kind].values()
+        }
+    )
     shown, lost = facts, list[str]()
     if not is_final and known.revision is not None:
         shown, lost = as_left(facts, intent, behind)
-        lost += sorted(set(_missing(before, before.config, known)) & set(_missing(facts, shown.config, known)))
+        lost += sorted(
+            set(_missing(before, before.config, known)) & set(_missing(facts, shown.config, known)) - changed
+        )
     fragment = fragment_of(shown, intent)
     record = record_of(shown, fragment, behind | {name: known.states[name] for name in lost if name in known.states})
     if lost:
@@ -54,9 +66,9 @@ def contents_for(facts: SwitchFacts, proposal: Proposal, earlier: str | None, *,
 
 
 def _missing(facts: SwitchFacts, config: SwitchConfig, known: LastKnown) -> Iterator[str]:
-    """What the record has beside the ports, perhaps only for the peer's sake, and the switch lacks."""
-    present = {each.name for kind in (VNIS, VRFS, GATEWAYS) for each in kind.of(config).values()}
+    """What the record has beside the ports, perhaps only for the peer's sake, and the switch lacks in that form."""
+    present = {each.name: state_of(each, config) for kind in _BESIDE_PORTS for each in kind.of(config).values()}
     recorded = (name for name, state in known.states.items() if state.overlay or state.routers is not None)
-    yield from (name for name in recorded if name not in present)
+    yield from (name for name in recorded if present.get(name) != known.states[name])
     if facts.shares_vlans_with_peer:
         yield from (f"VLAN {vlan}" for vlan in parse_vlans(known.vlans) - config.vlans.keys())

@@ -7,7 +7,7 @@ from datetime import datetime
 from json import dumps
 
 from ..base.problems import Refusal
-from ..model.last_known import LastKnown, highest_revision
+from ..model.last_known import LastKnown, highest_revision, is_earlier_deployment
 from ..model.marker import is_marked, read_marker
 from ..model.states import State
 from ..switch.transaction import Outcome
@@ -32,13 +32,19 @@ def with_later_changes(known: LastKnown, journal: Journal, fabric: str, host: st
                         later.add(change.name)
                 elif is_later or 0 < revision <= highest_revision([change.before]):
                     states.pop(change.name, None)
-    holds = {}
+    holds, moved_on = {}, {}
     for name, (state, time) in last.items():
         if state and (hold := _unrevised_hold(state, time, known, states.get(name))):
             holds[name] = highest_revision([hold])
             if known.revision is not None:
                 states[name] = hold
                 later.add(name)
+        elif state and name in states and is_earlier_deployment(states[name].description, state.description):
+            moved_on[name] = state
+    for channel in {each.channel for each in moved_on.values() if each.channel}:
+        if state := last.get(channel, (None, ""))[0]:
+            moved_on[channel] = state
+    states, later = states | moved_on, later | moved_on.keys()
     return replace(known, states=states, from_journal=frozenset(later), unrevised_holds=holds)
 
 
@@ -47,7 +53,7 @@ def _unrevised_hold(state: State, time: str, known: LastKnown, recorded: State |
     marker, other = read_marker(state.description), read_marker(recorded.description) if recorded else None
     if not (marker and marker.held) or marker.revision or (other and other.revision):
         return None
-    if other and other.deployment and marker.deployment and other.deployment.since > marker.deployment.since:
+    if recorded and is_earlier_deployment(state.description, recorded.description):
         return None
     with suppress(ValueError):
         if (revision := int(datetime.fromisoformat(time).timestamp())) > (known.revision or 0):

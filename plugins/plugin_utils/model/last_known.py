@@ -26,5 +26,13 @@ def revision_in(description: str) -> int:
     return (marker.revision or 0) if (marker := read_marker(description)) else 0
 
 
+def is_earlier_deployment(one: str, other: str) -> bool:
+    """Of two descriptions. Where neither has a revision, as after a run without the folder, only this can tell."""
+    first, second = read_marker(one), read_marker(other)
+    if not (first and second and first.deployment and second.deployment) or first.revision or second.revision:
+        return False
+    return first.uuid == second.uuid and first.deployment.since < second.deployment.since
+
+
 def highest_revision(states: Iterable[State | None]) -> int:
     return max((revision_in(state.description) for state in states if state), default=0)

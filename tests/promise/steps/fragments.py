@@ -3,7 +3,9 @@
 import shutil
 from dataclasses import replace
 
+from tests.promise.ironic import View
 from tests.promise.runs import Request
+from tests.promise.servers import RENTED_VLANS
 from tests.promise.steps import life, quarantine
 
 
@@ -13,7 +15,11 @@ def _fragments(story):
     world.keeps_fragments = True
     if not story.run(Request()).succeeded:
         return {}
-    return {leaf: (story.directory / "fragments" / f"{leaf.name}.cfg").read_text() for leaf in world.leaves.values()}
+    return {leaf: _file_of(story, leaf) for leaf in world.leaves.values()}
+
+
+def _file_of(story, leaf):
+    return (story.directory / "fragments" / f"{leaf.name}.cfg").read_text()
 
 
 def _replace_configurations(story, fragments, which):
@@ -74,13 +80,90 @@ def stale_fragments(story):
         story.tell("The journal is lost")
     if wrong and (verified := story.run_unjudged(Request("verify"))).succeeded:
         story.report("8-stale-fragment-passed", f"verify passed, though {wrong[0]} has gone back", verified)
-    run = story.run_unjudged(Request())
-    story.tell_of(run)
+    run = _run_aside(story, Request())
     if not run.succeeded:
         story.report("0-refused-without-cause", "the run after a stale fragment failed", run)
     _check_served_as(story, earlier, "2-stale-fragment-stays", run)
     for cable in (each for each in wrong if not run.problems_naming(each.leaf.name, "stale fragment")):
         story.report("2-stale-fragment-in-silence", f"nothing says that {cable} had gone back", run)
+    story.run(Request())
+
+
+def _run_aside(story, request):
+    """The rules judge from how the switches were just before a run, which says nothing after a load."""
+    run = story.run_unjudged(request)
+    story.tell_of(run)
+    return run
+
+
+def moved_on_since_the_load(story):
+    """Servers are let again while a switch lacks our lines, and the first run is for another one."""
+    if not _fragments(story) or len(servers := life.plain_servers(story)) < 2:
+        return
+    server, *others = servers
+    leaf = server.cables[0].leaf
+    other = next((each for each in others if leaf in each.leaves), others[0])
+    life.undeploy(story, [server])
+    if not story.run(Request()).succeeded:
+        return
+    stale = _file_of(story, leaf)
+    life.deploy(story, [server])
+    if not story.run_with_consent(Request()).succeeded:
+        return
+    _replace_configurations(story, {leaf: stale}, "an old")
+    life.deploy(story, life.undeploy(story, [server]), for_another_tenant=True)
+    run = _run_aside(story, Request(variables={"nodes": [other.name]}))
+    for cable in server.cables:
+        before, after = run.ports_at(cable)
+        if after.enabled and (theirs := (after.vlans - before.vlans) & RENTED_VLANS - server.need.vlans):
+            story.report("2-mended-onto-anothers-vlan", f"{cable} got VLANs {sorted(theirs)}", run)
+    _run_aside(story, Request())
+    story.run_with_consent(Request())
+
+
+def wrong_fragment(story):
+    """A switch gets another's fragment, or none, and a quarantine may come before the next full run."""
+    world = story.world
+    if not _fragments(story):
+        return
+    leaf = story.random.choice(list(world.leaves.values()))
+    other = next((each for each in world.leaves.values() if each is not leaf and each.model is leaf.model), None)
+    servers = life.plain_servers(story, lambda each: leaf in each.leaves)
+    held = quarantine.impose(story, servers[0]) if servers else None
+    if not story.run(Request()).succeeded:
+        return
+    earlier, is_alike = _served(world), other and story.chance(0.7)
+    _replace_configurations(
+        story, {leaf: _file_of(story, other) if is_alike else ""}, "another's" if is_alike else "no"
+    )
+    if held and not is_alike:
+        view = View(is_read_only=not held.is_quarantined_in_ironic)
+        run = _run_aside(story, Request("quarantine", variables={"nodes": [held.name]}, view=view))
+        if up := [cable for cable in held.cables if run.ports_at(cable)[1].enabled]:
+            story.report("9-quarantine-incomplete", f"{held.name} still has a link on {up[0]}", run)
+        _replace_configurations(story, {leaf: _file_of(story, leaf)}, "the current")
+        if lost := [
+            each for each in servers if any(each.name not in _description(cable) for cable in each.used_cables)
+        ]:
+            story.report("0-fragment-not-whole", f"the quarantine took {lost[0].name} out of the fragment", run)
+    _check_served_as(story, earlier, "2-stale-fragment-stays", _run_aside(story, Request()))
+    story.run(Request())
+
+
+def _description(cable):
+    return cable.leaf.switch.ports()[cable.port].description
+
+
+def quarantine_without_the_folder(story):
+    world = story.world
+    if not (stale := _fragments(story)):
+        return
+    world.keeps_fragments = False
+    quarantine.impose(story)
+    world.keeps_fragments = True
+    earlier = _served(world)
+    _replace_configurations(story, stale, "the current")
+    _check_served_as(story, earlier, "2-stale-fragment-stays", _run_aside(story, Request()))
     story.run(Request())
 
 
@@ -96,4 +179,11 @@ def _edit(story):
 
 
 _MEANWHILE = [_rent_again, _rent_again, _edit, life.go_through_lifecycle, quarantine.impose, quarantine.lift_all]
-EPISODES = [current_fragments, stale_fragments, stale_fragments]
+EPISODES = [
+    current_fragments,
+    stale_fragments,
+    stale_fragments,
+    moved_on_since_the_load,
+    wrong_fragment,
+    quarantine_without_the_folder,
+]

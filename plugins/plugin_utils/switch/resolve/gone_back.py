@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...model.claims import SwitchIntent
-from ...model.last_known import LastKnown, revision_in
+from ...model.last_known import LastKnown, is_earlier_deployment, revision_in
 from ...model.marker import Marker, is_marked, read_marker
 from ...model.states import State
 from ..config import Interface
@@ -18,10 +18,14 @@ def gone_back(facts: SwitchFacts, intent: SwitchIntent) -> Behind:
     known = facts.last_known
     if not (known and (known.states or known.revision)):
         return {}
-    come, gone = _exchanged(facts, known)
+    return dict((_not_as_recorded if has_anothers_fragment(facts) else _older)(facts, intent, known))
+
+
+def has_anothers_fragment(facts: SwitchFacts) -> bool:
+    """Whether it has gained a NIC that Ironic cables to another switch, and lost one that Ironic still cables here."""
+    come, gone = _exchanged(facts, facts.last_known or LastKnown())
     has_lost_its_own = any(not each.uuid or _switch_of(facts, each) == facts.host for each in gone)
-    is_anothers = has_lost_its_own and any(is_of_another_switch(facts, each) for each in come)
-    return dict((_not_as_recorded if is_anothers else _older)(facts, intent, known))
+    return has_lost_its_own and any(is_of_another_switch(facts, each) for each in come)
 
 
 def in_doubt(facts: SwitchFacts, intent: SwitchIntent) -> Behind:
@@ -78,7 +82,8 @@ def _older(facts: SwitchFacts, intent: SwitchIntent, known: LastKnown) -> Iterat
                 yield name, state
         elif state:
             is_as_journalled = name in known.unrevised_holds and marker.held
-            if (marker.revision or 0) < revision_in(state.description) and not is_as_journalled:
+            is_older = (marker.revision or 0) < revision_in(state.description) and not is_as_journalled
+            if is_older or is_earlier_deployment(interface.description, state.description):
                 yield name, state
         elif not interface.is_channel and 0 < (marker.revision or 0) <= (known.revision or 0):
             yield name, None

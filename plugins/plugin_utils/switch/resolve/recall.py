@@ -11,8 +11,8 @@ from typing import Any
 
 from ...base.codes import Code
 from ...base.problems import Refusal
-from ...intent.permissions import check_request
-from ...model.claims import OperationsIntent, Peer, SwitchIntent, UndoRequest
+from ...intent.permissions import check_port, check_request
+from ...model.claims import NodesIntent, OperationsIntent, Peer, SwitchIntent, UndoRequest
 from ...model.last_known import revision_in
 from ...model.marker import Marker, read_marker
 from ...model.states import Restoration, State
@@ -23,7 +23,7 @@ from ..states import state_of
 from . import restore
 from .draft import Draft, Reason
 from .facts import Recall, SwitchFacts
-from .gone_back import gone_back, is_of_another_switch, is_vouched_for
+from .gone_back import gone_back, has_anothers_fragment, is_of_another_switch, is_vouched_for
 from .guards import guard_uplinks
 from .holds import lift
 from .overlay import extend, provide_for
@@ -109,12 +109,20 @@ class _Recaller:
         """Take out those of our VNIs, VRFs and anycast gateways that are not as they were left. They are made anew."""
         facts, dropped = self._facts, _Dropped()
         is_whole = bool(facts.last_known and facts.last_known.revision is not None)
-        for kind, key, each in _our_overlay(facts):
+        for kind, key, each in (*_our_overlay(facts), *self._anothers_gateways()):
             if self._states.get(each.name) != state_of(each, facts.config) and (is_whole or each.name in self._states):
                 del self.draft.of_kind(kind)[key]
                 self.draft.reasons[each.name] = _REASON
                 dropped.append((kind, key, each))
         return dropped
+
+    def _anothers_gateways(self) -> _Dropped:
+        """No server of this switch relies on a segment's gateway that came with another switch's fragment."""
+        facts, intent = self._facts, self._intent
+        will_make = self._is_for_switch and isinstance(intent, NodesIntent) and intent.gateways is not None
+        gateways = facts.config.gateways.items() if will_make and has_anothers_fragment(facts) else ()
+        marked = ((vlan, each, facts.marker(each)) for vlan, each in gateways)
+        return [(GATEWAYS, vlan, each) for vlan, each, marker in marked if marker and not marker.follows_ports]
 
     def _provide_again(self, dropped: _Dropped) -> None:
         """One that is needed, and cannot be made as the inventory has it, stays for the gate to judge."""
@@ -188,7 +196,12 @@ class _Recaller:
         writer = RequestWriter(facts, self.draft.copy(), request, is_forced=True)
         try:
             located = restore.locate(writer)
-            check_request(located, facts.settings, facts.dialect.default_vlan)
+            # A port that was never ours goes back to the default VLAN, whether or not a node may ask for that.
+            blank = {each.name for each in restorations if each.back_to == State()}
+            for name in blank:
+                check_port(facts.settings.policy, name)
+            ours = tuple(claim for claim in located.ports if claim.port_id not in blank)
+            check_request(replace(located, ports=ours), facts.settings, facts.dialect.default_vlan)
             if self._may_open:
                 provide_for_rails(facts, writer.draft, located)
                 provide_for(facts, writer.draft, located)
