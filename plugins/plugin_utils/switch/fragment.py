@@ -10,7 +10,7 @@ from .overlay import Vni, Vrf
 
 @dataclass(frozen=True)
 class Fragment:
-    """Each part is in order."""
+    """Each part is in order. On a switch that has gone back, it may have what the dialect did not read there."""
 
     # For comments. Each must stand on a line of its own, after punctuation only, and needs no escaping.
     notes: tuple[str, ...]

@@ -25,7 +25,7 @@ def port(site, leaf, number):
 
 
 def is_on(site, leaf, number, vlan):
-    return site.port(leaf, number).enabled and vlan in site.port(leaf, number).vlans
+    return site.port(leaf, number).enabled and site.port(leaf, number).untagged == vlan
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def junos_fragment(fragment: Fragment, bridge: Bridge) -> str:
 def _statements(fragment: Fragment, bridge: Bridge) -> Iterator[Statement]:
     for vlan, name in fragment.vlans.items():
         # One that comes from a list of IDs is the network team's.
-        if bridge.index.value(*bridge.vlan_root(name), "vlan-id") == str(vlan):
+        if vlan not in bridge.vlans or bridge.index.value(*bridge.vlan_root(name), "vlan-id") == str(vlan):
             yield (*bridge.vlan_root(name), "vlan-id", str(vlan))
     yield from (statement for each in (*fragment.vrfs, *fragment.vnis) for statement in each.syntax)
     yield from (statement for each in fragment.gateways for statement in our_statements(each))
@@ -41,8 +41,9 @@ def _statements(fragment: Fragment, bridge: Bridge) -> Iterator[Statement]:
 def _switch_wide(fragment: Fragment, bridge: Bridge) -> Iterator[Statement]:
     if any((each.mtu or 0) > STANDARD_MTU for each in fragment.gateways):
         yield from ((*option.split(), value) for option, value in fragment.options.items())
-    if bridge.device_count and any(each.is_channel for each in fragment.interfaces):
-        yield (*DEVICE_COUNT, str(bridge.device_count))
+    # A switch that has gone back may lack some of them.
+    if numbers := [int(each.name.removeprefix("ae")) for each in fragment.interfaces if each.is_channel]:
+        yield (*DEVICE_COUNT, str(max(bridge.device_count, max(numbers) + 1)))
 
 
 def _of_interface(interface: Interface) -> Iterator[Statement]:

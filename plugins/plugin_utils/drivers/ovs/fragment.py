@@ -26,8 +26,9 @@ def _commands(fragment: Fragment, bridge: Bridge) -> Iterator[_Command]:
     for port in (each for each in fragment.interfaces if not each.is_channel):
         mtu = [f"mtu_request={port.syntax.mtu_request}"] if port.syntax.mtu_request else []
         yield (*_marking(port), *mtu)
+    port_of = {**bridge.port_of, **{each.name: each.parent for each in fragment.interfaces}}
     for link in (each for each in fragment.interfaces if not each.parent):
-        members = [name for name, port in bridge.port_of.items() if port == link.name] if link.is_channel else []
+        members = [name for name, port in port_of.items() if port == link.name] if link.is_channel else []
         yield from _link(link, sorted(members), bridge)
     yield from map(_marking, fragment.marked)
     for uplink, vlans in fragment.additions:
