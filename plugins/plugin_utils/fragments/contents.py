@@ -12,11 +12,9 @@ from ..switch.proposal import Proposal
 from ..switch.resolve.facts import SwitchFacts
 from ..switch.resolve.gone_back import in_doubt
 from ..switch.resolve.recall import as_left
-from ..switch.stale import still_behind
+from ..switch.stale import changes_beside_ports, still_behind
 from ..switch.states import state_of
 from .notes import HEADING, notes_for, with_notes_of
-
-_BESIDE_PORTS = (VNIS, VRFS, GATEWAYS)
 
 
 @dataclass(frozen=True)
@@ -41,13 +39,7 @@ def contents_for(facts: SwitchFacts, proposal: Proposal, earlier: str | None, *,
         and facts.config.interfaces[name].description == expected.interfaces[name].description
     }
     is_final = intent.is_for_whole_switch and not (is_refused or facts.evidence().is_stale)
-    changed = (
-        set()
-        if is_refused
-        else {
-            (each.after or each.before).name for kind in _BESIDE_PORTS for each in proposal.plan.changes[kind].values()
-        }
-    )
+    changed = set() if is_refused else set(changes_beside_ports(proposal.plan))
     shown, lost = facts, list[str]()
     if not is_final and known.revision is not None:
         shown, lost = as_left(facts, intent, behind)
@@ -67,7 +59,9 @@ def contents_for(facts: SwitchFacts, proposal: Proposal, earlier: str | None, *,
 
 def _missing(facts: SwitchFacts, config: SwitchConfig, known: LastKnown) -> Iterator[str]:
     """What the record has beside the ports, perhaps only for the peer's sake, and the switch lacks in that form."""
-    present = {each.name: state_of(each, config) for kind in _BESIDE_PORTS for each in kind.of(config).values()}
+    present = {
+        each.name: state_of(each, config) for kind in (VNIS, VRFS, GATEWAYS) for each in kind.of(config).values()
+    }
     recorded = (name for name, state in known.states.items() if state.overlay or state.routers is not None)
     yield from (name for name in recorded if present.get(name) != known.states[name])
     if facts.shares_vlans_with_peer:

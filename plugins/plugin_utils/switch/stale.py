@@ -9,6 +9,7 @@ from ..model.marker import Marker, read_marker
 from ..model.states import State, differences
 from ..model.vlans import format_vlans, parse_vlans
 from .kinds import GATEWAYS, VNIS, VRFS
+from .plan import Plan
 from .proposal import Proposal
 from .resolve.gone_back import Behind, is_of_another_switch
 from .resolve.recall import node_name
@@ -63,16 +64,22 @@ def still_behind(proposal: Proposal) -> Behind:
     return {name: recall.behind[name] for name in refused if not is_settled(name)}
 
 
+def changes_beside_ports(plan: Plan) -> dict[str, tuple[State | None, State | None]]:
+    """The states of each VRF, VNI and gateway that the plan changes, before and after."""
+    return {
+        thing.name: (state_of(each.before, plan.before), state_of(each.after, plan.after))
+        for kind in (VRFS, VNIS, GATEWAYS)
+        for each in plan.changes[kind].values()
+        if (thing := each.after or each.before)
+    }
+
+
 def _beside_ports(proposal: Proposal) -> Iterator[Problem]:
     """What a switch has for its peer, or as a gateway, has no revision. It has gone back if the plan returns it."""
     facts, plan, known = proposal.facts, proposal.plan, proposal.facts.last_known
     if not known or known.revision is None:
         return
-    names = []
-    for change in (each for kind in (VRFS, VNIS, GATEWAYS) for each in plan.changes[kind].values()):
-        name, wanted = (change.after or change.before).name, state_of(change.after, plan.after)
-        if state_of(change.before, plan.before) != wanted == known.states.get(name):
-            names.append(name)
+    names = [name for name, (had, gets) in changes_beside_ports(plan).items() if had != gets == known.states.get(name)]
     if made := parse_vlans(known.vlans) & {vlan for vlan, change in plan.vlans.items() if change.before is None}:
         names.append(f"VLAN {format_vlans(made)}")
     if names:

@@ -265,13 +265,9 @@ def test_what_a_leaf_has_for_its_peer_is_not_remade_in_silence(model, tmp_path):
 
 @pytest.mark.needs("pairs")
 def test_a_half_that_is_mended_is_not_half_applied(site):
-    first, second = site.add_pair(IDLE, 100, 200)
-    node = site.move(site.ironic.node("db-01", lessee="acme"), "active")
-    group = site.bond(node, [(first, 1), (second, 1)], lacp(access(100)))
+    first, second = site.add_pair(IDLE, 100)
+    site.bond(site.ironic.node("db-01"), [(first, 1), (second, 1)], lacp(access(100)))
     site.settle()
-    old = fragment_of(site, second)
-    site.move(node, "active", lessee="globex")
-    group["extra"]["portchannel"] = lacp(access(200))
-    site.settle()
-    rebuild(second, old)
-    assert not site.apply(limit=[second.name]).naming("half applied") and is_on(site, second, 1, 200)
+    rebuild(second, "")
+    report = site.apply(limit=[second.name])
+    assert report.warnings(STALE, "db-01") and not report.naming("half applied") and is_on(site, second, 1, 100)
