@@ -103,7 +103,8 @@ def test_a_rail_that_was_let_again_does_not_return_to_its_former_vrf(model, tmp_
     rebuild(first, "")
     site.rent(node, "globex")
     site.apply(nodes="other")
-    assert set(first.switch.routed_ports()) & {model.port(1), model.port(2)} == {model.port(2)}
+    in_vrfs = {name for name, view in first.switch.routed_ports().items() if view.vrf == "acme"}
+    assert in_vrfs == {model.port(2)}
 
 
 def test_a_port_that_cannot_be_restored_leaves_its_former_tenants_vlan(site, leaf):
