@@ -68,6 +68,10 @@ class Leaves:
         """
         return self._vrf(name, vni, target or f"{ASN}:{vni}", self._style(style), Leaf(**leaf), vlan or _spare(vni))
 
+    def bgp_for_vrf(self, name, vni):
+        """The network team's part of a VRF that the collection makes. Only a model without `route_targets` has one."""
+        return ""
+
     def no_vrf(self, name, vni, style=None, *, vlan=None, **leaf):
         """Undo `vrf`. Remove its gateways first."""
         return self._no_vrf(name, vni, self._style(style), Leaf(**leaf), vlan or _spare(vni))
@@ -79,6 +83,10 @@ class Leaves:
     def no_anycast_gateway(self, vlan, vrf=None, style=None):
         """Undo `anycast_gateway`."""
         return self._no_anycast_gateway(vlan, vrf, self._style(style))
+
+    def vrf_name(self, name):
+        """What the switch and its views call the VRF that the snippets make for this name."""
+        return name
 
     def evpn_port(self, name, style=None):
         """What a switched port or port-channel needs, besides its VLANs, to carry them on such a leaf."""

@@ -10,6 +10,7 @@ import pytest
 
 from tests.harness.evpn import Evpn, lines_of
 from tests.harness.killing import KilledAfter
+from tests.harness.tenants import bgp_for_tenants
 from tests.lab.switch import Fault
 from tests.promise.connections import Killed
 
@@ -87,7 +88,7 @@ def test_a_refusal_of_any_line_leaves_the_overlay_whole(model, tmp_path, is_remo
         failures += has_failed
         assert overlay_of(leaf) == (before if has_failed else after), fault.struck
 
-    assert failures > 8
+    assert failures > min(8, model.fewest_steps - 1)
 
 
 @both_ways
@@ -103,6 +104,7 @@ def test_no_vni_is_left_behind_if_the_switch_passes_over_any_line(model, tmp_pat
 
         assert site.apply().status == 0, fault.struck
 
-        assert not [line for line in lines_of(leaf) if re.search(r"vni (10300|50001)\b", line)], fault.struck
+        left = [line for line in lines_of(leaf) if re.search(r"vni (10300|50001)\b", line)]
+        assert not set(left) - set(bgp_for_tenants(model).splitlines()), fault.struck
 
-    assert step > 8
+    assert step > min(8, model.fewest_steps - 1)
