@@ -146,7 +146,7 @@ def evpn_racks(model, style=None):
     """Two leaves of one fabric, which have been verified with a server in a tenant's VRF."""
     variables = {"tenants": TENANTS, "networks": [tenant_network_on(model, "acme", 300)], "route_target": "65000:{vni}"}
     setups = (model.lldp() + model.evpn_leaf(index, style) + bgp_for_tenants(model) for index in (1, 2))
-    racks = [Rack(model, setup, **variables) for setup in setups]
+    racks = [Rack(model, setup, unread_switches="tor-2", **variables) for setup in setups]
     join(*(each.switch for each in racks))
     for rack in racks:
         rack.ironic.server("a-1", model.port(1), access(300), lessee="p-1")
