@@ -102,7 +102,7 @@ def test_a_routed_port_has_no_mode(model, tmp_path, server, tables):
 
 @pytest.mark.parametrize("model", models_that_can("port_mtu"), ids=repr)
 def test_an_mtu_is_recorded_and_the_default_is_blank_or_its_number(site, model, tables, leaf, device, ports):
-    mtu = max(8000, model.routed_mtu + 50)
+    mtu = max(9000, model.routed_mtu + 50)
     site.server("web-01", leaf, 1, access(100, mtu=mtu))
     site.server("web-02", leaf, 2, access(100))
     site.settle()
