@@ -26,6 +26,8 @@ def test_going_back_leaves_a_port_shut_that_someone_has_shut(site, timed_commit)
     node = site.server("web-01", tor, 1, access(100))
     site.settle()
     site.ask(node, access(200))
+    if site.model.optional_lock:
+        tor.switch.unauthorized.add(site.model.optional_lock)  # with that lock, nobody else could
     report = site.apply(connect=ShutOnceMoved, allow_loss="web-01")
     assert not site.port(tor, 1).enabled
     assert report.errors(site.model.port(1), "stays shut")
