@@ -3,6 +3,7 @@
 from ipaddress import ip_interface
 
 from tests.lab.sonic import rows
+from tests.lab.sonic.network import DEFAULT_MTU
 
 # The fields that a daemon reads only when their row is made.
 _SET_ONCE = {
@@ -33,6 +34,16 @@ def _subnet(config, key):
     return config.get(interface, {}).get("vrf_name"), ip_interface(prefix).network
 
 
+def with_members_mtus(before, after):
+    """A member's row that is written at all is given its port-channel's MTU, since another would end portmgrd."""
+    after = dict(after)
+    for member in rows.table(after, "PORTCHANNEL_MEMBER"):
+        channel, _, name = member.partition("|")
+        if "mtu" in (row := after.get(key := f"PORT|{name}", {})) and row != before.get(key):
+            after[key] = row | {"mtu": after.get(f"PORTCHANNEL|{channel}", {}).get("mtu", str(DEFAULT_MTU))}
+    return after
+
+
 def stages(before, after):
     """The configurations to write in turn, each once the daemons have finished with the last."""
     changed = [key for key, row in before.items() if after.get(key, row) is not row and after[key] != row]
@@ -47,7 +58,7 @@ def stages(before, after):
     for rank in sorted(set(map(_rank, going))):
         config = {key: row for key, row in config.items() if key not in going or _rank(key) != rank}
         yield config
-    yield from (config, after)
+    yield from (config | {key: after[key] for key in changed if key.startswith("PORTCHANNEL|")}, after)
 
 
 def _rank(key):

@@ -90,6 +90,7 @@ class SonicSwitch(Switch):
             before = self.config
             after, self.frr_lines = text.edited(before, self.frr_lines, config)
             by_hand.check(before, after)
+            after = by_hand.with_members_mtus(before, after)
             watchers, self.watchers = self.watchers, []
             try:
                 self.swss.settle()

@@ -1,5 +1,6 @@
 """A snapshot in the planner's terms."""
 
+import shlex
 from collections.abc import Iterator
 
 from ...base.codes import Code
@@ -15,7 +16,6 @@ from .rows import DEFAULT_MTU, Rows, is_enabled, owner_of, rows_in, table_of, vl
 MCLAG_DAEMON = "iccpd"
 _ENTERPRISE_TABLES = ("POLICY_TABLE", "HARDWARE")
 _ENTERPRISE_FIELDS = {
-    "VLAN": ("members@",),
     "PORT": ("tagged_vlans@", "access_vlan"),
     "DEVICE_METADATA": ("intf_naming_mode",),
 }
@@ -26,10 +26,22 @@ class NotCommunity(SwitchError):
     hint = "rackwire_driver sonic is for community SONiC on a switch with one chip. Take this one out of the inventory."
 
 
+class ListsMembers(NotCommunity):
+    def __init__(self, key: str) -> None:
+        super().__init__(f"{key} has `members`: it runs Enterprise SONiC, or has that from community SONiC 201911")
+        self.hint = (
+            "Enterprise SONiC and 201911 are not supported. On a later community release, check that each member has "
+            f"its row in VLAN_MEMBER. Then run `sonic-db-cli CONFIG_DB HDEL {shlex.quote(key)} members@`, "
+            "likewise for each such VLAN, and `config save -y`."
+        )
+
+
 def require_community(config: Rows, version: str) -> None:
     """Enterprise SONiC keeps a port's VLANs in several places, so a change of ours would make them disagree."""
     if sign := "its version" if "enterprise" in version.lower() else next(_signs_of_enterprise(config), None):
         raise NotCommunity(f"it runs Enterprise SONiC, as {sign} shows, and that is not supported")
+    if listing := [name for name, row in rows_in(config, "VLAN") if "members@" in row]:
+        raise ListsMembers(f"VLAN|{listing[0]}")
     if not any(rows_in(config, "PORT")):
         raise NotCommunity("its CONFIG_DB has no ports, as on a switch with several chips")
 

@@ -40,11 +40,10 @@ class SonicDialect:
         return name or ""
 
     def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
-        domain = config.pair_setup.domain if config.pair_setup else ""
-        return ports.express(wanted, config.interfaces.get(wanted.name), joining, domain)
+        return ports.express(wanted, config, joining)
 
     def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
-        return ports.shut(config.interfaces[name], description)
+        return ports.shut(name, description, config)
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return gateways.express_gateway(claim, description, config.gateways.get(claim.vlan), self.overlay.snapshot)

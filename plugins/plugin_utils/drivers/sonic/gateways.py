@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from ipaddress import IPv4Address, IPv4Interface
+from itertools import product
 
 from ...base.codes import Code
 from ...base.problems import Refusal
@@ -11,7 +14,19 @@ from ...model.marker import Kind, read_marker
 from ...switch.config import ExpressedGateway, Gateway, routers_of
 from ...switch.driver import shut_gateway
 from .ports import LONGEST_DESCRIPTION
-from .rows import Row, Rows, addresses_in, is_enabled, list_in, number_in, owner_of, table_of, vlan_of, with_fields
+from .rows import (
+    Row,
+    Rows,
+    addresses_in,
+    is_enabled,
+    list_in,
+    number_in,
+    owner_of,
+    rows_in,
+    table_of,
+    vlan_of,
+    with_fields,
+)
 from .snapshot import RELAY_OWED, Snapshot
 from .vrf_names import in_inventory, on_switch
 
@@ -112,7 +127,23 @@ def needs_restart(before: Gateway | None, after: Gateway, snapshot: Snapshot) ->
     """A gateway that goes needs none, since nothing is relayed without an address. One that comes in its place does."""
     is_owed = after.name in snapshot.relay_owed and RELAY_OWED not in after.unapplied
     has_changed = relay_of(before.syntax if before else {}) != relay_of(after.syntax)
-    return (is_owed or has_changed) and is_enabled(snapshot.config, RELAY)
+    is_needed = is_owed or has_changed or gains_server(before, after, snapshot.config)
+    return is_needed and is_enabled(snapshot.config, RELAY)
+
+
+def gains_server(before: Gateway | None, after: Gateway | None, config: Rows) -> bool:
+    """Whether a relay's server comes to be in its subnet. The relay hears replies only where it did as it started."""
+    return not _has_own_relay(config) and bool(_servers_behind(after, config) - _servers_behind(before, config))
+
+
+def _servers_behind(gateway: Gateway | None, config: Rows) -> set[str]:
+    servers = {each for _, row in rows_in(config, "VLAN") for each in list_in(row, "dhcp_servers")}
+    found = set()
+    for address, server in product(addresses_in(gateway.syntax) if gateway and not gateway.vrf else (), servers):
+        with suppress(ValueError):
+            if IPv4Address(server) in IPv4Interface(address).network:
+                found.add(server)
+    return found
 
 
 def _gateway_of(name: str, rows: Rows, vlan_row: Row) -> Gateway:

@@ -12,7 +12,7 @@ from ...model.routing import Routing
 from ...model.switching import Switching
 from ...model.switchport import Aggregation, Mode
 from ...model.vlans import DEFAULT_VLAN
-from ...switch.config import HIDDEN, Interface, WantedInterface
+from ...switch.config import HIDDEN, Interface, SwitchConfig, WantedInterface
 from ...switch.traps import VlanTrap
 from .frr import Frr
 from .rows import (
@@ -29,7 +29,7 @@ from .rows import (
     vlan_of,
     with_fields,
 )
-from .snapshot import Snapshot
+from .snapshot import Snapshot, no_native_key
 from .vrf_names import in_inventory, on_switch
 
 CHANNEL = "PortChannel"
@@ -97,14 +97,16 @@ def read_interfaces(snapshot: Snapshot, frr: Frr) -> dict[str, Interface]:
         interfaces[name] = replace(
             port, barred=barred, is_peer_link=name in peer_links, unapplied=frozenset(unapplied[name])
         )
+    for name, port in interfaces.items():
+        interfaces[name] = _at_mtu_of(interfaces.get(port.parent or ""), port)
     for name in {"eth0", *(name for name, _ in rows_in(config, "MGMT_PORT"))} - interfaces.keys():
         interfaces[name] = Interface(name, barred="the management port", is_management=True, syntax=Settings({}))
     return interfaces
 
 
-def express(wanted: WantedInterface, current: Interface | None, joining: Sequence[Interface], domain: str) -> Interface:
-    """`domain` is that of the switch's MCLAG."""
+def express(wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface]) -> Interface:
     name, key = wanted.name, own_key(wanted.name)
+    current, domain = config.interfaces.get(name), config.pair_setup.domain if config.pair_setup else ""
     _require_possible(wanted)
     if not current:
         current = _interface_of(name, Settings({key: {"mtu": str(DEFAULT_MTU)}}, _NEW_CHANNEL), {})
@@ -113,7 +115,7 @@ def express(wanted: WantedInterface, current: Interface | None, joining: Sequenc
     mtu = _mtu(wanted, current, joining)
     rows: dict[str, Row] = dict(current.syntax.rows)
     own = _with_link(rows[key], current, wanted.description, enabled=wanted.enabled)
-    if mtu != current.mtu or (mends and mtu):
+    if mtu != current.mtu or (mends and (mtu or (wanted.parent and wanted.edge))):
         own["mtu"] = str(mtu or DEFAULT_MTU)
     if mends and wanted.enabled:
         own["admin_status"] = "up"
@@ -131,20 +133,48 @@ def express(wanted: WantedInterface, current: Interface | None, joining: Sequenc
         rows |= {f"MCLAG_INTERFACE|{domain}|{name}": {"if_type": CHANNEL}} if wanted.pair_id else {}
     port = _interface_of(name, replace(current.syntax, rows={**rows, key: own}), {})
     if not mends:
-        port = replace(port, enabled=wanted.enabled, mtu=mtu, unapplied=current.unapplied - {key})
+        port = replace(port, enabled=wanted.enabled, mtu=mtu, unapplied=current.unapplied - {key, no_native_key(name)})
         port = replace(port, switching=wanted.switching) if current.unapplied and not wanted.parent else port
+    if _keeps_leftover_native(wanted, current):
+        port = replace(port, unapplied=port.unapplied | {no_native_key(name)})
+    port = _at_mtu_of(config.interfaces.get(wanted.parent or ""), port)
     return replace(port, barred=current.barred, unbarring=current.unbarring, is_peer_link=current.is_peer_link)
 
 
-def shut(port: Interface, description: str) -> Interface:
-    key = own_key(port.name)
+def shut(name: str, description: str, config: SwitchConfig) -> Interface:
+    port, key = config.interfaces[name], own_key(name)
     if key not in port.syntax.rows:
         return port
     own = _with_link(port.syntax.rows[key], port, description, enabled=False)
     if port.mtu:
         own["mtu"] = str(port.mtu)
     settings = replace(port.syntax, rows={**port.syntax.rows, key: own})
-    return replace(port, description=description, enabled=False, syntax=settings, unapplied=port.unapplied - {key})
+    port = replace(port, description=description, enabled=False, syntax=settings, unapplied=port.unapplied - {key})
+    return _at_mtu_of(config.interfaces.get(port.parent or ""), port)
+
+
+def _at_mtu_of(channel: Interface | None, port: Interface) -> Interface:
+    """A member runs at its port-channel's MTU, and its row is never written with another: see `MemberMtus`."""
+    if not channel:
+        return port
+    key, rows = own_key(port.name), port.syntax.rows
+    is_stated = "mtu" in rows[key] and own_key(channel.name) not in channel.unapplied
+    own = with_fields(rows[key], mtu=str(channel.mtu or DEFAULT_MTU) if is_stated else None)
+    return replace(port, mtu=channel.mtu, style=channel.style, syntax=replace(port.syntax, rows={**rows, key: own}))
+
+
+def _keeps_leftover_native(wanted: WantedInterface, current: Interface) -> bool:
+    """It is cleared by way of a VLAN that comes or goes, or with the port shut. Raises Refusal if a node must wait."""
+    if no_native_key(wanted.name) not in current.unapplied or wanted.untagged or wanted.parent or wanted.routing:
+        return False
+    if not (is_marked(wanted.description) or is_marked(current.description)):
+        return True
+    is_in_use = current.enabled and wanted.enabled and bool(current.vlans) and wanted.vlans == current.vlans
+    if is_in_use and (wanted.edge or not is_marked(current.description)):
+        message = "the chip still gives it the native VLAN of a port-channel that it has left"
+        hint = "To clear that interrupts it. Give it one of its VLANs as native_vlan for one run, and then none again."
+        raise Refusal(Code.CONFLICTING_CONFIG, message, hint)
+    return is_in_use
 
 
 def _with_link(own: Row, current: Interface, description: str, *, enabled: bool) -> dict[str, str]:
@@ -172,8 +202,6 @@ def _require_possible(wanted: WantedInterface) -> None:
 
 def _mtu(wanted: WantedInterface, current: Interface, joining: Sequence[Interface]) -> int | None:
     """A switched port is not lowered from the default for a server that sends less: that could only drop frames."""
-    if wanted.parent and wanted.parent == current.parent and not wanted.edge:
-        return current.mtu  # a member runs at its port-channel's anyway, so one that is adopted keeps its own
     marker = read_marker(current.description)
     is_given_back = marker and marker.former_mtu == wanted.mtu
     is_at_default = not any(each.mtu for each in (current, *joining))

@@ -28,6 +28,10 @@ def is_address(key: str) -> bool:
     return table_of(key) in INTERFACE_TABLES.values() and key.count("|") > 1
 
 
+def is_untagged(key: str, row: Row) -> bool:
+    return table_of(key) == "VLAN_MEMBER" and row.get("tagging_mode", "untagged") == "untagged"
+
+
 def addresses_in(rows: Rows) -> list[str]:
     return [key.rpartition("|")[2] for key in rows if is_address(key)]
 

@@ -4,10 +4,19 @@ Redis runs nothing else meanwhile, so a reading is of one moment, and nobody com
 """
 
 # A table with a list of fields gives only those, so that a secret beside them is never read.
+# KEYS takes one glob, so that has the tables' letters at each place. It leaves out routes, which may be a million.
 _EACH_ROW = """
+local function glob_for(tables)
+  local letters, shortest = {}, nil
+  for name in pairs(tables) do
+    shortest = math.min(shortest or #name, #name)
+    for at = 1, #name do letters[at] = (letters[at] or "") .. name:sub(at, at) end
+  end
+  return "[" .. table.concat(letters, "][", 1, shortest) .. "]*"
+end
 local function each_row(database, tables, visit)
   redis.call("SELECT", database)
-  for _, key in ipairs(redis.call("KEYS", "*")) do
+  for _, key in ipairs(redis.call("KEYS", glob_for(tables))) do
     local wanted = tables[key:match("^[^|:]*")]
     if wanted then
       local flat, row = redis.call("HGETALL", key), {}
@@ -24,7 +33,7 @@ local function each_row(database, tables, visit)
 end
 """
 
-# Besides the tables, it gives the native VLAN that the chip has for each port and port-channel.
+# Besides the tables, it gives the native VLAN that the chip has for each port and port-channel: 1 until one is set.
 READ = (
     _EACH_ROW
     + """
@@ -39,9 +48,10 @@ for _, kind in ipairs({"PORT", "LAG"}) do
   redis.call("SELECT", 1)
   for at = 1, #names, 2 do
     local key = "ASIC_STATE:SAI_OBJECT_TYPE_" .. kind .. ":" .. names[at + 1]
-    found.native[names[at]] = redis.call("HGET", key, "SAI_" .. kind .. "_ATTR_PORT_VLAN_ID") or nil
+    found.native[names[at]] = redis.call("HGET", key, "SAI_" .. kind .. "_ATTR_PORT_VLAN_ID") or "1"
   end
 end
+found.native[""] = nil
 return cjson.encode(found)
 """
 )

@@ -6,9 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ...model.vlans import DEFAULT_VLAN
 from ...switch.errors import Unreadable
 from .host import Host, spelt
-from .rows import DEFAULT_MTU, INTERFACE_TABLES, Row, Rows, is_address, owner_of, rows_in, table_of
+from .rows import (
+    DEFAULT_MTU,
+    INTERFACE_TABLES,
+    Row,
+    Rows,
+    is_address,
+    is_untagged,
+    number_in,
+    owner_of,
+    rows_in,
+    table_of,
+)
 from .scripts import READ
 
 # The numbers of APPL_DB, CONFIG_DB and STATE_DB.
@@ -66,6 +78,20 @@ _FOLLOWED: Mapping[str, Row] = {
 _DAEMONS_OWN = re.compile(r"PORT\||VRF\|(?!Vrf)")
 
 
+def no_native_key(port: str) -> str:
+    """Stands in `unapplied` for a port that is to have no native VLAN, which no row says."""
+    return f"PORT|{port}|no native VLAN"
+
+
+def with_native_set(rows: Rows) -> set[str]:
+    """The ports whose rows decide where untagged frames go: to a VLAN, a port-channel or a router."""
+    return {
+        owner_of(key)
+        for key, row in rows.items()
+        if table_of(key) in ("PORTCHANNEL_MEMBER", "INTERFACE") or is_untagged(key, row)
+    }
+
+
 @dataclass(frozen=True)
 class Snapshot:
     config: Rows
@@ -84,7 +110,16 @@ class Snapshot:
         members = {owner_of(key) for key in self.config if table_of(key) == "PORTCHANNEL_MEMBER"}
         left = (key for key in self.applied if not _DAEMONS_OWN.match(key))
         keys = (key for key in {*self.config, *left} if table_of(key) in _FOLLOWED)
-        return frozenset(key for key in keys if not self._is_applied(key, is_member=owner_of(key) in members))
+        strays = self.leftover_natives.keys() - with_native_set(self.config)
+        rows = (key for key in keys if not self._is_applied(key, is_member=owner_of(key) in members))
+        return frozenset({*rows, *map(no_native_key, strays)})
+
+    @cached_property
+    def leftover_natives(self) -> Mapping[str, int]:
+        """By port, a native VLAN that it has from a port-channel. The chip keeps that when the port leaves."""
+        own = {owner_of(key) for key, row in self.applied.items() if is_untagged(key, row)}
+        ports = (name for name in self.native if f"PORT|{name}" in self.config and name not in own)
+        return {name: vlan for name in ports if (vlan := number_in(self.native, name)) and vlan != DEFAULT_VLAN}
 
     @property
     def relay_owed(self) -> Row:

@@ -7,15 +7,16 @@ tagging, an interface's VRF or a map is ignored. So whatever goes has gone from 
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
-from ...model.marker import is_marked
+from ...model.marker import is_marked, read_marker
 from ...model.portnames import natural_order
 from ...switch.config import Interface
 from ...switch.plan import Plan
 from ..marking import first_description
-from .gateways import NOT_RUNNING, RELAY, RUNNING, needs_restart, relay_of
+from .gateways import NOT_RUNNING, RELAY, RUNNING, gains_server, needs_restart, relay_of
+from .members import MemberMtus, native_resets
 from .ports import LONGEST_DESCRIPTION, is_of_port, own_key
 from .rows import (
     DEFAULT_MTU,
@@ -28,7 +29,7 @@ from .rows import (
     table_of,
     with_fields,
 )
-from .snapshot import RELAY_OWED, Snapshot
+from .snapshot import RELAY_OWED, Snapshot, no_native_key
 from .target import changes_in, target_of
 
 Command = list[str]
@@ -37,6 +38,8 @@ Command = list[str]
 class Stage(IntEnum):
     LEAVE = auto()  # markers say what is under way, links go down, and members and addresses go
     UNBIND = auto()  # then the interfaces that had those addresses, and maps
+    BORROW = auto()  # a port with a leftover native VLAN gets an untagged one
+    GIVE_BACK = auto()  # and loses both
     JOIN = auto()
     FINISH = auto()  # links come up, markers are final, and empty port-channels and VRFs go
     CLEAR = auto()  # VLANs go last, and with them the markers of gateways and VRFs
@@ -88,7 +91,8 @@ def script_for(plan: Plan, snapshot: Snapshot) -> Script:
     owed = {}
     for change in plan.gateways.values():
         before, after = (relay_of(side.syntax) if side else None for side in (change.before, change.after))
-        if before != after and (side := change.before or change.after):
+        is_owed = before != after or gains_server(change.before, change.after, snapshot.config)
+        if is_owed and (side := change.before or change.after):
             owed[side.name] = RUNNING if before else NOT_RUNNING
     staying = ((each.before, each.after) for each in plan.gateways.values() if each.after)
     restarts = any(after and needs_restart(before, after, snapshot) for before, after in staying)
@@ -103,33 +107,65 @@ class _Steps:
             key
             for change in changes_in(plan)
             for key in (change.before.unapplied if change.before else ())
-            if key != RELAY_OWED and not (change.after and key in change.after.unapplied)
+            if key not in (RELAY_OWED, no_native_key(owner_of(key)))
+            and not (change.after and key in change.after.unapplied)
         }
         self._changed = {key for key in {*self._old, *self._new} if self._old.get(key) != self._new.get(key)}
         self._remade = self._to_remake()
         links = (key for key in self._changed | self._remade if is_of_port(key) and key != own_key(owner_of(key)))
-        self._relinked = set(map(owner_of, links))
+        self._resets = native_resets(plan, snapshot, self._new)
+        self._relinked = {*map(owner_of, links), *self._resets}
+        self._mtus = MemberMtus(snapshot, self._new, self._mended)
 
     def __iter__(self) -> Iterator[Step]:
         staged = defaultdict[Stage, dict[str, Row | None]](dict)
-        for key in self._changed | self._remade | (self._mended & self._new.keys()):
+        for key in self._changed | self._remade | (self._mended & self._new.keys()) | set(map(own_key, self._resets)):
             for stage, row in self._course(key):
-                staged[stage][key] = row
+                staged[stage][key] = row and self._with_safe_mtu(stage, key, row)
+        for stage, key, row in self._borrowing():
+            staged[stage][key] = row
         now: dict[str, Row | None] = dict(self._old)
         for stage in Stage:
-            step = Step(awaited=set(filter(self._must_vanish, self._mended)) if stage is Stage.LEAVE else set())
+            step = Step(awaited=self._awaited_anyway(stage))
             for key, row in sorted(staged[stage].items(), key=lambda each: _place(*each)):
                 # To write a row again makes its daemon look at it again.
                 is_again = stage is Stage.JOIN and key in self._mended and table_of(key) not in _REMADE
                 if commands := list(_commands(key, now.get(key), row, is_again=is_again)):
                     step.edits.append(Edit(key, row, commands))
                     # A field that is yet to be written may be why the daemon differs.
-                    is_early = key in self._snapshot.unapplied and row is not None and stage < Stage.JOIN
+                    is_early = key in self._snapshot.unapplied and row is not None and stage < Stage.BORROW
                     if not is_early and (is_again or _matters(now.get(key), row)):
                         step.awaited.add(key)
                     now[key] = row
             if step.edits or step.awaited:
                 yield step
+
+    def _awaited_anyway(self, stage: Stage) -> set[str]:
+        if stage is Stage.LEAVE:
+            return set(filter(self._must_vanish, self._mended))
+        if stage is Stage.GIVE_BACK:
+            return {no_native_key(name) for name, reset in self._resets.items() if reset.vlan}
+        return {key for key in self._changed | self._mended if stage is Stage.JOIN and self._mtus.is_changing(key)}
+
+    def _with_safe_mtu(self, stage: Stage, key: str, row: Row) -> Row:
+        if table_of(key) != "PORT" or "mtu" not in row:
+            return row
+        channels = self._mtus.after if stage > Stage.LEAVE else self._mtus.before
+        if not (channel := channels.get(owner_of(key))):
+            return row
+        is_settled = stage is Stage.FINISH and (channel in self._changed or channel in self._mended)
+        return with_fields(row, mtu=self._mtus.of(channel, is_settled=is_settled))
+
+    def _borrowing(self) -> Iterator[tuple[Stage, str, Row | None]]:
+        for name, reset in self._resets.items():
+            if reset.vlan:
+                vlan, member = f"VLAN|Vlan{reset.vlan}", f"VLAN_MEMBER|Vlan{reset.vlan}|{name}"
+                if vlan not in self._old and vlan not in self._new:
+                    yield from ((Stage.LEAVE, vlan, {"vlanid": str(reset.vlan)}), (Stage.CLEAR, vlan, None))
+                yield Stage.LEAVE, member, None
+                yield Stage.BORROW, member, {"tagging_mode": "untagged"}
+                yield Stage.GIVE_BACK, member, None
+                yield Stage.JOIN, member, self._new.get(member)
 
     def _must_vanish(self, key: str) -> bool:
         """Whether only the daemons still have it. One that comes back as it is need not wait for a stuck daemon."""
@@ -186,6 +222,8 @@ class _Steps:
             opens = after.enabled and not before.enabled
             marker = first_description(before.description, after.description, LONGEST_DESCRIPTION, opens=opens)
             link = old.get("admin_status") if after.enabled else spelt_out.get("admin_status")
+            if (reset := self._resets.get(after.name)) and reset.shuts and link == "up":
+                link, marker = "down", _as_shut(marker)
             meanwhile = {"description": marker or old.get("description"), "admin_status": link}
             yield Stage.LEAVE, with_fields(old, **meanwhile)
             yield (
@@ -205,6 +243,12 @@ def _course_of_vrf(old: Row | None, new: Row | None, *, is_stuck: bool) -> Itera
     elif old.get("vni", "0") != "0" and (is_stuck or old["vni"] != (new or {}).get("vni")):
         yield Stage.LEAVE, {**old, "vni": "0"}
     yield Stage.FINISH, new
+
+
+def _as_shut(description: str) -> str:
+    """If the run is killed, the next must not take the port for shut by someone else."""
+    marker = read_marker(description)
+    return replace(marker, off=True).description(LONGEST_DESCRIPTION) if marker else description
 
 
 def _is_marked(row: Row) -> bool:

@@ -45,6 +45,13 @@ def test_nothing_restarts_for_a_gateway_without_relay_or_one_that_goes():
     assert not rack.switch.gateways()[20].relay
 
 
+def test_a_gateway_without_relay_needs_the_restart_if_a_relays_server_is_in_its_subnet():
+    rack = leaf(SONIC, {"name": "services", "subnets": [subnet(1, "10.0.0.0/24", 21)]}, config=THEIRS, max_resets=0)
+    assert "the DHCP relay of Vlan50" in " ".join(errors(rack.apply())) and 21 not in rack.switch.gateways()
+    rack.settle(allow_loss=True)
+    assert rack.switch.gateways()[50].relay == ("10.0.0.9",) and rack.switch.relay.interruptions == [{50}]
+
+
 def test_the_newer_relay_needs_no_restart():
     newer = set_row("DEVICE_METADATA|localhost", has_sonic_dhcpv4_relay="True")
     rack = leaf(SONIC, RELAYING, config=newer)
