@@ -82,8 +82,22 @@ def test_the_promise_is_kept_to_rails_and_bmcs_in_ordinary_steps(seed):
 def test_the_judge_notices_a_stale_fragment_that_stays():
     code = "1,fragments.stale_fragments:1"
     assert not Story.replay(code).findings
-    with patch(f"{PLANNER}.with_recall", lambda _intent, facts: facts):
+    with patch(f"{PLANNER}.with_recall", lambda _intent, facts, *_: facts):
         assert "2-stale-fragment-in-silence" in {finding.rule for finding in Story.replay(code).findings}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "1,fragments.moved_on_since_the_load:1",
+        "1,fragments.wrong_fragment:2,fragments.wrong_fragment:3",
+        "e3,fragments.wrong_fragment:5",
+        "1,fragments.quarantine_without_the_folder:4",
+    ],
+)
+def test_the_promise_is_kept_after_a_load(code):
+    story = Story.replay(code)
+    assert not story.findings, str(story.findings[0])
 
 
 def test_a_story_replays_from_its_code():

@@ -14,6 +14,8 @@ class LastKnown:
     revision: int | None = None
     vlans: str = ""  # those that the fragment has, as in 200,300-310
     from_journal: frozenset[str] = frozenset()  # the states that are later than the fragment
+    # The quarantines that the journal has without a revision, each with its time, which stands in for one.
+    unrevised_holds: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def highest_revision(self) -> int:
@@ -22,6 +24,14 @@ class LastKnown:
 
 def revision_in(description: str) -> int:
     return (marker.revision or 0) if (marker := read_marker(description)) else 0
+
+
+def is_earlier_deployment(one: str, other: str) -> bool:
+    """Of two descriptions. Where neither has a revision, as after a run without the folder, only this can tell."""
+    first, second = read_marker(one), read_marker(other)
+    if not (first and second and first.deployment and second.deployment) or first.revision or second.revision:
+        return False
+    return first.uuid == second.uuid and first.deployment.since < second.deployment.since
 
 
 def highest_revision(states: Iterable[State | None]) -> int:
