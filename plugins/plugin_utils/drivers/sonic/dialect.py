@@ -14,8 +14,8 @@ from . import gateways, ports
 from .fragment import sonic_fragment
 from .host import spelt
 from .overlay import SonicOverlay
-from .rows import DEFAULT_MTU, Rows, shown, table_of, with_fields
-from .snapshot import RELAY_OWED
+from .rows import DEFAULT_MTU, Rows, owner_of, shown, table_of, with_fields
+from .snapshot import RELAY_OWED, no_native_key
 from .steps import script_for
 from .writer import RESTART_RELAY
 
@@ -41,11 +41,10 @@ class SonicDialect:
         return name or ""
 
     def express(self, wanted: WantedInterface, config: SwitchConfig, joining: Sequence[Interface] = ()) -> Interface:
-        domain = config.pair_setup.domain if config.pair_setup else ""
-        return ports.express(wanted, config.interfaces.get(wanted.name), joining, domain)
+        return ports.express(wanted, config, joining)
 
     def shut(self, name: str, description: str, config: SwitchConfig) -> Interface:
-        return ports.shut(config.interfaces[name], description)
+        return ports.shut(name, description, config)
 
     def express_gateway(self, claim: GatewayClaim, description: str, config: SwitchConfig) -> ExpressedGateway:
         return gateways.express_gateway(claim, description, config.gateways.get(claim.vlan), self.overlay.snapshot)
@@ -93,4 +92,5 @@ def _place(key: str) -> tuple[object, ...]:
 def _as_remark(key: str, rows: Rows) -> str:
     if key == RELAY_OWED:
         return "# the DHCP relay is yet to be restarted\n"
-    return f"# not applied by the daemons: {key}\n" if key in rows else f"# removed, but still in effect: {key}\n"
+    is_asked_for = key in rows or key == no_native_key(owner_of(key))
+    return f"# not applied by the daemons: {key}\n" if is_asked_for else f"# removed, but still in effect: {key}\n"
