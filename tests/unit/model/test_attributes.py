@@ -21,6 +21,8 @@ ONLY_READ = {
     "vlan_traps",
     "harmless_options",
     "routed_mtu",
+    "aliases",
+    "picks_targets",
     "lasting_vlans",
     "anycast_mac",
     "has_line",
