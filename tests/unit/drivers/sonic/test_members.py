@@ -100,11 +100,15 @@ def test_a_former_member_does_not_keep_a_native_vlan_of_its_bond(lags, natives):
     assert seen == {100, 200}
 
 
-def test_nor_does_one_that_is_left_on_no_vlan_wherever_the_run_is_killed():
+@pytest.mark.parametrize("first", [100, 300], ids=["its last", "an earlier one"])
+def test_nor_does_one_that_is_left_on_no_vlan_wherever_the_run_is_killed(first):
     run = DirectTransport.run
     for last in count():
-        (rack, _), writes = bonded(access(100), idle_network=None), count()
+        (rack, group), writes = bonded(access(first), idle_network=None), count()
         rack.settle()
+        group["extra"] = {"portchannel": lacp(access(100))}
+        rack.settle()
+        seen = watch_vlans_while_up(rack)
         only(rack.ironic["nodes"])["provision_state"] = "available"
 
         def run_until_killed(transport, arguments, stdin="", writes=writes, last=last):
@@ -117,6 +121,7 @@ def test_nor_does_one_that_is_left_on_no_vlan_wherever_the_run_is_killed():
             rack.apply()
         rack.settle()
         assert (rack.port(1).enabled, rack.port(1).channel, rack.port(1).vlans) == (True, None, set()), last
+        assert seen <= {100}, last
         if next(writes) <= last:
             return
 
