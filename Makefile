@@ -63,7 +63,7 @@ lint: setup
 	$(BIN)/lint-imports
 	$(BIN)/ansible-lint --offline
 
-# The options of the roles' argument specs, from the table of variables.
+# docs/reference and the options of the roles' argument specs, from the product's tables.
 generate: setup
 	$(BIN)/python -m tests.generate
 

@@ -12,13 +12,9 @@ from ironic.drivers.modules.switch import base
 
 from ...plugins.plugin_utils.base.problems import Invalid, Refusal
 from .dispatch import Dispatcher
+from .options import OPTIONS
 from .playbook import Playbook
 
-OPTIONS = [
-    cfg.ListOpt("inventory", default=[], help="The network team's Ansible inventory: files or directories."),
-    cfg.StrOpt("project_dir", help="Where Ansible runs and finds ansible.cfg. Default: the first inventory's folder."),
-    cfg.IntOpt("call_timeout", default=110, min=1, help="Seconds until a call fails. Keep it below the conductor's."),
-]
 cfg.CONF.register_opts(OPTIONS, group="rackwire")
 
 

@@ -10,7 +10,7 @@ attributes:
     description: In check mode, changes nothing, and says what it would change.
     support: full
 notes:
-  - Settings are the C(rackwire_*) variables, by ordinary variable precedence. C(docs/variables.md) lists them.
+  - Settings are the C(rackwire_*) variables, by ordinary precedence. C(docs/reference/variables.md) lists them.
 """
 
     SWITCH = r"""

@@ -34,7 +34,7 @@ updated:
   elements: str
   returned: success
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: success

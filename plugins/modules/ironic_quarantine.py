@@ -37,7 +37,7 @@ summary:
   elements: str
   returned: always
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: always

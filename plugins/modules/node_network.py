@@ -70,7 +70,7 @@ has_errors:
   type: bool
   returned: always
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: always

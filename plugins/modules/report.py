@@ -42,7 +42,7 @@ summary:
   elements: str
   returned: success
 problems:
-  description: Each has the fields that C(docs/problems.md) lists. Errors come first.
+  description: Each has the fields that C(docs/reference/problems.md) lists. Errors come first.
   type: list
   elements: dict
   returned: success

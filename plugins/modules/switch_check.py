@@ -27,7 +27,7 @@ facts:
   type: dict
   returned: always
 findings:
-  description: What is wrong with the switch. Each has the fields that C(docs/problems.md) lists.
+  description: What is wrong with the switch. Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: always

@@ -61,7 +61,7 @@ digest:
   returned: always
   sample: plan-6c1f0b7a9d3e5f24
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: always

@@ -37,7 +37,7 @@ found:
   type: str
   returned: if the switch was read
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: if the switch was not read

@@ -29,7 +29,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: success

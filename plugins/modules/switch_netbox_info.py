@@ -26,7 +26,7 @@ found:
   type: str
   returned: if the switch was read
 problems:
-  description: Why it was not, with the fields that C(docs/problems.md) lists.
+  description: Why it was not, with the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: otherwise

@@ -80,7 +80,7 @@ unmatched:
   elements: dict
   returned: always
 problems:
-  description: Each has the fields that C(docs/problems.md) lists.
+  description: Each has the fields that C(docs/reference/problems.md) lists.
   type: list
   elements: dict
   returned: always

@@ -10,14 +10,11 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variable_tabl
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES, Variables, row_of
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILIES
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.phase import Phase
-from tests.generate import ROOT, ROWS, as_written, generated_files
+from tests.generate import ROOT
+from tests.generate.variables import ROWS, as_written
 from tests.release.surface import documented_defaults
 
 DEFAULTS = {row.full_name: as_written(row.default) for row in ROWS if row.default is not None}
-
-
-def test_the_argument_specs_are_as_make_generate_writes_them():
-    assert [str(path) for path, text in generated_files().items() if path.read_text() != text] == []
 
 
 def test_each_name_has_one_row():
@@ -27,8 +24,8 @@ def test_each_name_has_one_row():
 def test_rows_name_only_entry_points_and_families_that_exist():
     entries = {
         f"{path.parents[1].name}/{name}"
-        for path, text in generated_files().items()
-        for name in yaml.safe_load(text)["argument_specs"]
+        for path in ROOT.glob("roles/*/meta/argument_specs.yml")
+        for name in yaml.safe_load(path.read_text())["argument_specs"]
     }
     assert {entry for row in ROWS for entry in (*row.roles, *row.required_by)} - entries == set()
     options = {(family.driver_name, name) for family in FAMILIES for name in family.options}

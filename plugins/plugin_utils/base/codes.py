@@ -1,4 +1,4 @@
-"""The kinds of problem, for programs to tell apart. docs/problems.md explains each.
+"""The kinds of problem, for programs to tell apart. code_table.py explains each.
 
 Messages may be reworded, but a released code keeps its spelling and its meaning.
 """

@@ -1,4 +1,4 @@
-"""The one writer for Ironic, with the rule that docs/variables.md gives for a write that cannot be made."""
+"""The one writer for Ironic, with the rule that docs/ironic.md gives for a write that cannot be made."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

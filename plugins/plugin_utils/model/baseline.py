@@ -64,6 +64,7 @@ class LineRules:
 
     commands: tuple[Command, ...] = ()
     advice: tuple[tuple[str, str], ...] = ()  # patterns for refused lines, each with what to do instead
+    notes: tuple[str, ...] = ()  # for docs/reference/baselines.md, which `make generate` writes from all this
 
     def command(self, line: str) -> Command:
         """The line's command, whatever its value. A line of any other command gets one with no traits."""
@@ -121,7 +122,7 @@ def require_allowed(line: str, earlier: Iterable[str], rules: LineRules, *, is_c
         why, hint = "is not one plain line", "Write one command, of letters, digits, spaces and . , : / _ -"
     elif not setting:
         why = "is not a setting that a baseline may hold"
-        general = "Leave it out, unless it is short for a setting that docs/baselines.md lists: write that in full."
+        general = "Leave it out, unless it is short for a setting in docs/reference/baselines.md: write that in full."
         hint = next((advice for pattern, advice in rules.advice if re.search(pattern, line)), general)
     elif not rules.allows(line):
         why, hint = f"has no value that `{setting}` takes", "Write it in full, as the switch shows it."

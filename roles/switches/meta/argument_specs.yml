@@ -4,8 +4,8 @@
 argument_specs:
   main:
     short_description: Make the switches match Ironic
-    description: These are the variables of a run. docs/variables.md has those of Ironic, the fabric and
-      each switch.
+    description: These are the variables of a run. docs/reference/variables.md has those of Ironic, the
+      fabric and each switch.
     options:
       rackwire_nodes:
         description: Only these nodes, by name or UUID.
@@ -41,7 +41,7 @@ argument_specs:
     description: The operations are described in docs/operations.md.
     options:
       rackwire_operations:
-        description: The single operations that docs/operations.md describes.
+        description: The single operations for change_ports.
         type: raw
         required: true
       rackwire_adopt:

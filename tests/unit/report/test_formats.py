@@ -1,7 +1,6 @@
 """The report as JSON and as metrics, and which files are written."""
 
 import json
-import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,14 +20,14 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.destination
     write_reports,
 )
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.document import json_report
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.metrics import prometheus_text
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.metrics import METRICS, prometheus_text
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.run import Run
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import Diff, PanelPort, SwitchResult
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
 from tests.harness.fleet import Records
 
 AWKWARD = 'tor "1"} 5\nrackwire_errors 0 \\n é\\'
-MANUAL = (Path(__file__).parents[3] / "docs/verify.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs/formats.md").read_text()
 
 
 @pytest.fixture
@@ -72,13 +71,19 @@ def test_no_line_of_a_switch_is_written(run):
     assert "s3cret" not in json_report(run) + prometheus_text(run)
 
 
-def test_every_key_and_metric_is_documented(run):
+def test_every_key_is_documented(run):
     document = json.loads(json_report(run))
     switch = next(each for each in document["switches"] if each["name"] == AWKWARD)
     keys = [*document, *switch, *switch["changes"][0], *switch["ports"][0], *document["subnets"][0]]
-    metrics = re.findall(r"# TYPE (\w+)", prometheus_text(run))
     assert document["version"] == 1 and document["addresses"] == {"web-01": ["10.0.0.10"]}
-    assert [name for name in (*keys, *metrics) if f"`{name}`" not in MANUAL] == []
+    assert [name for name in keys if f"`{name}`" not in MANUAL] == []
+
+
+def test_each_metric_is_written_with_the_labels_of_its_row(run):
+    run = replace(run, addresses=replace(run.addresses, subnets=[replace(run.addresses.subnets[0], tenant="acme")]))
+    families = text_string_to_metric_families(prometheus_text(run))
+    written = {sample.name: set(sample.labels) for family in families for sample in family.samples}
+    assert written == {f"rackwire_{name}": {"fabric", *metric.labels} for name, metric in METRICS.items()}
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,10 @@ LINE_RULES = LineRules(
         Command("(no )?logging event (link-status|congestion-drops|spanning-tree)", harmless=ALWAYS),
         Command("(no )?snmp trap link-change", harmless=ALWAYS),
     ),
+    notes=(
+        "A member's BPDU guard does not guard its bond, so put that line in both lists. A routed rail does not get the "
+        "`spanning-tree` lines.",
+    ),
     advice=(
         (
             "^(uc-)?tx-queue|^random-detect",

@@ -30,5 +30,10 @@ LINE_RULES = LineRules(
         Command("load-interval", NUMBER, harmless=ALWAYS),
         Command("(no )?logging event (link-status|trunk-status|bundle-status|spanning-tree)", harmless=ALWAYS),
         Command("(no )?snmp trap link-status", harmless=ALWAYS),
-    )
+    ),
+    notes=(
+        "A member's BPDU guard does not guard its bond, so put that line in both lists. A line that needs LACP is "
+        "taken off a port as it leaves its port-channel. There is no line for PFC, since we know of no such command on "
+        "a Catalyst: `flowcontrol` pauses the whole link.",
+    ),
 )

@@ -38,6 +38,13 @@ LINE_RULES = LineRules(
         Command(f"{SERVICE} (unit 0 )?(classifiers|rewrite-rules) {_MARKING}", WORD, Place.MOVED),
         Command(rf"{SERVICE} forwarding-class-set [\w.-]+ output-traffic-control-profile", WORD, Place.MOVED),
     ),
+    notes=(
+        f"Each line is what follows `set interfaces NAME`, except that `{SERVICE} REST` stands for "
+        f"`set {SERVICE} interfaces NAME REST`. A port-channel that is removed takes such lines with it. A routed "
+        "rail does not get those of `family ethernet-switching`. Before ELS, a baseline cannot reach storm control.",
+        "The switch-wide BPDU protection that is advised below misses a port that was adopted unchanged, and a switch "
+        "without a spanning tree.",
+    ),
     advice=(
         (
             "bpdu|^(set )?protocols ",

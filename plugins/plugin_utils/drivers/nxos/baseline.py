@@ -27,6 +27,10 @@ LINE_RULES = LineRules(
         Command("(no )?logging event port (link-status|trunk-status)", harmless=ALWAYS),
         Command("(no )?snmp trap link-status", harmless=ALWAYS),
     ),
+    notes=(
+        "On a vPC, even `spanning-tree guard none` needs consent, since the halves get it one after the other. A "
+        "routed rail does not get the `spanning-tree` and `storm-control` lines.",
+    ),
     advice=(
         (
             "lacp (suspend-individual|graceful-convergence)",

@@ -1,13 +1,9 @@
-"""Writes the options of the roles' argument specs from the table of variables: `make generate`."""
-
-from pathlib import Path
+"""The options of the roles' argument specs, from the table of variables."""
 
 import yaml
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variable_table import TABLE
+from .variables import ROWS, as_written
 
-ROOT = Path(__file__).parents[1]
-ROWS = [row for rows in TABLE.values() for row in rows]
 _HEADING = """\
 ---
 # `make generate` writes the options, from plugins/plugin_utils/base/variable_table.py. Edit the rest here.
@@ -21,12 +17,7 @@ class _Dumper(yaml.SafeDumper):
         return super().increase_indent(flow, False)
 
 
-def generated_files():
-    """What each file should hold, by its path."""
-    return {path: _argument_specs(path) for path in sorted(ROOT.glob("roles/*/meta/argument_specs.yml"))}
-
-
-def _argument_specs(path):
+def text(path):
     specs = yaml.safe_load(path.read_text())["argument_specs"]
     for name, spec in specs.items():
         entry = f"{path.parents[1].name}/{name}"
@@ -45,12 +36,3 @@ def _option(row, *, is_required):
     elif row.unset:
         sentences.append(f"Without it, {row.unset}")
     return {"description": ". ".join(sentences) + ".", "type": "raw"} | ({"required": True} if is_required else {})
-
-
-def as_written(default):
-    return str(default).lower() if isinstance(default, bool) else str(default)
-
-
-if __name__ == "__main__":
-    for path, text in generated_files().items():
-        path.write_text(text)
