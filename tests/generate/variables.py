@@ -92,6 +92,7 @@ def _marked_up(plain):
 
 
 def _family(family):
+    names = dict.fromkeys(name.removeprefix("netmiko_") for name in family.ini_drivers)
     by_device = (
         f"`{driver}` with `device_params = name:{device}`"
         for driver, devices in family.ini_devices.items()
@@ -102,7 +103,7 @@ def _family(family):
         code(*family.network_os),
         code(family.driver_name) if family.driver_name else "",
         code(*family.transport.value),
-        ", ".join((code(*(name.removeprefix("netmiko_") for name in family.ini_drivers)), *by_device)),
+        ", ".join((code(*names), *by_device)),
     )
 
 

@@ -456,7 +456,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     )),
         Explanation(Code.UNMANAGED,
                     "A node that `verify` was asked about has a port for which Ironic has no settings, or is "
-                    "deployed and still on the idle network.",
+                    "deployed and still on the idle network. "
+                    "The summary of `apply_switches` and `verify` also lists such ports, with the reason if it is "
+                    "already clear that an import would refuse one.",
                     "Give the port its settings or a profile, or [import](docs/import.md) them, and run "
                     "`apply_switches`."),
         Explanation(Code.INVALID_BASELINE,

@@ -301,10 +301,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
     ),
     Topic.DESIGN: (
         Variable("tenants", Shape.MAPPING, "The tenants by name, each with its lessees, VLANs and VRF", is_guard=True,
-                 notes="It needs no EVPN. `lessees` are the tenant's IDs, as in a node's `lessee` or else its "
-                       "`owner`, and default to its name. `vlans` are its own on every switch, as are those of its "
-                       "networks. `vrf` gives it a VRF: `vni` is required, `name` defaults to the tenant's, "
-                       "`route_target` to the pattern's, and `vlan` is for NX-OS. See [tenants](docs/tenants.md)."),
+                 notes="It needs no EVPN. See [their keys](docs/tenants.md#variables)."),
         Variable("networks", Shape.LIST, "The routed networks, with their subnets",
                  notes="See [their keys](docs/networks.md#networks)."),
         Variable("networks_file", Shape.PATH, "A TripleO or NetConfig file of networks",
@@ -345,7 +342,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "else, and changes no gateway. `[]` is no node. `quarantine` and `lift_quarantine` require "
                        "it, and not from the inventory. `undo` refuses it. `update_ironic` and `apply_nodes` work on "
                        "a named node even in maintenance, but `site` does not configure it, because it skips that "
-                       "node's ports."),
+                       "node's ports. `verify` reads Ironic once more for it. `history` takes only names, and includes "
+                       "the change that took a port away from the node."),
         Variable("phase", Shape.CHOICE, "The phase for the nodes in rackwire_nodes, whatever their state",
                  choices=("inspection", "provisioning", "cleaning", "rescuing", "servicing", "tenant", "idle"),
                  is_guard=True, roles=("switches/main", "render/main"),
@@ -380,7 +378,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "rest, and free those on networks that the node's profile no longer has."),
         Variable("lock_timeout", Shape.NUMBER, "Seconds to wait for another run or operator, or for a pending timer",
                  default=120, bounds=(0, 3600),
-                 notes="Check mode and `verify` do not wait for a timer, and a call of Ironic's waits 45 at most."),
+                 notes="Check mode and `verify` do not wait for a timer, and a call of Ironic's waits 45 seconds at most."),
         Variable("lock_dir", Shape.PATH, "Where runs on this controller take turns", default="~/.ansible/rackwire",
                  notes="Give everyone who runs there, and Ironic's driver, the same one. To share it, make it "
                        "writable by a group: what a run makes there gets that group and its right to write, whatever "
@@ -430,7 +428,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                  notes="A run that changes a switch publishes them under this name, which AWX keeps as an artifact."),
         Variable("ports", Shape.PORTS, "Only changes of these ports, as names, globs or ranges", roles=_HISTORY,
                  notes="It takes SONiC's aliases too, and includes a port's port-channel."),
-        Variable("since", Shape.DAY, "The first day of the history, as 2026-03-31, in UTC", roles=_HISTORY),
+        Variable("since", Shape.DAY, "The first day of the history, as 2026-03-31, in UTC", roles=_HISTORY,
+                 notes="This, or `rackwire_nodes`, makes a large journal much quicker to search."),
         Variable("until", Shape.DAY, "The last day of the history", roles=_HISTORY),
     ),
 }

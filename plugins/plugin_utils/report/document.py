@@ -1,4 +1,4 @@
-"""A run as JSON. docs/verify.md defines the format, so each key is spelt out here, and none comes from a dataclass."""
+"""A run as JSON. docs/formats.md defines it, so each key is spelt out here, and none comes from a dataclass."""
 
 from typing import Any
 
