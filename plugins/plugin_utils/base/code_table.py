@@ -113,16 +113,16 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "An export was made without `--long`, is only a first page, or lacks its nodes or portgroups.",
                     "[Export](docs/formats.md#exports) all three lists again."),
         Explanation(Code.INCOMPLETE_FLEET,
-                    "A port's node or portgroup is not among those that were read. Such a node's ports are left "
-                    "alone, with a warning. With routed networks the whole export is refused, since that node may "
-                    "hold addresses.",
+                    "A port's node or portgroup is not among those that were read. If an export lacks only the node, "
+                    "its ports are left alone, with a warning. With routed networks even that refuses the whole "
+                    "export, since the node may hold addresses.",
                     "Export again with `--include-children`, which needs API 1.83. Without it, Ironic leaves out "
                     "child nodes such as DPUs."),
         Explanation(Code.READ_ONLY_SOURCE, "The run would write to Ironic, and has only export files.",
                     "Use the API, or `--check`."),
         Explanation(Code.NODE_LOCKED,
-                    "A write was not made, also in check mode. Either a conductor held the node for the four seconds "
-                    "or so in which the write was tried, or Ironic takes no new link in the node's state.",
+                    "A write was not made. Either a conductor held the node for the four seconds or so in which the "
+                    "write was tried, or Ironic takes no new link in the node's state, which check mode reports too.",
                     "Run again. For a link, the node must be in `enroll`, `manageable` or `inspect wait`, or in "
                     "maintenance."),
         Explanation(Code.WRITES_ABANDONED,
@@ -386,7 +386,8 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                         ("`last` was asked for, and a later record is damaged, unreadable or of a later release, or "
                          "a later change could not be recorded",
                          "Give the change's ID"),
-                        ("The change's own record is damaged", "Make the change by hand"),
+                        ("The change's own record is missing or damaged",
+                         "Mend it, or give the whole change in `rackwire_changes`"),
                         ("A port has changed since, by a run or by hand, if only in its description. A marker's "
                          "record of tenants does not count, and does not go back",
                          "Undo the later change first"),

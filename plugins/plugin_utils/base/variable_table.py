@@ -378,7 +378,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "rest, and free those on networks that the node's profile no longer has."),
         Variable("lock_timeout", Shape.NUMBER, "Seconds to wait for another run or operator, or for a pending timer",
                  default=120, bounds=(0, 3600),
-                 notes="Check mode and `verify` do not wait for a timer, and a call of Ironic's waits 45 seconds at most."),
+                 notes="Check mode and `verify` do not wait for a timer, and a call of Ironic's waits 45 seconds at "
+                       "most."),
         Variable("lock_dir", Shape.PATH, "Where runs on this controller take turns", default="~/.ansible/rackwire",
                  notes="Give everyone who runs there, and Ironic's driver, the same one. To share it, make it "
                        "writable by a group: what a run makes there gets that group and its right to write, whatever "
