@@ -14,6 +14,7 @@ _FENCED = re.compile(r"^( *)```(\w+)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 _VARYING = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # a UUID
     r"|plan-[0-9a-f]{16}"  # a plan's digest
+    r"|deploy=[0-9a-f]{8}/[0-9a-f]+"  # a marker's deployment
     r"|\b[0-9a-f]{12}\b"  # a change's ID
     r"|[\d-]{10} [\d:]{8}"  # a time
     r"|(?<=, by )\S+(?=: )"  # the user's name

@@ -167,6 +167,20 @@ def test_giving_servers_to_a_new_tenant(site, ironic, follow):
     howto.succeeds()
 
 
+def test_the_readmes_first_screen(site, ironic):
+    """Its inventory is that of the how-to for a new tenant. Each interface that it shows is printed whole."""
+    howto, model = HowTo("Give servers to a new tenant", site), MODELS["eos"]
+    site.variables |= yaml.safe_load(howto.take("yaml"))
+    site.add_switch("leaf-1", model, SWITCH_ID, model.evpn_leaf(1))
+    ironic.add_port(ironic.add_node("web-01"), SWITCH_ID, model.port(1), pxe_enabled=True)
+    ironic.provision("web-01", "manage", "provide")
+    assert site.run("apply_switches").code == 0
+    commands, diff, *_ = blocks_of((DOCS.parent / "README.md").read_text())
+    printed = howto.succeeds(commands.text).output
+    for interface in re.split("(?m)^(?=--- )", diff.text)[1:]:
+        assert_shows(interface, printed)
+
+
 def test_building_a_gpu_pod(site, ironic, follow):
     howto, model, leaves = follow("Build a GPU pod"), MODELS["eos"], []
     site.variables |= yaml.safe_load(howto.take("yaml"))

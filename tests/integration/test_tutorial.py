@@ -18,7 +18,6 @@ from tests.lab.tutorial import CABLES, Server
 
 ROOT = DOCS.parent
 LAB_PORTS = ("6385", "2201", "2202")
-DEPLOYMENT = re.compile(r"deploy=[0-9a-f]{8}/[0-9a-f]+")
 
 
 @contextmanager
@@ -71,7 +70,7 @@ def test_from_an_empty_folder_to_a_managed_rack(tmp_path):
                 for line in block.text.splitlines():
                     assert_shows(line, log.read_text())
             else:
-                assert_shows(*(DEPLOYMENT.sub("deploy=…", each) for each in (block.text, run.output)))
+                assert_shows(block.text, run.output)
                 if block.language == "text":
                     assert block.text.count("warning: ") == run.output.count("warning: "), run.output
 
