@@ -64,7 +64,7 @@ def test_a_refused_plan_shows_its_diff_its_losses_and_the_digest_that_approves_i
     assert refused.output.count("\n- switchport access vlan 100\n") == 1
     assert (
         "error: web-01: tor-1 GigabitEthernet1/0/1 stays as it is: it would lose untagged VLAN 100 "
-        "(before: untagged 100; after: untagged 9), and its server is running. "
+        "(before: untagged 100; after: untagged 9), and its server is running [too-many-resets]. "
         "If the loss is meant, add -e rackwire_allow_loss=web-01"
     ) in refused.summary
     (digest,) = re.findall(r"its plan is (plan-\w+)", " ".join(refused.summary))

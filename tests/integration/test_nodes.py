@@ -125,7 +125,8 @@ def test_check_mode_tries_every_node_but_those_to_be_left_alone(project, fleet):
 def test_a_node_without_an_address_stops_only_itself(project, fleet):
     fleet["nodes"][0]["extra"] = {}
     run = apply_nodes(project, fleet)
-    assert "error: web-01: Ironic holds no address for it on api, data. Run update_ironic first." in run.summary
+    line = "error: web-01: Ironic holds no address for it on api, data [address-not-stored]. Run update_ironic first."
+    assert line in run.summary
     assert unreachable(run) == ["web-02"]
 
 

@@ -49,7 +49,7 @@ def test_a_healthy_lab_passes_and_cables_are_found_across_switches(site, ironic,
     before = [switch.running_config() for switch in switches]
     run = site.run("verify", rackwire_report_file=str(page))
     assert run.code == 2 and not run.changed and [switch.running_config() for switch in switches] == before
-    assert [re.split(r"[.;] ", line)[0] for line in sorted(errors(run))] == [
+    assert [re.split(r"; | \[miscabled\]\. ", line)[0] for line in sorted(errors(run))] == [
         f"error: db-01: port {database} is on tor-2 xe-0/0/8 by its last inspection, but Ironic says tor-1 Gi1/0/2",
         "error: new-01: tor-2 xe-0/0/1 is not as intended (idle)",
         f"error: web-01: port {web} is on tor-2 xe-0/0/7 by LLDP, but Ironic says tor-1 Gi1/0/1",
@@ -214,6 +214,8 @@ def test_gateways_and_other_leaves_are_tried_from_nodes_at_full_mtu(site, ironic
     on_router("ip link set port mtu 1500")
     on_router("ip address del 172.19.2.1/32 dev lo")
     assert [line.partition(". ")[0] for line in errors(site.run("verify"))] == [
-        "error: web-01: its gateway on api, 172.19.1.1, answers small packets, but not those of 9000 bytes",
-        "error: web-01: the gateway of subnet leaf2 on api, 172.19.2.1, does not answer 172.19.1.10",
+        "error: web-01: its gateway on api, 172.19.1.1, answers small packets, but not those of 9000 bytes"
+        " [mtu-too-small]",
+        "error: web-01: the gateway of subnet leaf2 on api, 172.19.2.1, does not answer 172.19.1.10"
+        " [gateway-unreachable]",
     ]

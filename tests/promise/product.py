@@ -3,6 +3,7 @@
 Each is its function in `jobs`. What stands in is the inventory, the SSH connection below the drivers, and clouds.yaml.
 """
 
+import re
 import sys
 import time
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,7 @@ from datetime import datetime
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid, Refusal
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal import entries
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.errors import SessionLost
@@ -18,6 +20,8 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transport i
 from tests.harness.inventory import MemoryInventory
 from tests.harness.playbooks import PLAYBOOKS, as_only_cloud
 from tests.lab.switch import Hangup
+
+_CODE = re.compile(rf" \[({'|'.join(Code)})\]")
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,11 @@ def _of_answers(answers):
 
 
 def _problems_in(lines):
-    """Problems are read from the summary's text. Their codes and fields would tell more than an operator is told."""
-    parts = (line.partition(": ") for line in lines)
+    """Problems are read from the summary's text. Their fields would tell more than an operator is told.
+
+    The code is taken out, so that a word in it cannot pass for one that the message should have.
+    """
+    parts = (_CODE.sub("", line).partition(": ") for line in lines)
     return tuple(Problem(severity, text) for severity, _, text in parts if severity in ("error", "warning"))
 
 

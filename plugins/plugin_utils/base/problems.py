@@ -41,6 +41,15 @@ class Problem:
     def as_warning(self) -> "Problem":
         return replace(self, severity="warning")
 
+    @property
+    def coded_message(self) -> str:
+        """The code follows the message. After the hint, it would look like a part of the flag that may end that."""
+        return f"{self.message} [{self.code}]"
+
+    @property
+    def summary_line(self) -> str:
+        return f"{self.severity}: {replace(self, message=self.coded_message)}"
+
     def __str__(self) -> str:
         subject = f"{self.node}: " if self.node else ""
         stop = "" if self.message.endswith("?") else "."
@@ -92,6 +101,10 @@ class Invalid(Exception):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(dict.fromkeys(problems))
         super().__init__("\n".join(map(str, self.problems)))
+
+
+def problems_of(failure: Refusal | Invalid) -> tuple[Problem, ...]:
+    return failure.problems if isinstance(failure, Invalid) else (failure.problem(),)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import cast
 
 from ..base.codec import encode
 from ..base.codes import Code
-from ..base.problems import Invalid, Problem, Refusal, warning
+from ..base.problems import Invalid, Problem, Refusal, problems_of, warning
 from ..intent.directory import Directory
 from ..intent.evidence import judged_without_ironic, port_evidence
 from ..intent.from_fleet import evidence_for_operations, from_fleet
@@ -69,7 +69,7 @@ class Batch:
         try:
             yield
         except (Refusal, Invalid) as refusal:
-            problems = refusal.problems if isinstance(refusal, Invalid) else (refusal.problem(),)
+            problems = problems_of(refusal)
             for number in numbers:
                 self._answers.setdefault(number, Answer(number, problems))
 

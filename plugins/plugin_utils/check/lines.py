@@ -22,6 +22,6 @@ def _lines(examination: Examination) -> Iterator[str]:
         for at, line in enumerate(words.split("\n")):
             yield f"  {'' if at else topic:<{_WIDTH}}{line}"
     for problem in problems:
-        yield f"  {problem.severity + ':':<{_WIDTH}}{problem.message}"
+        yield f"  {problem.severity + ':':<{_WIDTH}}{problem.coded_message}"
         if problem.hint:
             yield f"  {'':<{_WIDTH}}{problem.hint}"

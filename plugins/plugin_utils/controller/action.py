@@ -7,7 +7,7 @@ from ansible.module_utils.basic import missing_required_lib
 from ansible.plugins.action import ActionBase
 
 from ..base.codec import to_plain
-from ..base.problems import Invalid, Problem, Refusal
+from ..base.problems import Invalid, Problem, Refusal, problems_of
 from ..jobs.steps import Changes
 from ..report.results import TaskResult, read_result
 from ..switch.result import SwitchResult
@@ -26,8 +26,13 @@ def missing_library(missing: ModuleNotFoundError) -> str:
 
 def failure_for(problems: Iterable[Problem]) -> Result:
     """What fails a task, if any of these is an error."""
-    errors = dict.fromkeys(str(problem) for problem in problems if problem.is_error)
-    return {"failed": True, "msg": "\n".join(errors)} if errors else {}
+    errors = {str(problem): problem for problem in problems if problem.is_error}
+    return _failure("\n".join(errors), errors.values()) if errors else {}
+
+
+def _failure(message: str, problems: Iterable[Problem]) -> Result:
+    """Ansible prints all of a failed result, so beside the message it has only the problems' codes."""
+    return {"failed": True, "msg": message, "problem_codes": [str(problem.code) for problem in problems]}
 
 
 class BaseAction(ActionBase):
@@ -49,7 +54,7 @@ class BaseAction(ActionBase):
         try:
             return {"changed": False, **self.act(arguments)}
         except (Refusal, Invalid) as refusal:
-            return {"failed": True, "msg": str(refusal)}
+            return _failure(str(refusal), problems_of(refusal))
         except ModuleNotFoundError as missing:
             return {"failed": True, "msg": missing_library(missing)}
         finally:

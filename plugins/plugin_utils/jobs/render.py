@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..base.codes import Code
 from ..base.paths import parse_path
-from ..base.problems import Invalid, Problem, Refusal, about
+from ..base.problems import Invalid, Problem, Refusal, about, problems_of
 from ..base.variables import default_of
 from ..ironic.fleet import build_fleet
 from ..ironic.view import view_warnings
@@ -41,7 +41,7 @@ def write_files(inventory: Inventory, folder: object, *, with_texts: bool = Fals
         wanted = rendering_of(fabric, records, [*inventory.notices, *view_warnings(fabric.source)], directory)
     except (Refusal, Invalid) as failure:
         # An earlier run's list would go on saying that all is well.
-        problems = failure.problems if isinstance(failure, Invalid) else [failure.problem()]
+        problems = problems_of(failure)
         with suppress(OSError, Refusal):
             if directory.exists():
                 synchronise(directory, problems_file(problems), (), write=write)

@@ -39,7 +39,7 @@ def attempt(step: Callable[_Arguments, _T], *arguments: _Arguments.args, **optio
     try:
         return step(*arguments, **options)
     except (Refusal, Invalid) as refusal:
-        return Failed.because(str(refusal))
+        return Failed.of(refusal)
 
 
 def on_each(

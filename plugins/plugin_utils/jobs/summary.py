@@ -58,7 +58,7 @@ def conclude(inventory: Inventory, *steps: Results, is_verify: bool = False) -> 
 def report_failure(inventory: Inventory, failure: Refusal | Invalid, *, is_verify: bool = False) -> None:
     """A failure that ends the run must reach the report's files, or monitoring would go on showing the last run."""
     if not is_blank(value_or_none(inventory, "report_file")):
-        conclude(inventory, Failed.because(str(failure)), is_verify=is_verify)
+        conclude(inventory, Failed.of(failure), is_verify=is_verify)
 
 
 def sum_up(

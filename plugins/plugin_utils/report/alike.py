@@ -17,11 +17,11 @@ def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
         alike[problem.severity, problem.code, _without_names(problem)].append(problem)
     for first, *others in alike.values():
         if len(others) < FEWEST_ALIKE - 1:
-            yield from (f"{each.severity}: {each}" for each in (first, *others))
+            yield from (each.summary_line for each in (first, *others))
         else:
             # A flag at the end of a hint has no full stop, which would be copied with it.
             same = f"The same for {len(others)} more: {', '.join(map(_names, others))}"
-            yield f"{first.severity}: {first} {same if str(first).endswith('.') else f'({same})'}"
+            yield f"{first.summary_line} {same if str(first).endswith('.') else f'({same})'}"
 
 
 def _without_names(problem: Problem) -> str:

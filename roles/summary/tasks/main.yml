@@ -49,7 +49,9 @@
 
     - name: Fail where there were errors
       rackwire.fabric.summary:
-        failure: The summary above lists {{ __rackwire_report.errors }} error(s).
+        failure: >-
+          The summary above lists {{ __rackwire_report.errors }} error(s).
+          docs/reference/problems.md explains the codes in brackets.
       when: inventory_hostname in __rackwire_report.failed_hosts
       # To be skipped once, and not in a fork for each host.
       run_once: "{{ __rackwire_report.failed_hosts | length == 0 }}"

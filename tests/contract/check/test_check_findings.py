@@ -101,7 +101,7 @@ def test_each_trap_is_a_warning_with_its_fix(model, monkeypatch):
     lines = lines_of(check_rack(rack))
     assert [lines[0], *lines[-2:]] == [
         "tor-1: ready, 1 warning",
-        "  warning:  VLAN 5 is suspended",
+        "  warning:  VLAN 5 is suspended [vlan-unavailable]",
         "            Make it active.",
     ]
 

@@ -2,6 +2,10 @@
 
 import pytest
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid, error
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.action import failure_for
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.results import Failed, read_result
 from tests.harness.fleet import access, lacp, trunk
 from tests.harness.site import ANY_NUMBER, Site, subnet
 from tests.lab.models import DEFAULT_MODEL as MODEL
@@ -62,6 +66,25 @@ def test_alike_changes_and_problems_are_one_line_that_names_every_loss_and_error
     assert changes.startswith("  tor-1 26 ports: VLAN 100 → 120, for web-01, ") and error.startswith("error: a-bad-one")
     assert "loses untagged VLAN 100" in losses and "The same for 25 more: " in losses
     assert all(f"{node['name']} {MODEL.port(n)}" in losses for n, node in enumerate(nodes[1:], start=2))
+
+
+def test_a_problem_shows_its_code_before_its_hint_so_that_a_flag_still_ends_the_line(site):
+    node = site.server("web-01", site.tor, 1, access(100))
+    site.settle()
+    site.ask(node, access(120))
+    line = site.apply().lines[-1]
+    assert line.startswith("error: web-01: ")
+    assert line.endswith(" [too-many-resets]. If the loss is meant, add -e rackwire_allow_loss=web-01")
+
+
+def test_a_failed_task_keeps_the_code_of_each_of_its_problems():
+    problems = (
+        error(Code.MISSPELT_VARIABLE, None, "rackwire_uplink is not ours", "Did you mean rackwire_uplinks?"),
+        error(Code.INVALID_VARIABLE, None, "rackwire_fabric is missing", "Add it."),
+    )
+    assert read_result(failure_for(problems)).problems == Failed.of(Invalid(problems)).problems == problems
+    (of_ansible,) = read_result({"unreachable": True, "msg": "No route.\nTry again."}).problems
+    assert of_ansible.code is Code.TASK_FAILED
 
 
 def test_the_ports_of_running_nodes_that_ironic_has_no_settings_for_are_counted(site):
