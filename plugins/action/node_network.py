@@ -1,19 +1,17 @@
 from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import to_plain
-from ..plugin_utils.controller.action import BaseAction, Result, failure_for
+from ..plugin_utils.controller.action import NodeAction, Result, failure_for
 from ..plugin_utils.controller.values import plain
 from ..plugin_utils.jobs.nodes import configure_node
 
 
-class ActionModule(BaseAction):
+class ActionModule(NodeAction):
     ARGUMENTS: ClassVar = {
         "config": {"type": "dict", "required": True},
         "stopped_by": {"type": "list", "elements": "str", "default": []},
         "defer_failure": {"type": "bool", "default": False},
     }
-
-    _requires_connection = True
 
     def act(self, arguments: dict[str, Any]) -> Result:
         configured = configure_node(self.inventory, self.host, plain(arguments["config"]), arguments["stopped_by"])

@@ -1,15 +1,13 @@
 from typing import Any, ClassVar
 
 from ..plugin_utils.base.codec import decode, to_plain
-from ..plugin_utils.controller.action import BaseAction, Result
+from ..plugin_utils.controller.action import NodeAction, Result
 from ..plugin_utils.jobs.verify import probe_node
 from ..plugin_utils.verify.probes import NodeProbes
 
 
-class ActionModule(BaseAction):
+class ActionModule(NodeAction):
     ARGUMENTS: ClassVar = {"probes": {"type": "str", "required": True}}
-
-    _requires_connection = True
 
     def act(self, arguments: dict[str, Any]) -> Result:
         found = probe_node(self.inventory, self.host, decode(NodeProbes, arguments["probes"]))

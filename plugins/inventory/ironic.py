@@ -74,6 +74,7 @@ from ..plugin_utils.base.problems import BadValue, Invalid, Problem, Refusal, ch
 from ..plugin_utils.base.variables import default_of
 from ..plugin_utils.controller.action import missing_library
 from ..plugin_utils.controller.inventory import fabric_variables
+from ..plugin_utils.controller.progress import showing_progress
 from ..plugin_utils.controller.values import plain
 from ..plugin_utils.ironic.fleet import build_fleet
 from ..plugin_utils.ironic.source import Source, read_source
@@ -99,7 +100,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             if network and design.networks and network not in design.networks:
                 message = f"address_network: there is no network {quoted(network)}"
                 raise BadValue(message, choose_from(network, design.networks))
-            records, may_lack_nodes = self._records(read_source(variables), path, reuse=cache)
+            with showing_progress():
+                records, may_lack_nodes = self._records(read_source(variables), path, reuse=cache)
         except (Refusal, Invalid) as refusal:
             raise AnsibleParserError(str(refusal)) from None
         except ModuleNotFoundError as missing:

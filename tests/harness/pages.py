@@ -36,7 +36,9 @@ def assert_shows(shown, printed):
 
 
 def _comparable(text):
-    return "\n" + "".join(_VARYING.sub("…", line).rstrip() + "\n" for line in text.splitlines())
+    # A busy machine may make any task slow enough to show its progress.
+    lines = (line for line in text.splitlines() if not line.startswith("progress: "))
+    return "\n" + "".join(_VARYING.sub("…", line).rstrip() + "\n" for line in lines)
 
 
 class Terminal:

@@ -1,6 +1,7 @@
 """The base of our action plugins. Each unpacks its arguments, calls one step of `jobs`, and packs the result."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar
 
 from ansible.module_utils.basic import missing_required_lib
@@ -11,7 +12,8 @@ from ..base.problems import Invalid, Problem, Refusal, problems_of
 from ..jobs.steps import Changes
 from ..report.results import TaskResult, read_result
 from ..switch.result import SwitchResult
-from .internals import forget_arguments, hide_source_of_our_task, untemplated_variables_of
+from .internals import before_each_fork, forget_arguments, hide_source_of_our_task, untemplated_variables_of
+from .progress import HostCounter, showing_progress
 from .task_inventory import TaskInventory
 from .values import plain
 
@@ -52,7 +54,8 @@ class BaseAction(ActionBase):
         self.inventory = TaskInventory(self, self.host, self.task_vars)
         _, arguments = self.validate_argument_spec(self.ARGUMENTS)  # type: ignore[no-untyped-call]
         try:
-            return {"changed": False, **self.act(arguments)}
+            with self._showing_progress():
+                return {"changed": False, **self.act(arguments)}
         except (Refusal, Invalid) as refusal:
             return _failure(str(refusal), problems_of(refusal))
         except ModuleNotFoundError as missing:
@@ -60,6 +63,11 @@ class BaseAction(ActionBase):
         finally:
             # These grow with the fleet.
             forget_arguments(self, ("ironic", "draft", "operations", "begun"))
+
+    def _showing_progress(self) -> AbstractContextManager[None]:
+        if self._task.no_log:
+            return nullcontext()
+        return showing_progress(self._task.delegate_to or (None if self._task.run_once else self.host))
 
     def registered(self, names: Collection[str]) -> Iterator[tuple[list[str], SwitchResult | TaskResult]]:
         """Yield the results registered under these names, with their hosts. One from `run_once` comes only once."""
@@ -84,3 +92,10 @@ class BaseAction(ActionBase):
             "summary": list(changes.summary),
             "problems": to_plain(changes.problems),
         }
+
+
+class NodeAction(BaseAction):
+    """One that runs a module on each node."""
+
+    _requires_connection = True
+    BYPASS_HOST_LOOP = before_each_fork(HostCounter("node"))

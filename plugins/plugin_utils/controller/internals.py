@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -67,20 +67,22 @@ def without_helper() -> Any:
 
 
 class _BeforeEachFork:
-    def __init__(self, prepare: Callable[[Mapping[str, object]], None]) -> None:
-        self._prepare = prepare
+    def __init__(self, steps: Sequence[Callable[[Mapping[str, object]], None]]) -> None:
+        self._steps = steps
 
     def __get__(self, action: object, action_class: type) -> bool:
-        self._prepare(sys._getframe(1).f_locals.get("task_vars") or {})
+        variables = sys._getframe(1).f_locals.get("task_vars") or {}
+        for step in self._steps:
+            step(variables)
         return False
 
 
-def before_each_fork(prepare: Callable[[Mapping[str, object]], None]) -> Any:
-    """A value for an action's `BYPASS_HOST_LOOP`, which is False, but first prepares with the host's raw variables.
+def before_each_fork(*steps: Callable[[Mapping[str, object]], None]) -> Any:
+    """A value for an action's `BYPASS_HOST_LOOP`, which is False, but first calls these with the host's raw variables.
 
     Ansible's main process reads that just before it forks for a host, and runs no other code of an action's.
     """
-    return _BeforeEachFork(prepare)
+    return _BeforeEachFork(steps)
 
 
 class CommandLine:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
+from ..base.progress import doing
 from ..node.rollout.conversation import Answer, Unreachable
 from .internals import forget_remote_directory
 from .values import plain
@@ -38,6 +39,7 @@ class AnsibleNode:
         finally:
             forget_remote_directory(self._action)
 
+    @doing("pinging from the node")
     def probe(self, probes: str) -> Answer:
         try:
             return self._run("node_probe", {"probes": probes})

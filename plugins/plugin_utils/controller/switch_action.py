@@ -19,6 +19,7 @@ from .action import BaseAction, Result, failure_for
 from .internals import before_each_fork, without_helper
 from .packing import unpack_shown
 from .preloading import preload_connection
+from .progress import HostCounter
 
 DEFER_FAILURE = {"defer_failure": {"type": "bool", "default": False}}
 PAIR_INFO: dict[str, dict[str, Any]] = {"pair_info": {"type": "str"}}
@@ -36,7 +37,7 @@ def _preload(variables: Mapping[str, object]) -> None:
 
 class SwitchAction(BaseAction):
     _requires_connection = without_helper()
-    BYPASS_HOST_LOOP = before_each_fork(_preload)
+    BYPASS_HOST_LOOP = before_each_fork(_preload, HostCounter("switch"))
 
     def shown(self, pair_info: str | None, briefing: Briefing | None = None) -> Shown:
         """Merge the results of these names, which have commas between them, the later over the earlier.

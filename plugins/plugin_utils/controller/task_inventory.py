@@ -10,6 +10,7 @@ from ansible.errors import AnsibleError
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
+from ..base.progress import doing
 from ..base.variables import COMMON_NAMES
 from ..drivers.families import FAMILY_VARIABLES, family_for
 from ..jobs.inventory import checked_values
@@ -93,7 +94,8 @@ class TaskInventory:
             raise Refusal(Code.INVALID_INVENTORY, message, f"Set ansible_connection to {' or '.join(suitable)}.")
         transport = TRANSPORTS[family.transport](self._action)
         try:
-            yield family, transport
+            with doing("reading the switch"):
+                yield family, transport
         finally:
             transport.release()
 

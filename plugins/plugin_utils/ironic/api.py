@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 
 from ..base.codes import Code
 from ..base.problems import Refusal
+from ..base.progress import doing
 from ..model.fleet import Record, Records
 from .access import Access
 from .records import FIELDS, KINDS, allow_listed, check_whole, of_shards
@@ -42,7 +43,8 @@ class Api:
 
     @cached_property
     def version(self) -> int:
-        newest = self.session.request("GET", "").headers.get("X-OpenStack-Ironic-API-Maximum-Version", "")
+        with doing("waiting for Ironic's first answer"):
+            newest = self.session.request("GET", "").headers.get("X-OpenStack-Ironic-API-Maximum-Version", "")
         minor = newest.removeprefix("1.")
         if not minor.isdecimal():
             raise Refusal(
@@ -113,11 +115,12 @@ class Api:
         if kind == "nodes" and self.version >= _CHILDREN_SINCE:
             # Unless asked, Ironic hides a node that has a parent, such as a DPU, but not its ports.
             parameters["include_children"] = "true"
-        markers = set()
-        while (page := self.get(kind, parameters, tolerate)) is not None:
+        markers, count = set(), 0
+        while (page := self._page(kind, parameters, tolerate, count)) is not None:
             if not isinstance(page.get(kind), list):
                 raise self._not_ironic(kind)
             yield from (self._record(kind, raw) for raw in page[kind])
+            count += len(page[kind])
             if not page.get("next"):
                 return
             # Behind a proxy, `next` may name an address that we cannot reach or must not send credentials to.
@@ -126,6 +129,12 @@ class Api:
                 raise self._not_ironic(kind)
             markers.add(marker)
             parameters["marker"] = marker
+
+    def _page(
+        self, kind: str, parameters: Mapping[str, str], tolerate: tuple[int, ...], count: int
+    ) -> dict[str, Any] | None:
+        with doing(f"reading Ironic's {kind}: {count:,} so far"):
+            return self.get(kind, parameters, tolerate)
 
     def _read_lists(self) -> Records:
         shards: Collection[str] = self._access.shards

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from ..base.progress import doing
 from ..model.fleet import Link
 from ..model.mac import canonical_mac
 from .api import Api
@@ -16,8 +17,13 @@ def inspected_links(api: Api, nodes: Sequence[str]) -> dict[str, dict[str, Link]
     """Read the cables that inspection saw, by node UUID and then by MAC. It takes one request a node."""
     if api.version < _INVENTORY_SINCE:
         return {}
+    links = {}
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        return dict(zip(nodes, pool.map(lambda node: _inspected(api, node), nodes), strict=True))
+        answers = pool.map(lambda node: _inspected(api, node), nodes)
+        for number, node in enumerate(nodes, start=1):
+            with doing(f"reading Ironic's inspection data: node {number:,} of {len(nodes):,}"):
+                links[node] = next(answers)
+    return links
 
 
 def _inspected(api: Api, node: str) -> dict[str, Link]:

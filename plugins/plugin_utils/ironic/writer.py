@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, collecting, error
+from ..base.progress import doing
 from ..intent.settings import Scope
 from ..model.fleet import Node, Record, Records
 from .api import Api
@@ -77,7 +78,8 @@ def write_nodes(api: Api | None, nodes: Sequence[NodeWrites]) -> Written:
             written.problems.append(error(Code.WRITES_ABANDONED, None, message, "Mend the cause, and run again."))
             break
         writer = _NodeWriter(api, node)
-        problem = writer.write()
+        with doing(f"writing to Ironic: node {number + 1:,} of {len(nodes):,}"):
+            problem = writer.write()
         written.made += writer.made
         written.confirmed += writer.confirmed
         if writer.confirmed:

@@ -4,11 +4,13 @@ NetBox ignores a filter that it does not know, and then answers with everything.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlencode
 
 from ..base.codes import Code
 from ..base.problems import Refusal
+from ..base.progress import doing
 from .access import Access
 from .answers import CHECK_ADDRESS, Record
 
@@ -19,11 +21,13 @@ _LONGEST_FILTER = 3400
 
 
 class Api:
+    @doing("waiting for NetBox's first answer")
     def __init__(self, access: Access) -> None:
         """Makes the first request. Raises Refusal, or ModuleNotFoundError without pynetbox."""
         from .session import Session
 
         self.name = access.name
+        self._read = Counter[str]()  # records by path, which one list may take many filters to give
         self.session = Session(access)
         if not (version := re.match(r"([0-9]{1,4})\.([0-9]{1,4})", self.session.version())):
             raise Refusal(Code.NETBOX_BAD_ANSWER, f"what answers at {access.url} is not NetBox's API", CHECK_ADDRESS)
@@ -43,7 +47,9 @@ class Api:
         last = 0
         while True:
             query = {**filters, "fields": f"id,{fields}", "ordering": "id", "id__gt": last}
-            records, matching = self.session.page(path, query, _PAGE)
+            with doing(f"reading NetBox's {path.rstrip('/')}: {self._read[path]:,} so far"):
+                records, matching = self.session.page(path, query, _PAGE)
+            self._read[path] += len(records)
             for record in records:
                 if record["id"] <= last:
                     raise Refusal(Code.NETBOX_BAD_ANSWER, f"{self.name} does not list {path} in order", CHECK_ADDRESS)

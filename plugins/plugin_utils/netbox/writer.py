@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error
+from ..base.progress import doing
 from .answers import Record, Rejected, Stale, understanding
 from .api import INTERFACES, Api
 from .edits import Edit, Settings, etag_of
@@ -37,7 +38,8 @@ class Writer:
         try:
             with understanding(self.api.name):
                 for start in range(0, len(edits), _BATCH):
-                    self._send(edits[start : start + _BATCH])
+                    with doing(f"writing to NetBox: {start:,} of {len(edits):,} interfaces are done"):
+                        self._send(edits[start : start + _BATCH])
         except Refusal as refusal:
             left = f"{len(edits) - self._settled} interface(s) may not be written"
             self.problems.append(refusal.problem().prefixed(left))

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal, error, warning
+from ..base.progress import doing
 from ..intent.directory import Directory
 from ..intent.settings import Settings
 from ..model.claims import NodesIntent, SwitchIntent, Whereabouts
@@ -330,8 +331,9 @@ class _Run:
             return result
         self.before_write(result)
         if not proposal.plan:
-            self.driver.lock()
-            self.driver.confirm()
+            with doing("saving the configuration"):
+                self.driver.lock()
+                self.driver.confirm()
             return result
         ending = Transaction(self.driver, proposal.plan).run()
         result = result.with_problems(*altered_descriptions(result.host, proposal.plan, ending))

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from typing import TypeVar
 
 from ..base.codes import Code
 from ..base.problems import quoted
+from ..base.progress import doing
 
 _T = TypeVar("_T")
 
@@ -83,11 +85,15 @@ TIE_SECONDS = 5
 def patiently(attempt: Callable[[], _T], seconds: float) -> _T:
     """Try again while the switch is busy, for a bounded time."""
     deadline = time.monotonic() + seconds
-    while True:
-        try:
-            return attempt()
-        except Busy as busy:
-            if time.monotonic() >= deadline:
-                busy.args = (f"{busy}, still after {seconds} seconds (rackwire_lock_timeout)",)
-                raise
-            time.sleep(0.25)
+    with ExitStack() as waiting:
+        while True:
+            try:
+                return attempt()
+            except Busy as busy:
+                if time.monotonic() >= deadline:
+                    busy.args = (f"{busy}, still after {seconds} seconds (rackwire_lock_timeout)",)
+                    raise
+                # These words last through the next try, which on a slow switch takes longer than the pause.
+                waiting.close()
+                waiting.enter_context(doing(f"waiting, for up to {seconds} s, because {busy}"))
+                time.sleep(0.25)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ..base.codes import Code
+from ..base.progress import doing
 from .config import SwitchConfig
 from .driver import Capability, Driver, SwitchState
 from .errors import Busy, Interrupted, SessionLost, SwitchError
@@ -46,6 +47,7 @@ class Transaction:
         self._shown: SwitchConfig | None = None  # as it was last read
         self._shut = set[str]()  # by someone else. It is kept, since the switch's own way back would bring them up
 
+    @doing("sending the change")
     def run(self) -> Ending:
         # Not the monotonic clock, which stands still while a laptop sleeps.
         self._started = time.time()
@@ -69,6 +71,7 @@ class Transaction:
     def _read(self) -> SwitchConfig:
         return self._read_state().config
 
+    @doing("reading the switch back")
     def _read_state(self) -> SwitchState:
         state = self._driver.read()
         self._shown = state.config
@@ -85,11 +88,13 @@ class Transaction:
         if lapsed := self._plan.lapsed(self._read()):
             raise _Differs(f"{', '.join(lapsed.subjects())} did not read back as intended")
 
+    @doing("confirming and saving the change")
     def _confirm(self) -> None:
         self._driver.confirm()
         if time.time() - self._started > _SAFE_SECONDS:
             self._verify_again()
 
+    @doing("trying again to confirm the change")
     def _finish(self, cause: SwitchError) -> Ending:
         """Try again to confirm a change that was verified, unless the switch has gone back meanwhile."""
 
@@ -103,6 +108,7 @@ class Transaction:
             return self._go_back(cause)
         return Ending(Outcome.UNCONFIRMED, str(cause)) if failure else Ending(Outcome.APPLIED, shown=self._shown)
 
+    @doing("putting the switch back as it was")
     def _go_back(self, cause: SwitchError) -> Ending:
         self._lost = self._lost or isinstance(cause, SessionLost)
         failure = self._persist(self._restore)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from ansible.module_utils.basic import missing_required_lib
 
+from ...base.progress import doing
 from ..internals import connect_here, has_vendor_plugin
 from .logs import stop_logging
 from .silence import no_answer, seconds_to_wait
@@ -69,6 +70,7 @@ class AnsibleNetconf:
         self._has_answered = True
         return answer
 
+    @doing("logging in")
     def _log_in(self) -> Any:
         self._require_libraries()
         stop_logging()

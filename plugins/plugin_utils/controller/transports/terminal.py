@@ -9,6 +9,7 @@ from typing import Any
 
 from ansible.utils.display import Display
 
+from ...base.progress import doing
 from ...switch.errors import SessionLost
 from ...switch.transport import QUESTION
 from ..internals import CommandLine
@@ -64,6 +65,7 @@ class AnsibleTerminal:
             self._command_line.close()
         self.prompt, self._command_line, self._dialogue = "", None, None
 
+    @doing("logging in")
     def _log_in(self) -> Dialogue:
         stop_logging()
         seconds = seconds_to_wait(self._action._connection, is_slow=False)

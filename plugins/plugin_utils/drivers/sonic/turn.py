@@ -6,6 +6,7 @@ changes. What keeps a write safe is its condition.
 
 import secrets
 
+from ...base.progress import doing
 from ...switch.errors import Busy, Unreadable, patiently
 from .host import Host
 from .scripts import END_TURN, TAKE_TURN
@@ -28,7 +29,8 @@ class Turn:
         try:
             patiently(self._try, self._patience)
         except Busy as busy:
-            self._host.sleep(_SILENT_SECONDS)
+            with doing("watching whether the run that has the turn is alive"):
+                self._host.sleep(_SILENT_SECONDS)
             try:
                 self._try(unless_silent=self._sign)
             except Busy:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import chain, repeat
 
+from ...base.progress import doing
 from ...switch.errors import Interrupted, Overtaken, SwitchError, Unreadable
 from ...switch.plan import Plan
 from . import turn
@@ -23,6 +24,7 @@ _PAUSES = (0.1, 0.2, 0.4, 0.8, 1.5, 3.0)
 _MOST_NAMED = 3
 
 
+@doing("waiting for its daemons to apply the configuration")
 def catch_up(host: Host, snapshot: Snapshot, keys: Collection[str], seconds: float) -> Snapshot:
     """Read again until the daemons have applied these rows, or have applied none of them for so long."""
     pauses, idle = chain(_PAUSES, repeat(_PAUSES[-1])), 0.0

@@ -9,6 +9,7 @@ from typing import Any
 from ...base.codec import from_plain
 from ...base.codes import Code
 from ...base.problems import Problem, error, warning
+from ...base.progress import doing
 
 Answer = Mapping[str, Any]
 # Calls the module over a new connection, at another address if one is given.
@@ -63,6 +64,7 @@ class NodeResult:
         return [error(Code.NODE_CHANGE_FAILED, node, self.message + _ENDINGS.get(self.phase, ""), self.hint), *risks]
 
 
+@doing("reading the node, and beginning any change")
 def configure(call: Call, request: Mapping[str, Any]) -> NodeResult:
     try:
         begun = call(request, None)
@@ -71,8 +73,12 @@ def configure(call: Call, request: Mapping[str, Any]) -> NodeResult:
         return NodeResult("failed", f"cannot be reached: {failure}", hint)
     if "phase" not in begun:
         return NodeResult("failed", _crash(begun), "Check its Python (3.9 or later) and its sudo.")
-    result = from_plain(NodeResult, begun)
+    return _confirmed(call, request, begun)
 
+
+@doing("waiting for its links to come up, and for it to answer over them")
+def _confirmed(call: Call, request: Mapping[str, Any], begun: Answer) -> NodeResult:
+    result = from_plain(NodeResult, begun)
     addresses = cycle(dict.fromkeys([begun.get("moved_to"), None]))
     heard = time.monotonic()
     while result.phase in _UNDER_WAY:
