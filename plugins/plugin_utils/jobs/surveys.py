@@ -75,7 +75,7 @@ def rehearse(inventory: Inventory, host: str, briefing: Briefing, shown: Shown |
     intent = (shown or Shown()).added_to(briefing.intent_for(host))
     intent = replace(intent, surveys=intent.surveys.for_rehearsal(is_first=shown is None))
     switch = Switch.briefed(inventory, host, briefing)
-    rehearser = Rehearser(switch.panel_examiner())
+    rehearser = Rehearser(switch.report_examiner())
     result = switch.examine(intent, rehearser, is_patient=not inventory.is_check)
     return Rehearsed(rehearser.survey, tuple(rehearser.wants), result if rehearser.is_final(result) else None)
 

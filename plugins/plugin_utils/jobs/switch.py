@@ -19,6 +19,7 @@ from ..switch.converge import Examiner, LiveIronic, converge, not_begun
 from ..switch.driver import Driver
 from ..switch.errors import SwitchError
 from ..switch.leading import with_work_for_peer
+from ..switch.overview import with_overview
 from ..switch.proposal import Proposal
 from ..switch.result import SwitchResult
 from ..verify.panel import with_panel
@@ -61,7 +62,7 @@ class Switch:
 
         If it `leads_peer`, the caller must carry out the result's `for_peer`.
         """
-        check, examiner = self.inventory.is_check, self.panel_examiner()
+        check, examiner = self.inventory.is_check, self.report_examiner()
         if leads_peer and intent.peer and intent.peer.shares_vnis:
             intent = replace(intent, peer=replace(intent.peer, is_in_run=True))
             examiner = partial(with_work_for_peer, self.run_id or self.inventory.run_id, examiner)
@@ -71,9 +72,10 @@ class Switch:
         """Plan and examine it, and change nothing. If it `is_patient`, it first waits out a pending timer."""
         return self._converge(intent, examiner, check=True, is_patient=is_patient)
 
-    def panel_examiner(self) -> Examiner | None:
-        """A report shows every port, so they are listed only if there is to be one."""
-        return with_panel if variable(self.inventory, "report_file", self.host).is_set("report_file") else None
+    def report_examiner(self, with_ports: Examiner = with_panel) -> Examiner | None:
+        """A report shows every port, tenant and VNI, so they are listed only if there is to be one."""
+        has_report = variable(self.inventory, "report_file", self.host).is_set("report_file")
+        return partial(_in_turn, with_ports, with_overview) if has_report else None
 
     def append_interrupted(self) -> None:
         """Put the changes of killed runs in the journal, as `change` does before its own."""

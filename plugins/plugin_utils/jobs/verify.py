@@ -65,8 +65,8 @@ def verify_nodes(inventory: Inventory) -> tuple[Results, ...]:
 
 def examine_switch(inventory: Inventory, host: str, briefing: Briefing, shown: Shown) -> SwitchResult:
     """Find one switch's drift, and what it sees at the far end of each cable."""
-    intent = shown.added_to(briefing.intent_for(host))
-    return Switch.briefed(inventory, host, briefing).examine(intent, verify_switch)
+    intent, switch = shown.added_to(briefing.intent_for(host)), Switch.briefed(inventory, host, briefing)
+    return switch.examine(intent, switch.report_examiner(verify_switch) or verify_switch)
 
 
 def compare_cabling(inventory: Inventory, switches: Sequence[SwitchResult]) -> TaskResult:

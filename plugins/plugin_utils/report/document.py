@@ -9,6 +9,7 @@ from ..switch.result import Diff, PanelPort, SwitchResult
 from ..switch.transaction import Outcome
 from .addresses import Usage
 from .files import json_text
+from .overview import HeldRow, TenantRow, VniRow, overview_of
 from .run import Run
 
 VERSION = 1
@@ -20,6 +21,7 @@ def json_report(run: Run) -> str:
 
 def document_of(run: Run) -> dict[str, Any]:
     errors = sum(problem.is_error for problem in run.problems)
+    overview = overview_of(run.switches)
     return {
         "version": VERSION,
         "fabric": run.fabric,
@@ -32,6 +34,9 @@ def document_of(run: Run) -> dict[str, Any]:
         "switches": [_switch(switch) for switch in sorted(run.switches, key=lambda switch: switch.host)],
         "addresses": {node: list(map(str, held)) for node, held in run.addresses.by_node.items() if held},
         "subnets": [_subnet(usage) for usage in run.addresses.subnets],
+        "held_back": [_held(each) for each in overview.held_back],
+        "tenants": [_tenant(each) for each in overview.tenants],
+        "vnis": [_vni(each) for each in overview.vnis],
     }
 
 
@@ -107,4 +112,35 @@ def _subnet(usage: Usage) -> dict[str, object]:
         "vlan_by_segment": dict(usage.vlan_by_segment),
         "pool_size": usage.size,
         "pool_used": usage.used,
+    }
+
+
+def _held(held: HeldRow) -> dict[str, object]:
+    return {
+        "node": held.node,
+        "tenant": held.tenant,
+        "switches": held.switches,
+        "problems": [_problem(problem) for problem in held.problems],
+        "allow_loss": held.consents,
+    }
+
+
+def _tenant(tenant: TenantRow) -> dict[str, object]:
+    return {
+        "name": tenant.name,
+        "nodes": tenant.nodes,
+        "vlans": tenant.vlans,
+        "vnis": tenant.vnis,
+        "switches": tenant.switches,
+    }
+
+
+def _vni(vni: VniRow) -> dict[str, object]:
+    return {
+        "vni": vni.state.vni,
+        "vlan": vni.state.vlan,
+        "vrf": vni.state.vrf,
+        "route_targets": vni.state.targets,
+        "tenants": vni.tenants,
+        "switches": vni.switches,
     }

@@ -141,6 +141,7 @@ class SwitchResult:
     pair_halves: tuple[PairHalf, ...] = ()
     unmatched: tuple[Problem, ...] = ()  # problems only if every switch in the run has them
     panel: tuple[PanelPort, ...] = ()
+    overview: str = ""  # its held nodes, tenants and VNIs, encoded; only if there is to be a report
     cabling: Cabling | None = None
     far_ends: Mapping[str, FarEnd] = field(default_factory=dict)  # by the UUID of Ironic's port
     outlet: Outlet | None = None

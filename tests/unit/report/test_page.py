@@ -9,15 +9,18 @@ from datetime import UTC, datetime
 import pytest
 from lxml import html
 
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codec import encode
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import error
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.overlay import OverlayState
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.networks.design import read_design
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.addresses import Addresses, addresses_of
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.faceplate import blocks
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.page import html_page
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.run import Run
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.overview import HeldNode, Overview, VniInUse
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.result import Diff, PanelPort, SwitchResult
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
 from tests.harness.fleet import Records
@@ -82,13 +85,17 @@ def test_five_thousand_ports_are_drawn_and_searched(browse):
 def test_all_text_stays_text_and_problems_come_first(browse):
     port = PanelPort(f"Gi1/0/{HOSTILE}", "tenant", HOSTILE, HOSTILE, HOSTILE, True)
     change = Diff(HOSTILE, HOSTILE, HOSTILE, f"kept\n{HOSTILE}\n", "kept\nnew\n")
-    switch = SwitchResult(HOSTILE, Outcome.PLANNED, changes=(change,), panel=(port,))
+    held = HeldNode(HOSTILE, (error(Code.HELD_BACK, HOSTILE, HOSTILE, HOSTILE),), (HOSTILE,))
+    vrf = VniInUse(OverlayState(None, HOSTILE, 1, (HOSTILE,)), tuple(f"{HOSTILE}{n}" for n in range(7)))
+    overview = encode(Overview((held,), {HOSTILE: HOSTILE}, {}, (vrf,)))
+    switch = SwitchResult(HOSTILE, Outcome.PLANNED, changes=(change,), panel=(port,), overview=overview)
     dom = browse(
         page_of([switch, replace(switch, panel=())], [error(Code.DRIFT, HOSTILE, HOSTILE, HOSTILE)], fabric=HOSTILE)
     )
     assert dom.findtext(".//title") == f"{HOSTILE}: 1 error"
     assert len(dom.xpath("//script")) == 2 and not dom.xpath("//img")
-    assert dom.xpath("//section/@id") == ["problems", "switches", "changes", "ports"]
+    assert dom.xpath("//section/@id") == ["problems", "held-back", "switches", "tenants", "vnis", "changes", "ports"]
+    assert dom.xpath("//section[@id='held-back']//a/@data-find") == [HOSTILE] and rows(dom)[0][-1] == HOSTILE
     assert rows(dom)[0][:2] == [HOSTILE, HOSTILE]
     assert dom.xpath("(//pre)[1]/span/text()") == [" kept", f"-{HOSTILE}", "+new"]
 

@@ -26,8 +26,9 @@ function show() {
 }
 
 search.addEventListener("input", show);
-document.getElementById("switches").addEventListener("click", (event) => {
-  search.value = event.target.dataset.find ?? search.value;
+document.addEventListener("click", (event) => {
+  if (event.target.dataset.find === undefined) return;
+  search.value = event.target.dataset.find;
   show();
 });
 search.value = new URLSearchParams(location.search).get("find") ?? "";
