@@ -10,10 +10,9 @@ license:
   - GPL-3.0-or-later
 tags: [networking, infrastructure, openstack, ironic, baremetal, cisco, junos, arista, sonic]
 repository: https://example.com/rackwire/fabric  # Galaxy requires one; replace it when publishing
+# No vendor's collection: a run names the one that a switch lacks.
 dependencies:
   ansible.netcommon: ">=7.0.0"
-  cisco.ios: ">=9.0.0"
-  junipernetworks.junos: ">=9.0.0"
 build_ignore:
   - .*
   - "*/.*"
