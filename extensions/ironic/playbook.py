@@ -15,6 +15,7 @@ from ansible_runner import Runner, RunnerConfig
 from ...plugins.plugin_utils.base.codes import Code
 from ...plugins.plugin_utils.base.problems import Refusal
 from ...plugins.plugin_utils.calls.outside import Listing
+from ...plugins.plugin_utils.report.missing import diagnosis
 
 PLAYBOOK = "rackwire.fabric.answer_calls"
 # Far longer than a caller waits: a run that is cut off cannot put the switch back.
@@ -69,6 +70,8 @@ class Playbook:
             return leading[-1] | {"of_peer": last}
         hint = f"As the service's user, in {self.directory}, try: ansible-playbook {PLAYBOOK}"
         hint += "".join(f" -i {path}" for path in self.inventory)
+        if missing := diagnosis(str(last.get("msg"))):
+            raise Refusal(Code.INVALID_INVENTORY, *missing)
         if last.get("msg"):
             raise Refusal(
                 Code.INVALID_INVENTORY,

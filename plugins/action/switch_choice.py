@@ -4,6 +4,7 @@ from ..plugin_utils.base.codec import decode, to_plain
 from ..plugin_utils.controller.action import BaseAction, Result
 from ..plugin_utils.controller.packing import unpack_search
 from ..plugin_utils.jobs.choosing import weigh_traces
+from ..plugin_utils.report.missing import explained
 from ..plugin_utils.report.results import Failed
 from ..plugin_utils.search.traces import Traces
 from ..plugin_utils.search.wanted import Purpose
@@ -23,7 +24,7 @@ class ActionModule(BaseAction):
         if arguments["others"]:
             results |= self.registered_by_host(arguments["others"], search.others)
         found = {
-            host: decode(Traces, each["traces"]) if "traces" in each else Failed.because(str(each.get("msg")))
+            host: decode(Traces, each["traces"]) if "traces" in each else Failed.because(explained(each.get("msg")))
             for host, each in results.items()
         }
         chosen = weigh_traces(search, Purpose(arguments["purpose"]), found)

@@ -6,6 +6,8 @@ author: The rackwire.fabric maintainers
 description:
   - Reads switch files with C([switch:NAME]) sections, or with C([NAME]) sections and C(enabled_devices).
   - Gives each switch its connection, credentials, chassis ID and policy. C(docs/switch-ini.md) lists the keys.
+  - A Junos switch gets the C(ansible_network_os) V(juniper.device.junos), or V(junipernetworks.junos.junos) where
+    that collection is installed in release 11.0 or older.
   - The name of its own configuration file must end in C(switch_ini.yml) or C(switch_ini.yaml).
 options:
   plugin:
@@ -46,6 +48,7 @@ from ansible.utils.unsafe_proxy import wrap_var
 
 from ..plugin_utils.base.paths import parse_path
 from ..plugin_utils.base.problems import Invalid, Refusal
+from ..plugin_utils.controller.installed import name_that_loads
 from ..plugin_utils.ini.ironic_conf import network_variables, read_ironic_conf
 from ..plugin_utils.ini.switches import read_switches
 
@@ -71,7 +74,9 @@ class InventoryModule(BaseInventoryPlugin):
         except (Refusal, Invalid) as refusal:
             raise AnsibleParserError(str(refusal)) from None
         group = inventory.add_group(option("group"))
-        for host in switches:
+        for host, variables in switches.items():
+            if network_os := variables.get("ansible_network_os"):
+                variables["ansible_network_os"] = name_that_loads(str(network_os))
             inventory.add_host(host, group)
         switches[group] = dict(network_variables(options))
         for owner, variables in switches.items():

@@ -85,6 +85,21 @@ def before_each_fork(*steps: Callable[[Mapping[str, object]], None]) -> Any:
     return _BeforeEachFork(steps)
 
 
+def _options_of(connection: Any) -> dict[str, Any]:
+    """The options of a `network_cli` connection, as the user has set them.
+
+    From 8.5 on, netcommon has paramiko code of its own, whose `get_options` puts its defaults over the user's values.
+    Its default is also to trust any new host key, which every other way of logging in refuses.
+    """
+    options = dict(connection.get_options())
+    if connection.ssh_type == "paramiko":
+        hidden = ("proxy_command", "host_key_checking", "host_key_auto_add")
+        options |= {name: connection.ssh_type_conn.get_option(name) for name in hidden}
+        if connection.get_option_and_origin("host_key_auto_add") == (True, "default"):
+            options["host_key_auto_add"] = False
+    return options
+
+
 class CommandLine:
     """A `network_cli` plugin of our own, made as Ansible's helper process makes its one, for a single login."""
 
@@ -92,7 +107,7 @@ class CommandLine:
         context = action._play_context.copy()
         context.timeout = timeout
         self.plugin: Any = connection_loader.get(context.connection, context, os.devnull)
-        self.plugin.set_options(direct={**action._connection.get_options(), **options})
+        self.plugin.set_options(direct={**_options_of(action._connection), **options})
 
     def log_in(self) -> Any:
         """Log in, become and set the terminal up. Returns the channel, which is pylibssh's or paramiko's."""

@@ -88,10 +88,8 @@ class TaskInventory:
             raise Refusal(Code.INVALID_INVENTORY, message, hint)
         values = self.variables(host, FAMILY_VARIABLES)
         family = family_for({**values, "ansible_network_os": self._action._play_context.network_os})
-        connection, suitable = self._action._connection.transport, family.transport.value
-        if connection not in suitable:
-            message = f"the connection {connection} does not suit its {' '.join(family.selection)}"
-            raise Refusal(Code.INVALID_INVENTORY, message, f"Set ansible_connection to {' or '.join(suitable)}.")
+        if (connection := self._action._connection.transport) not in family.transport.value:
+            raise Refusal(Code.INVALID_INVENTORY, *family.unsuited(connection))
         transport = TRANSPORTS[family.transport](self._action)
         try:
             with doing("reading the switch"):

@@ -40,6 +40,17 @@ def traits_for(values: Mapping[str, object]) -> Traits:
         return UNKNOWN_TRAITS
 
 
+def family_of(network_os: object) -> Family | None:
+    """The family that this ansible_network_os names, whatever rackwire_driver may say."""
+    return next((family for family in FAMILIES if network_os in family.network_os), None)
+
+
+def collection_for(network_os: str) -> str:
+    """The collection with the plugins of this ansible_network_os. Empty for a short name that no family has."""
+    family = family_of(network_os)
+    return (family.network_os[0] if family and "." not in network_os else network_os).rpartition(".")[0]
+
+
 def _chosen(values: Mapping[str, object]) -> Family:
     driver, network_os = values.get("rackwire_driver"), values.get("ansible_network_os")
     for family in FAMILIES:

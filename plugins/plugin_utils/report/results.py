@@ -8,6 +8,7 @@ from ..base.codec import from_plain
 from ..base.codes import Code
 from ..base.problems import Invalid, Problem, Refusal, error, problems_of
 from ..switch.result import SwitchResult
+from .missing import explained
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def read_result(registered: Mapping[str, Any]) -> SwitchResult | TaskResult:
         return from_plain(SwitchResult, registered)
     if registered.get("failed") or registered.get("unreachable"):
         codes = [Code(each) for each in registered.get("problem_codes") or [Code.TASK_FAILED]]
-        return Failed.because(str(registered.get("msg")), codes)
+        return Failed.because(explained(registered.get("msg")), codes)
     # A playbook may add problems of its own to the summary.
     problems = [{"code": Code.OTHER, **problem} for problem in registered.get("problems", ())]
     return from_plain(TaskResult, {**registered, "problems": problems})

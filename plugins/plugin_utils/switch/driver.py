@@ -69,6 +69,8 @@ class Family:
     ini_devices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Gives the variables for those keys of its entry in a switch file that are not simply its options.
     ini_variables: Callable[[Mapping[str, str]], dict[str, object]] = lambda _: {}
+    # All that its vendor's NETCONF plugin would give us. With it, that vendor's collection need not be installed.
+    ncclient_handler: str | None = None
     gateway_protocol: str = "VRRP"  # by which two leaves share a gateway
     driver_name: str | None = None  # its rackwire_driver, if no ansible_network_os tells it
     options: tuple[str, ...] = ()  # its own variables without their prefix, which are also keys in a switch file
@@ -94,6 +96,11 @@ class Family:
     def selection(self) -> dict[str, str]:
         """The host variable that picks this family."""
         return {"rackwire_driver": self.driver_name} if self.driver_name else {"ansible_network_os": self.network_os[0]}
+
+    def unsuited(self, connection: str) -> tuple[str, str]:
+        """The message and the hint for a host with this ansible_connection, which is not of the family's transport."""
+        message = f"the connection {connection} does not suit its {' '.join(self.selection)}"
+        return message, f"Set ansible_connection to {' or '.join(self.transport.value)}."
 
     def connect(self, transport: object, safety: Safety) -> "Driver":
         return self.driver(self, transport, safety)

@@ -1,6 +1,8 @@
 ---
 - name: List the switches
   rackwire.fabric.switch_list:
+  vars:
+    ansible_connection: local
   run_once: true
   when: rackwire_calls is not defined
 

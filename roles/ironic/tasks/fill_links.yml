@@ -2,6 +2,8 @@
 - name: Read Ironic
   rackwire.fabric.ironic_info:
     for_filling: true
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_before_filling
 
@@ -29,5 +31,7 @@
     registered: __rackwire_seen
     fill_missing: true
     searched: "{{ __rackwire_choice.searched if __rackwire_before_filling.search is defined else [] }}"
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_cabling

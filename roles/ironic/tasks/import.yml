@@ -2,6 +2,8 @@
 - name: Read Ironic
   rackwire.fabric.ironic_info:
     for_switches: true
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_before_import
 
@@ -29,6 +31,8 @@
   rackwire.fabric.ironic_import_draft:
     readings: __rackwire_reading
     searched: "{{ __rackwire_choice.searched if __rackwire_before_import.search is defined else [] }}"
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_draft
 
@@ -55,5 +59,7 @@
   rackwire.fabric.ironic_import:
     draft: "{{ __rackwire_draft }}"
     trials: __rackwire_trial
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_import

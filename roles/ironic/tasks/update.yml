@@ -5,5 +5,7 @@
 
 - name: Store the addresses in Ironic
   rackwire.fabric.ironic_nodes:
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_update

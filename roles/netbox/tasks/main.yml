@@ -1,6 +1,8 @@
 ---
 - name: Ask NetBox for the time of its last edit
   rackwire.fabric.netbox_info:
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_before_recording
 
@@ -15,5 +17,7 @@
   rackwire.fabric.netbox_interfaces:
     begun: "{{ __rackwire_before_recording }}"
     registered: __rackwire_our_ports
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_netbox

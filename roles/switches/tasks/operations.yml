@@ -2,6 +2,8 @@
 - name: Ask Ironic about the nodes and their tenants
   rackwire.fabric.ironic_info:
     for_operations: "{{ __rackwire_operations | default(rackwire_operations) | default([]) }}"
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_cables
   ignore_errors: true

@@ -2,6 +2,8 @@
 - name: Read Ironic, and the record of the change
   rackwire.fabric.ironic_info:
     for_undo: true
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_ironic
 

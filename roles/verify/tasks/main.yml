@@ -1,5 +1,7 @@
 ---
 - name: Begin
+  vars:
+    ansible_connection: local
   run_once: true
   block:
     - name: Read Ironic
@@ -52,6 +54,8 @@
 - name: Compare the cabling with Ironic
   rackwire.fabric.ironic_cabling:
     registered: __rackwire_switch
+  vars:
+    ansible_connection: local
   run_once: true
   register: __rackwire_verified
   ignore_errors: true

@@ -56,10 +56,15 @@ def read_capture(path):
         raise BadCapture(f"{path} is damaged ({failure!r}). Compare it with docs/formats.md.") from None
 
 
+def _picks(variables):
+    """Only the last word of an ansible_network_os counts, since a platform's plugins may move to another collection."""
+    return {(name, re.sub(r"^\w+\.\w+\.", "", variables[name])) for name in _SELECTORS if name in variables}
+
+
 def _capture(document):
     given = document["variables"]
     selection = {name: given[name] for name in _SELECTORS if name in given}
-    models = [model for model in MODELS.values() if selection and selection.items() <= model.variables.items()]
+    models = [model for model in MODELS.values() if selection and _picks(selection) <= _picks(model.variables)]
     if not models or document["transport"] not in _TRANSPORTS:
         raise ValueError("its family or its transport is unknown")
     variables = selection | {name: value for name, value in given.items() if _OPTIONS.fullmatch(name)}

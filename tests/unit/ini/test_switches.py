@@ -1,6 +1,7 @@
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid, Refusal
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import family_of
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ini import switches
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ini.ironic_conf import (
     read_ironic_conf,
@@ -74,7 +75,7 @@ def test_the_specifications_form(write, tmp_path):
         },
         "tor-2": {
             "ansible_host": "tor-2",
-            "ansible_network_os": "junipernetworks.junos.junos",
+            "ansible_network_os": "juniper.device.junos",
             "ansible_connection": "ansible.netcommon.netconf",
             "ansible_user": "admin",
             "ansible_private_key_file": str(tmp_path / "keys/tor-2"),
@@ -160,7 +161,7 @@ def test_a_bad_ironic_conf(write, text, message):
 def test_ironics_name_for_each_family_gives_its_connection(write, model):
     (variables,) = read_switches([write(f"[tor-1]\ndriver = {model.ini_driver}\n")], {}).values()
     assert variables["ansible_connection"] == model.connection
-    assert variables.get("ansible_network_os") == model.network_os
+    assert family_of(variables.get("ansible_network_os")) is family_of(model.network_os)
     assert variables.get("rackwire_driver") == model.variables.get("rackwire_driver")
 
 

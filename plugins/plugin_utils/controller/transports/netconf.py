@@ -14,7 +14,12 @@ from typing import Any, TypeVar
 
 from ansible.module_utils.basic import missing_required_lib
 
+from ...base.codes import Code
+from ...base.problems import Refusal
 from ...base.progress import doing
+from ...drivers.families import collection_for, family_of
+from ...report.missing import not_installed
+from ..installed import is_installed
 from ..internals import connect_here, has_vendor_plugin
 from .logs import stop_logging
 from .silence import no_answer, seconds_to_wait
@@ -37,6 +42,8 @@ class AnsibleNetconf:
         self._play_context = action._play_context
         self._manager: Any = None
         self._has_answered = False
+        if not has_vendor_plugin(self._plugin):
+            self._do_without_vendor_plugin()
 
     def send(self, request: str, *, is_slow: bool = False) -> str:
         return self._ask(lambda: self._exchange(request), is_slow=is_slow)
@@ -72,7 +79,9 @@ class AnsibleNetconf:
 
     @doing("logging in")
     def _log_in(self) -> Any:
-        self._require_libraries()
+        if not find_spec("ncclient"):
+            # The login would fail without naming it.
+            raise ConnectionError(missing_required_lib("ncclient"))
         stop_logging()
         # ncclient sends a request only when its wait for input has run out.
         import_module("ncclient.transport.session").TICK = _POLL_SECONDS  # type: ignore[attr-defined]
@@ -86,14 +95,13 @@ class AnsibleNetconf:
         manager._device_handler.handle_raw_dispatch = _envelope_of
         return manager
 
-    def _require_libraries(self) -> None:
-        """Check for ncclient and the vendor's collection. Without them, the login fails without naming either."""
-        if not find_spec("ncclient"):
-            raise ConnectionError(missing_required_lib("ncclient"))
-        network_os = self._play_context.network_os
-        if network_os not in (None, "auto", "default") and not has_vendor_plugin(self._plugin):
-            collection = str(network_os).rpartition(".")[0] or "for its ansible_network_os"
-            raise ConnectionError(f"the collection {collection} is not installed")
+    def _do_without_vendor_plugin(self) -> None:
+        """Give Ansible's generic plugin the vendor's one setting, or name the collection that is missing."""
+        network_os = str(self._play_context.network_os or "")
+        if (family := family_of(network_os)) and family.ncclient_handler:
+            self._plugin.netconf.set_option("ncclient_device_handler", family.ncclient_handler)
+        elif (collection := collection_for(network_os)) and not is_installed(collection):
+            raise Refusal(Code.INVALID_INVENTORY, *not_installed(collection))
 
     def _exchange(self, request: str) -> str:
         """The reply as it came, which ncclient gives only to a caller that does the waiting.

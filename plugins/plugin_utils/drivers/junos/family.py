@@ -9,7 +9,8 @@ from .driver import JunosDriver
 
 JUNOS = Family(
     name="Junos",
-    network_os=("junipernetworks.junos.junos", "juniper.device.junos", "junos"),
+    network_os=("juniper.device.junos", "junipernetworks.junos.junos", "junos"),
+    ncclient_handler="junos",
     ini_drivers=("netmiko_juniper", "juniper_junos", "junos"),
     ini_devices={"netconf_openconfig": ("junos",)},
     transport=TransportKind.NETCONF,
