@@ -14,6 +14,7 @@ _FENCED = re.compile(r"^( *)```(\w+)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 _VARYING = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # a UUID
     r"|plan-[0-9a-f]{16}"  # a plan's digest
+    r"|deploy=[0-9a-f]{8}/[0-9a-f]+"  # a marker's deployment
     r"|\b[0-9a-f]{12}\b"  # a change's ID
     r"|[\d-]{10} [\d:]{8}"  # a time
     r"|(?<=, by )\S+(?=: )"  # the user's name
@@ -36,7 +37,9 @@ def assert_shows(shown, printed):
 
 
 def _comparable(text):
-    return "\n" + "".join(_VARYING.sub("…", line).rstrip() + "\n" for line in text.splitlines())
+    # A busy machine may make any task slow enough to show its progress.
+    lines = (line for line in text.splitlines() if not line.startswith("progress: "))
+    return "\n" + "".join(_VARYING.sub("…", line).rstrip() + "\n" for line in lines)
 
 
 class Terminal:

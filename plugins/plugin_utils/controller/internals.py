@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -67,20 +67,37 @@ def without_helper() -> Any:
 
 
 class _BeforeEachFork:
-    def __init__(self, prepare: Callable[[Mapping[str, object]], None]) -> None:
-        self._prepare = prepare
+    def __init__(self, steps: Sequence[Callable[[Mapping[str, object]], None]]) -> None:
+        self._steps = steps
 
     def __get__(self, action: object, action_class: type) -> bool:
-        self._prepare(sys._getframe(1).f_locals.get("task_vars") or {})
+        variables = sys._getframe(1).f_locals.get("task_vars") or {}
+        for step in self._steps:
+            step(variables)
         return False
 
 
-def before_each_fork(prepare: Callable[[Mapping[str, object]], None]) -> Any:
-    """A value for an action's `BYPASS_HOST_LOOP`, which is False, but first prepares with the host's raw variables.
+def before_each_fork(*steps: Callable[[Mapping[str, object]], None]) -> Any:
+    """A value for an action's `BYPASS_HOST_LOOP`, which is False, but first calls these with the host's raw variables.
 
     Ansible's main process reads that just before it forks for a host, and runs no other code of an action's.
     """
-    return _BeforeEachFork(prepare)
+    return _BeforeEachFork(steps)
+
+
+def _options_of(connection: Any) -> dict[str, Any]:
+    """The options of a `network_cli` connection, as the user has set them.
+
+    From 8.5 on, netcommon has paramiko code of its own, whose `get_options` puts its defaults over the user's values.
+    Its default is also to trust any new host key, which every other way of logging in refuses.
+    """
+    options = dict(connection.get_options())
+    if connection.ssh_type == "paramiko":
+        hidden = ("proxy_command", "host_key_checking", "host_key_auto_add")
+        options |= {name: connection.ssh_type_conn.get_option(name) for name in hidden}
+        if connection.get_option_and_origin("host_key_auto_add") == (True, "default"):
+            options["host_key_auto_add"] = False
+    return options
 
 
 class CommandLine:
@@ -90,7 +107,7 @@ class CommandLine:
         context = action._play_context.copy()
         context.timeout = timeout
         self.plugin: Any = connection_loader.get(context.connection, context, os.devnull)
-        self.plugin.set_options(direct={**action._connection.get_options(), **options})
+        self.plugin.set_options(direct={**_options_of(action._connection), **options})
 
     def log_in(self) -> Any:
         """Log in, become and set the terminal up. Returns the channel, which is pylibssh's or paramiko's."""
