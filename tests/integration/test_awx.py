@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import ansible_runner
@@ -17,16 +18,24 @@ import pytest
 import yaml
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES
-from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Invalid
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES, Variables, row_of
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.from_operations import parse_operations
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.intent.settings import read_settings
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.fabric import Fabric
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.undo import planned_undo
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.node.rollout.settings import read_rollout
+from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access
 from tests.harness.front import answering
 from tests.harness.netbox import Tables
+from tests.harness.variables import variables_seen
 from tests.lab.models import MODELS
 from tests.lab.project import Project
 from tests.lab.ssh import PASSWORD, USER
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/awx"
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
+WORKFLOW = "Fabric - plan, approve, apply"
 SITE = {"fabric_slices": 2, "switch_login": {"username": USER, "password": PASSWORD, "become_password": PASSWORD}}
 # Stands in for each awx.awx module, which would call the API even in check mode.
 RECORDER = """
@@ -118,12 +127,110 @@ def test_templates_and_surveys(definitions):
         variables = {question["variable"] for question in questions}
         assert "rackwire_allow_loss" in variables or "rackwire_max_resets" not in variables
     without_ironic = {name for name, each in templates.items() if "Fabric Ironic" not in each["credentials"]}
-    assert without_ironic == {"Fabric - check switches"}
+    assert without_ironic == {"Fabric - check switches", "Fabric - history"}
     assert {name for name, each in templates.items() if int(each["job_slice_count"]) > 1} == {
         "Fabric - apply",
         "Fabric - apply approved plan",
         "Fabric - apply these plans",
     }
+
+
+def surveys(definitions):
+    """The questions of each template and workflow, by its name and then by their variables."""
+    specs = {each["name"]: each["survey_spec"]["spec"] for _, each in definitions if "survey_spec" in each}
+    return {name: {question["variable"]: question for question in spec} for name, spec in specs.items()}
+
+
+def test_every_playbook_has_a_template_but_those_that_awx_cannot_run():
+    playbooks = {path.stem for path in (EXAMPLE.parents[2] / "playbooks").glob("*.yml")}
+    # Ironic's driver runs the first, the files of the second would not last, and the third needs two logins.
+    assert playbooks - {path.stem for path in EXAMPLE.glob("playbooks/*")} == {"answer_calls", "render", "site"}
+
+
+@pytest.mark.parametrize(
+    ("name", "entry_point"),
+    [
+        ("plan, approve, apply", "switches/main"),
+        ("apply", "switches/main"),
+        ("apply these plans", "switches/main"),
+        ("change ports", "switches/operations"),
+        ("quarantine", "switches/quarantine"),
+        ("lift quarantine", "switches/lift_quarantine"),
+        ("undo", "switches/undo"),
+        ("update Ironic", "ironic/update"),
+        ("update NetBox", "netbox/main"),
+        ("configure nodes", "nodes/main"),
+    ],
+)
+def test_a_survey_asks_for_each_consent_that_its_role_takes_and_for_a_ticket(definitions, name, entry_point):
+    rows = map(row_of, ("adopt", "allow_loss", "max_resets", "allow_restart", "readdress_nodes", "ticket"))
+    taken = {row.full_name for row in rows if entry_point in row.roles}
+    assert taken and taken <= surveys(definitions)[f"Fabric - {name}"].keys()
+
+
+def settings(values):
+    return read_settings("tor-1", values)
+
+
+def records_to_undo(values):
+    """Without records it would go on to the journal, and raise a Refusal."""
+    return planned_undo(Variables(values), settings(values), SimpleNamespace(switches={}))
+
+
+def nodes_to_readdress(values):
+    return Fabric(values, None, [settings(values)]).allocating_scope.readdress
+
+
+REFUSED = "refused"
+WEB = frozenset({"web-01"})
+# For each variable: how the product reads it, a value for the inventory, and what a blank answer must come to where
+# the inventory has none, and where it has that. A consent is withdrawn, and a limit stays.
+BLANKS = {
+    "rackwire_nodes": (lambda values: settings(values).scope.nodes, "web-01", None, WEB),
+    "rackwire_phase": (lambda values: settings(values).scope.phase, "idle", None, "idle"),
+    "rackwire_adopt": (lambda values: settings(values).safety.may_adopt("web-01"), True, False, False),
+    "rackwire_allow_loss": (lambda values: settings(values).safety.allows_loss("web-01"), True, False, False),
+    "rackwire_max_resets": (lambda values: settings(values).safety.max_resets, 0, None, 0),
+    "rackwire_approved_plan": (lambda values: settings(values).safety.approved_plans, [], set(), set()),
+    "rackwire_allow_restart": (lambda values: read_rollout(values).allow_restart, True, False, False),
+    "rackwire_readdress_nodes": (nodes_to_readdress, "web-01", set(), set()),
+    "rackwire_changes": (records_to_undo, None, REFUSED, REFUSED),
+    "rackwire_operations": (
+        lambda values: parse_operations(values["rackwire_operations"], settings(values)),
+        [{"operation": "enable_port", "node": "web-01"}],
+        REFUSED,
+        REFUSED,
+    ),
+}
+# The first two guard nothing, and the third is no variable of the collection: `test_a_blank_node…` runs its jobs.
+NO_GUARDS = {"rackwire_ticket", "rackwire_since", "quarantine_node"}
+
+
+@pytest.mark.parametrize("blank", ["", " \r\n"], ids=repr)
+def test_no_blank_answer_loosens_a_guard(definitions, project, blank):
+    asked = {variable for questions in surveys(definitions).values() for variable in questions}
+    assert asked == BLANKS.keys() | NO_GUARDS, "say in BLANKS what a blank answer to a new question must mean"
+    project.switches.update({"tor-1": {}, "tor-2": {name: row[1] for name, row in BLANKS.items()}})
+    answers = project.write("answers.yml", yaml.dump(dict.fromkeys(asked, blank), Dumper=Literal))
+    seen = variables_seen(project, "-e", f"@{answers}", rackwire_undo="last")
+
+    def meaning(name, host):
+        try:
+            return BLANKS[name][0](seen[host])
+        except Invalid as invalid:
+            return REFUSED if name in str(invalid) else invalid
+
+    found = {name: (meaning(name, "tor-1"), meaning(name, "tor-2")) for name in BLANKS}
+    assert found == {name: row[2:] for name, row in BLANKS.items()}
+
+
+def test_no_default_answer_gives_a_consent_or_hides_a_templates_own_variable(definitions):
+    asked = surveys(definitions)
+    for question in (each for questions in asked.values() for each in questions.values() if "default" in each):
+        read, _, unanswered, _ = BLANKS[question["variable"]]
+        assert read(SETTINGS | {question["variable"]: question["default"]}) == unanswered
+    for name, template in named(definitions, "job_template").items():
+        assert template["extra_vars"].keys().isdisjoint({**asked.get(name, {}), **asked[WORKFLOW]})
 
 
 class Api(BaseHTTPRequestHandler):
@@ -305,7 +412,7 @@ def test_the_workflow_then_quarantine(awx):
     steps = named(awx.definitions, "workflow_job_template_node")
     assert (steps["plan"]["always_nodes"], steps["approve"]["success_nodes"]) == (["approve"], ["apply"])
     assert not steps["approve"]["always_nodes"] and not steps["plan"]["success_nodes"]
-    survey = named(awx.definitions, "workflow_job_template")["Fabric - plan, approve, apply"]["survey_spec"]["spec"]
+    survey = named(awx.definitions, "workflow_job_template")[WORKFLOW]["survey_spec"]["spec"]
     answers = {question["variable"]: "" for question in survey}
 
     plan = awx.launch(steps["plan"]["unified_job_template"], **answers)
@@ -338,6 +445,15 @@ def test_the_workflow_then_quarantine(awx):
     assert shut.succeeded and "rackwire_quarantine" in extra and not ports(awx)[0].enabled, shut.output
     lifted = awx.launch("Fabric - lift quarantine", quarantine_node="web-01")
     assert lifted.succeeded and "rackwire_quarantine" not in extra and ports(awx)[0].enabled, lifted.output
+
+
+def test_a_blank_node_is_neither_quarantined_nor_lifted_whatever_the_inventory_names(awx):
+    awx.inventory["all"].setdefault("vars", {})["rackwire_nodes"] = "web-01"
+    for name, blank in (("Fabric - quarantine", ""), ("Fabric - lift quarantine", " ")):
+        job = awx.launch(name, quarantine_node=blank)
+        codes = {problem["code"] for problem in job.artifacts["rackwire_problems"]}
+        assert not job.succeeded and codes == {"invalid-operation"}, job.output
+    assert not awx.ios.log and not awx.junos.log
 
 
 def test_what_was_not_approved_is_not_applied(awx):
@@ -379,7 +495,7 @@ def test_the_other_templates(awx):
     errors = {problem["node"] for problem in verified.artifacts["rackwire_problems"] if problem["severity"] == "error"}
     assert not verified.succeeded and {"web-01", "1e3"} <= errors, verified.output
 
-    question, _ = named(awx.definitions, "job_template")["Fabric - change ports"]["survey_spec"]["spec"]
+    question, *_ = named(awx.definitions, "job_template")["Fabric - change ports"]["survey_spec"]["spec"]
     example = question["question_description"].partition(": ")[2]
     changed = awx.launch("Fabric - change ports", rackwire_operations=example, rackwire_allow_loss="web-01")
     assert changed.succeeded and [port.vlans for port in ports(awx)] == [{9}, {10}], changed.output
@@ -388,3 +504,5 @@ def test_the_other_templates(awx):
     for name in ("Fabric - update Ironic", "Fabric - configure nodes", "Fabric - verify from nodes"):
         job = awx.launch(name)
         assert job.succeeded and "rackwire_problems" in job.artifacts, job.output
+    assert "web-01: VLAN 10 → 9" in awx.launch("Fabric - history", rackwire_nodes="web-01").output
+    assert "tor-2: ready" in awx.launch("Fabric - check switches").output

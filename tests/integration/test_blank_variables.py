@@ -5,17 +5,10 @@ import json
 import pytest
 
 from tests.harness.fleet import OTHER_SWITCH_ID, SWITCH_ID, Records, access
+from tests.harness.variables import variables_seen
 from tests.lab.models import MODELS
 
 IOS = MODELS["ios-xe"]
-# An action that says what ours see on each switch.
-PROBE = """
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.action import BaseAction
-
-class ActionModule(BaseAction):
-    def act(self, arguments):
-        return {"seen": {host: self.inventory.variables(host) for host in ("tor-1", "tor-2")}}
-"""
 GUARDS = """
     denied_vlans denied_ports uplinks nodes phase ironic_shards switch_id max_resets approved_plan manage_vlans
     portchannels_allowed portchannel_range node_serial node_confirm_timeout revert_minutes lock_dir journal_dir
@@ -24,16 +17,6 @@ GUARDS = """
 GUARDS = [f"rackwire_{name}" for name in GUARDS.split()]
 ALLOW_LISTS = ["rackwire_allowed_vlans", "rackwire_tenant_vlans", "rackwire_allowed_ports"]
 CONSENTS = ["rackwire_adopt", "rackwire_allow_loss", "rackwire_allow_restart", "rackwire_readdress_nodes"]
-
-
-def seen(project, *options, play_variables=(), **extra):
-    project.write("action_plugins/probe.py", PROBE)
-    keep = {"content": "{{ probed.seen | to_json }}", "dest": str(project.directory / "seen.json")}
-    tasks = [{"probe": {}, "register": "probed"}, {"copy": keep, "connection": "local"}]
-    play = {"hosts": "tor-1", "gather_facts": False, "vars": dict(play_variables), "tasks": tasks}
-    run = project.run([play], *options, **extra)
-    assert run.code == 0, run.output
-    return json.loads((project.directory / "seen.json").read_text())
 
 
 @pytest.fixture
@@ -45,13 +28,13 @@ def project(project):
 
 @pytest.mark.parametrize("blank", ["", " ", ",", None, "{{ nothing | default('') }}"], ids=repr)
 def test_each_switch_keeps_its_own_guards(project, blank):
-    for host, values in seen(project, **dict.fromkeys(GUARDS, blank)).items():
+    for host, values in variables_seen(project, **dict.fromkeys(GUARDS, blank)).items():
         assert {name: values[name] for name in GUARDS} == dict.fromkeys(GUARDS, f"{host}'s")
 
 
 def test_the_play_is_beneath_it_too_and_a_variable_built_from_it_sees_that(project):
     play = {"rackwire_uplinks": "Te1/1/1", "rackwire_denied_ports": "{{ rackwire_uplinks }},Gi1/0/48"}
-    values = seen(
+    values = variables_seen(
         project, "-e", "rackwire_uplinks= rackwire_max_resets=3", play_variables=play, rackwire_denied_vlans=[]
     )
     for each in values.values():
@@ -62,9 +45,9 @@ def test_the_play_is_beneath_it_too_and_a_variable_built_from_it_sees_that(proje
 def test_a_blank_still_withdraws_a_consent_and_empties_an_allow_list_but_null_does_not_lift_one(project):
     strict = [*CONSENTS, *ALLOW_LISTS[1:]]
     del project.switches["tor-2"]["rackwire_approved_plan"]
-    values = seen(project, **dict.fromkeys(strict, ""), rackwire_allowed_vlans=None, rackwire_approved_plan=None)[
-        "tor-2"
-    ]
+    values = variables_seen(
+        project, **dict.fromkeys(strict, ""), rackwire_allowed_vlans=None, rackwire_approved_plan=None
+    )["tor-2"]
     assert {values[name] for name in [*strict, "rackwire_approved_plan"]} == {""}
     assert values["rackwire_allowed_vlans"] == "tor-2's"
 

@@ -4,6 +4,7 @@ import shutil
 import sys
 
 import pytest
+import yaml
 
 from tests.packaging.workshop import CURRENT, PINS, ROOT
 
@@ -52,7 +53,11 @@ def test_the_execution_environment(tools, workshop):
     folder = shutil.copytree(ROOT / "docs/examples/awx/execution-environment", tools.directory / "image")
     shutil.copy(workshop.tarball, folder / "rackwire-fabric.tar.gz")
     tools.run("ansible-builder", "create", "--output-filename=Containerfile", cwd=folder)
-    # What the Containerfile does with the context.
+    # What the Containerfile does with the context, less the vendor's collection, which is on Galaxy.
+    requirements = folder / "context/_build/requirements.yml"
+    ours, vendors = yaml.safe_load(requirements.read_text())["collections"]
+    assert vendors == {"name": "cisco.ios"}
+    requirements.write_text(yaml.safe_dump({"collections": [ours]}))
     install = ("collection", "install", "--no-deps", "-r", "requirements.yml", "--collections-path", folder / "found")
     tools.run("ansible-galaxy", *install, "--force", cwd=folder / "context/_build")
     tools.run("ansible-builder", "introspect", "--write-pip", folder / "pip.txt", folder / "found")

@@ -113,6 +113,7 @@
         limit: "{{ item.limit | default('switches') }}"
         job_type: "{{ item.job_type | default('run') }}"
         ask_job_type_on_launch: "{{ item.may_check | default(false) }}"
+        ask_limit_on_launch: "{{ item.asks_limit | default(false) }}"
         diff_mode: true
         forks: 20
         job_slice_count: "{{ item.slices | default(1) }}"

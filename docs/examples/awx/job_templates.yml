@@ -33,11 +33,14 @@ fabric_scope_survey:
     required: false
 
 fabric_quarantine_survey:
-  - variable: quarantine_node
+  - &quarantine_node
+    variable: quarantine_node
     question_name: Node
     question_description: One name or UUID. While Ironic is down, the name in the descriptions of its switch ports.
     type: text
     required: true
+  - *adopt
+  - *ticket
 
 fabric_job_templates:
   # Never sliced: AWX would keep only the last slice's rackwire_approved_plan.
@@ -103,7 +106,7 @@ fabric_job_templates:
     description: Bring a quarantined node's ports back up.
     playbook: lift_quarantine
     credentials: [Fabric switches, Fabric Ironic]
-    survey: "{{ fabric_quarantine_survey }}"
+    survey: [*quarantine_node, *ticket]
 
   - name: Fabric - change ports
     description: Single operations on ports and port-channels.
@@ -116,7 +119,10 @@ fabric_job_templates:
         question_description: 'In JSON: [{"operation": "reset_port", "switch_id": "tor-1", "port_name": "Gi1/0/1"}]'
         type: textarea
         required: true
+      - *adopt
       - *allow_loss
+      - *max_resets
+      - *ticket
 
   # A job has no journal, so it is given the record that the job of the change left.
   - name: Fabric - undo
@@ -135,6 +141,18 @@ fabric_job_templates:
       - *max_resets
       - *ticket
 
+  - name: Fabric - history
+    description: Say who changed what. It needs a lasting folder in rackwire_journal_dir.
+    playbook: history
+    credentials: []
+    survey:
+      - *nodes
+      - variable: rackwire_since
+        question_name: From this day
+        question_description: As 2026-03-31, in UTC. Empty means from the start.
+        type: text
+        required: false
+
   # Never sliced: a bond across two switches needs both.
   - name: Fabric - import switches
     description: Copy the settings of running servers from the switches into Ironic.
@@ -150,7 +168,13 @@ fabric_job_templates:
     may_check: true
     credentials: [Fabric Ironic]
     asks_netbox: true
-    survey: [*nodes]
+    survey:
+      - *nodes
+      - variable: rackwire_readdress_nodes
+        question_name: Nodes whose addresses may change
+        question_description: Names or UUIDs. Empty keeps every address.
+        type: text
+        required: false
 
   # Never sliced: only the whole inventory shows two switches that name one device.
   - name: Fabric - update NetBox
@@ -179,6 +203,7 @@ fabric_job_templates:
   - name: Fabric - check switches
     description: Try every read on the switches, and say what would not work. Changes nothing, and needs no Ironic.
     playbook: check_switches
+    asks_limit: true
     credentials: [Fabric switches]
 
   - name: Fabric - verify
@@ -186,6 +211,7 @@ fabric_job_templates:
     playbook: verify
     credentials: [Fabric switches, Fabric Ironic]
     asks_netbox: true
+    survey: [*nodes]
 
   # A template has one Machine credential, so the nodes' half of verify is a job of its own.
   - name: Fabric - verify from nodes

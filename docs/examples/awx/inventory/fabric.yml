@@ -14,7 +14,7 @@ switches:
           rackwire_switch_id: "00:1b:54:aa:00:01"
     junos:
       vars:
-        ansible_network_os: junipernetworks.junos.junos
+        ansible_network_os: juniper.device.junos
         ansible_connection: ansible.netcommon.netconf
       hosts:
         tor-2:
