@@ -409,7 +409,9 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "and Ironic's driver too. See "
                        "[fragments](docs/ownership.md#keep-our-lines-through-a-replacement)."),
         Variable("switch_group", Shape.TEXT, "The group of the switches. Set it as an extra variable",
-                 default="switches"),
+                 default="switches",
+                 notes="Use it where another tool has its own hosts in `switches`: "
+                       "`-e rackwire_switch_group=rackwire_switches`."),
         Variable("node_group", Shape.TEXT, "The group of the nodes. Set it as an extra variable", default="nodes"),
     ),
     Topic.JOURNAL: (
