@@ -10,6 +10,7 @@ from ansible.errors import AnsibleError
 
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
+from ..base.progress import doing
 from ..base.variables import COMMON_NAMES
 from ..drivers.families import FAMILY_VARIABLES, family_for
 from ..jobs.inventory import checked_values
@@ -87,13 +88,12 @@ class TaskInventory:
             raise Refusal(Code.INVALID_INVENTORY, message, hint)
         values = self.variables(host, FAMILY_VARIABLES)
         family = family_for({**values, "ansible_network_os": self._action._play_context.network_os})
-        connection, suitable = self._action._connection.transport, family.transport.value
-        if connection not in suitable:
-            message = f"the connection {connection} does not suit its {' '.join(family.selection)}"
-            raise Refusal(Code.INVALID_INVENTORY, message, f"Set ansible_connection to {' or '.join(suitable)}.")
+        if (connection := self._action._connection.transport) not in family.transport.value:
+            raise Refusal(Code.INVALID_INVENTORY, *family.unsuited(connection))
         transport = TRANSPORTS[family.transport](self._action)
         try:
-            yield family, transport
+            with doing("reading the switch"):
+                yield family, transport
         finally:
             transport.release()
 
