@@ -4,7 +4,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import COMMON_NAMES, left_open
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import (
+    COMMON_NAMES,
+    left_open,
+    with_left_open,
+)
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILY_VARIABLES, family_for
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.jobs.inventory import checked_values
 
@@ -59,4 +63,4 @@ class MemoryInventory:
         return self.connections[host]
 
     def _values(self, host):
-        return self._blank | self._own[host] | self._given
+        return with_left_open(self._own[host], self._blank) | self._given

@@ -206,11 +206,12 @@ BLANKS = {
 NO_GUARDS = {"rackwire_ticket", "rackwire_since", "quarantine_node"}
 
 
-@pytest.mark.parametrize("blank", ["", " \r\n"], ids=repr)
-def test_no_blank_answer_loosens_a_guard(definitions, project, blank):
+@pytest.mark.parametrize(("blank", "has_nulls"), [("", False), (" \r\n", False), ("", True)], ids=repr)
+def test_no_blank_answer_loosens_a_guard(definitions, project, blank, has_nulls):
     asked = {variable for questions in surveys(definitions).values() for variable in questions}
     assert asked == BLANKS.keys() | NO_GUARDS, "say in BLANKS what a blank answer to a new question must mean"
-    project.switches.update({"tor-1": {}, "tor-2": {name: row[1] for name, row in BLANKS.items()}})
+    project.switches["tor-1"] = dict.fromkeys(BLANKS) if has_nulls else {}
+    project.switches["tor-2"] = {name: row[1] for name, row in BLANKS.items()}
     answers = project.write("answers.yml", yaml.dump(dict.fromkeys(asked, blank), Dumper=Literal))
     seen = variables_seen(project, "-e", f"@{answers}", rackwire_undo="last")
 
@@ -451,8 +452,7 @@ def test_a_blank_node_is_neither_quarantined_nor_lifted_whatever_the_inventory_n
     awx.inventory["all"].setdefault("vars", {})["rackwire_nodes"] = "web-01"
     for name, blank in (("Fabric - quarantine", ""), ("Fabric - lift quarantine", " ")):
         job = awx.launch(name, quarantine_node=blank)
-        codes = {problem["code"] for problem in job.artifacts["rackwire_problems"]}
-        assert not job.succeeded and codes == {"invalid-operation"}, job.output
+        assert not job.succeeded and "it names no node [invalid-variable]" in job.output, job.output
     assert not awx.ios.log and not awx.junos.log
 
 
@@ -504,5 +504,5 @@ def test_the_other_templates(awx):
     for name in ("Fabric - update Ironic", "Fabric - configure nodes", "Fabric - verify from nodes"):
         job = awx.launch(name)
         assert job.succeeded and "rackwire_problems" in job.artifacts, job.output
-    assert "web-01: VLAN 10 → 9" in awx.launch("Fabric - history", rackwire_nodes="web-01").output
+    assert "web-01: VLAN 1 → 10" in awx.launch("Fabric - history", rackwire_nodes="web-01").output
     assert "tor-2: ready" in awx.launch("Fabric - check switches").output

@@ -102,11 +102,17 @@ def left_open(extra_names: Iterable[str], value_of: Callable[[str], object]) -> 
             continue
         value = value_of(name)
         if value is None:
-            # To give it at all asks for approval, and null is what a query for missing digests yields.
-            found[name] = "" if rule is Blank.APPROVES_NOTHING else None
+            # To give it at all asks for approval, or for these records and not the journal's. Null is what a query
+            # for missing ones yields, and how ansible-core 2.19 reads a survey's empty answer.
+            found[name] = "" if rule in (Blank.APPROVES_NOTHING, Blank.IS_REFUSED) else None
         elif isinstance(value, str) and not value.replace(",", "").strip() and rule is not Blank.ALLOWS_NOTHING:
             found[name] = value
     return found
+
+
+def with_left_open(beneath: Mapping[str, _T], blanks: Mapping[str, _T]) -> dict[str, _T]:
+    """The other variables, and each of `left_open` for which those have no value. A null in the inventory is none."""
+    return {**beneath, **{name: blank for name, blank in blanks.items() if beneath.get(name) is None}}
 
 
 def misspelt(names: Iterable[str]) -> list[tuple[str, Problem]]:

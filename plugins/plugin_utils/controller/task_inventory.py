@@ -11,7 +11,7 @@ from ansible.errors import AnsibleError
 from ..base.codes import Code
 from ..base.problems import Problem, Refusal
 from ..base.progress import doing
-from ..base.variables import COMMON_NAMES
+from ..base.variables import COMMON_NAMES, with_left_open
 from ..drivers.families import FAMILY_VARIABLES, family_for
 from ..jobs.inventory import checked_values
 from ..switch.driver import Family
@@ -113,7 +113,7 @@ class TaskInventory:
         return blank_extra_variables(extra_variables(self._action._loader), templar)
 
     def _variables_on(self, host: str) -> dict[str, Any]:
-        return self._left_open | task_variables_of(self._action, host, self._left_open)
+        return with_left_open(task_variables_of(self._action, host, self._left_open), self._left_open)
 
     @cached_property
     def _own_variables(self) -> dict[str, Any]:

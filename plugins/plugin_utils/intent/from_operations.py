@@ -60,7 +60,7 @@ def one_for_each_node(items: list[object]) -> Iterator[object]:
             if isinstance(item["nodes"], str) and item["nodes"].strip(" ,") and item["nodes"].rstrip().endswith(","):
                 hint = "Ansible cuts `-e` off at a space, so leave those out: -e rackwire_nodes=web-01,web-02"
                 raise BadValue(f"{quoted(item['nodes'])} ends with a comma, so a name may be missing", hint)
-            if not (nodes := sorted(parse_names(item["nodes"]))):
+            if not any(nodes := sorted(parse_names(item["nodes"]))):
                 raise BadValue("it names no node", "Give their names or UUIDs: -e rackwire_nodes=web-01,web-02")
         yield from ({key: value for key, value in item.items() if key != "nodes"} | {"node": node} for node in nodes)
 
