@@ -172,6 +172,7 @@ class Ifcfg(Provider):
 
     def _restart_no_more_than_planned(self, plan: Plan) -> None:
         # Left to itself, the tool restarts more than it must, and drops IPv4 routes when an IPv6 route changes.
+        # It also ignores a new prefix length, and keeps a VLAN that has left the file.
         for device in reversed(plan.restart):
             self.down(device)
         self._tool(CONFIG, "--no-activate")

@@ -1,4 +1,4 @@
-"""The tables of docs/kayobe-metal3.md. Neither tool is run: each test leaves the switch or Ironic as it would."""
+"""What docs/kayobe-metal3.md says of runs. Neither tool is run: each test leaves the switch or Ironic as it would."""
 
 import pytest
 
