@@ -30,14 +30,16 @@ def files():
 def test_every_link_leads_somewhere():
     links = [(page, link) for page in files() if page.suffix == ".md" for link in links_of(page)]
     assert {ROOT / "README.md", ROOT / "roles/ironic/README.md"} <= {page for page, _ in links}
-    assert [f"{page.relative_to(ROOT)}: {link}" for page, link in links if is_broken(link, page)] == []
+    broken = [f"{page.relative_to(ROOT)}: {link}" for page, link in links if is_broken(link, page)]
+    assert not broken, "\n".join(broken)
 
 
 def test_every_path_of_the_manual_that_the_source_names_exists():
     sources = (path for path in files() if path.suffix != ".md")
     named = [(path, each) for path in sources for each in _NAMED_PATH.findall(path.read_text(errors="ignore"))]
     assert ROOT / "plugins/doc_fragments/common.py" in {path for path, _ in named}
-    assert [f"{path.relative_to(ROOT)}: {each}" for path, each in named if is_broken(each, ROOT / "README.md")] == []
+    broken = [f"{path.relative_to(ROOT)}: {each}" for path, each in named if is_broken(each, ROOT / "README.md")]
+    assert not broken, "\n".join(broken)
 
 
 @pytest.mark.parametrize(

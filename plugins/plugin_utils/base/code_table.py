@@ -529,8 +529,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Mend that other problem. To change the node on one switch alone, use `--limit`."),
         Explanation(Code.NOT_RELEASED,
                     "A deployment has ended, and its port cannot be released. It is shut, unless it is no longer a "
-                    "server's port.",
-                    "Remove what is in the way, which the message names, and run again."),
+                    "server's port. That includes a tenant's rail that has lost its marker.",
+                    "Remove what is in the way, which the message names, and run again. Make such a rail a switched "
+                    "port."),
         Explanation(Code.MARKER_ERASED,
                     "A port has lost its marker, and still has the VLANs that the journal shows it to have had for a "
                     "node, or its rail.",
