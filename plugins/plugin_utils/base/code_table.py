@@ -315,7 +315,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "The `os_net_config` filter met a setting that os-net-config has no key for, such as a bond's "
                     "own MAC.",
                     "If the node needs it, set it in another way."),
-        Explanation(Code.MTU_ABOVE_NETWORK, "A profile gives its nodes a larger MTU on a network than the network has.",
+        Explanation(Code.MTU_ABOVE_NETWORK,
+                    "A profile gives its nodes a larger MTU on a network than the network has. `render` and "
+                    "`apply_nodes` warn of it.",
                     "Raise the network's `mtu`, or lower the link's."),
         Explanation(Code.GATEWAY_ADDRESS_CONFLICT,
                     "Two switches' gateway addresses or VRRP groups collide, or they would share a gateway by "
@@ -543,8 +545,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "puts that right, and an error in `verify`.",
                     "Run `apply_switches`, and have the other tool build from the current fragment."),
         Explanation(Code.FRAGMENT_OUTDATED,
-                    "A switch's fragment is missing, out of date or damaged, may lack its peer's VLANs, or keeps "
-                    "lines that the switch has lost.",
+                    "A switch's fragment is missing, out of date or damaged, or may lack its peer's VLANs. Or a "
+                    "refused run, or one for some nodes, cannot spell what the switch has lost, such as VNIs: the "
+                    "file then keeps all its lines, and gains only the record of the change.",
                     "Check `rackwire_fragment_dir`, and run `apply_switches` for all nodes."),
         Explanation(Code.STAGED, "A node's ports stay where `rackwire_phase` put them.",
                     "Wait until the node's state changes, or for an hour. To end it now, give the phase that the "

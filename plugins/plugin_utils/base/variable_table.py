@@ -343,7 +343,8 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "it, and not from the inventory. `undo` refuses it. `update_ironic` and `apply_nodes` work on "
                        "a named node even in maintenance, but `site` does not configure it, because it skips that "
                        "node's ports. `verify` reads Ironic once more for it. `history` takes only names, and includes "
-                       "the change that took a port away from the node."),
+                       "the change that took a port away from the node. In `update_ironic` and `render`, only these "
+                       "nodes get addresses and documents."),
         Variable("phase", Shape.CHOICE, "The phase for the nodes in rackwire_nodes, whatever their state",
                  choices=("inspection", "provisioning", "cleaning", "rescuing", "servicing", "tenant", "idle"),
                  is_guard=True, roles=("switches/main", "render/main"),
