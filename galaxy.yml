@@ -22,6 +22,8 @@ build_ignore:
   - extensions
   - tests
   - requirements
+  - ARCHITECTURE.md
+  - CONTRIBUTING.md
   - Makefile
   - hatch_build.py
   - pyproject.toml

@@ -49,18 +49,22 @@ releases:
           \ That changes descriptions, since\n`markers <docs/formats.md#markers>`__\
           \ gain their tenant and deployment, and ``verify`` fails until then. Where\
           \ a\nrunning server would lose something, its node is held back, and the\
-          \ error gives the flag that consents.\n\n- *If you approve plans,* take\
-          \ a new digest for one that was approved under 0.2.0.\n- *On an MLAG or\
-          \ a vPC,* a VLAN that a run makes on one switch is now made on the other\
-          \ too.\n- *On EOS,* a member under ``lacp fallback individual`` gets its\
-          \ bond's VLAN lines. To replace its own needs\n  consent.\n- *With gateways,*\
-          \ to lower one's MTU, or to isolate its network, needs consent while servers\
-          \ run on it.\n- *On a QFX5120,* an isolated network's gateway on a VXLAN\
-          \ is refused, since that model cannot filter it.\n- *On an OpenConfig device\
-          \ whose MTU counts only the payload,* ports are 14 bytes too large. To lower\
-          \ them needs\n  ``rackwire_allow_loss`` once.\n- *If a server's LLDP shows\
-          \ no capabilities,* its port is refused, unless it sends the node's MAC\
-          \ or name, a\n  server's description, or only MACs.\n"
+          \ error gives the flag that consents.\n\n- *If you have staged nodes* with\
+          \ ``rackwire_phase``, stage them again first. Otherwise this run moves them\
+          \ back.\n- *If you have quarantined nodes,* they stay shut. Run ``quarantine``\
+          \ with them in ``rackwire_nodes`` all the same,\n  so that Ironic has the\
+          \ record too, and a replaced switch does not bring them up.\n- *If you approve\
+          \ plans,* take a new digest for one that was approved under 0.2.0.\n- *On\
+          \ an MLAG or a vPC,* a VLAN that a run makes on one switch is now made on\
+          \ the other too.\n- *On EOS,* a member under ``lacp fallback individual``\
+          \ gets its bond's VLAN lines. To replace its own needs\n  consent.\n- *With\
+          \ gateways,* to lower one's MTU, or to isolate its network, needs consent\
+          \ while servers run on it.\n- *On a QFX5120,* an isolated network's gateway\
+          \ on a VXLAN is refused, since that model cannot filter it.\n- *On an OpenConfig\
+          \ device whose MTU counts only the payload,* ports are 14 bytes too large.\
+          \ To lower them needs\n  ``rackwire_allow_loss`` once.\n- *If a server's\
+          \ LLDP shows no capabilities,* its port is refused, unless it sends the\
+          \ node's MAC or name, a\n  server's description, or only MACs.\n"
         - "**Step 6. Adapt your jobs, and start them again.** ``rackwire_max_resets``\
           \ is now 0 unless set, where it was 4.\n\n- *If a job is meant to change\
           \ running servers,* name them in ``rackwire_allow_loss``. That also goes\
@@ -282,8 +286,8 @@ releases:
           \ config rollback timer``, ``show startup-config`` and\n  ``show vlan internal\
           \ usage``. On Junos, allow ``get-commit-information`` and ``get-route-engine-information``.\n\
           - If your Ironic credentials are scoped to a project, get `some that see\
-          \ every node\n  <docs/variables.md#credentials>`__. Otherwise the ports\
-          \ of deleted nodes are no longer released.\n"
+          \ every node\n  <docs/ironic.md#credentials>`__. Otherwise the ports of\
+          \ deleted nodes are no longer released.\n"
         - "**Step 2. Upgrade every controller and Ironic's driver together.** A port\
           \ on a phase network now has ``phase=`` in\nits `marker <docs/formats.md#markers>`__.\
           \ 0.1.0 cannot read that, and leaves such a port alone.\n\n- If you install\
@@ -293,7 +297,7 @@ releases:
           \ the same ``rackwire_journal_dir``. Changes are now recorded in `a journal\n\
           \  <docs/history.md#the-journal>`__, by default under ``~/.ansible/rackwire``.\n\
           - If a script reads the summary, have it read the results' keys or `the\
-          \ JSON report\n  <docs/verify.md#the-json-format>`__ instead. The summary\
+          \ JSON report\n  <docs/formats.md#the-json-report>`__ instead. The summary\
           \ is now plain lines, in new words.\n"
         - "**Step 3. If you use** ``apply_nodes``, expect these:\n\n- With the nmstate\
           \ provider, every change after the first needs ``rackwire_allow_restart``.\n\

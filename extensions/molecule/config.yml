@@ -1,5 +1,5 @@
 ---
-# What every scenario shares. `make molecule` sets the RACKWIRE_LAB variables; see docs/lab.md.
+# What every scenario shares. `make molecule` sets the RACKWIRE_LAB variables; see tests/lab/containers/README.md.
 prerun: false
 ansible:
   cfg:

@@ -1,4 +1,4 @@
-"""What the architecture page says of the project as a whole."""
+"""What tests/README.md says of the project as a whole."""
 
 import ast
 import re
