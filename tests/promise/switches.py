@@ -83,9 +83,13 @@ class Leaf:
     def _precedents(self):
         return [("VNI", OWN_VLAN), ("gateway", OWN_VLAN), ("VRF", OWN_VRF)] if self.evpn else []
 
-    def _new_switch(self, without=(), **options):
+    def starting_config(self, without=()):
+        """All that the network team configures, less these prerequisites of EVPN."""
         evpn = self.model.evpn_leaf(**self.evpn | ({"without": without} if without else {})) if self.evpn else ""
-        config = self._day_zero + evpn + self.later_setup
+        return self._day_zero + evpn + self.later_setup
+
+    def _new_switch(self, without=(), **options):
+        config = self.starting_config(without)
         switch = self.model.switch(hostname=self.name, config=config, chassis_id=self.chassis_id, **options)
         _name_vrfs_as_the_inventory_does(switch, self.model)
         switch.neighbours[self.model.uplink] = Neighbour(

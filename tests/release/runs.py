@@ -18,6 +18,7 @@ from tests.release.fixtures import load
 from tests.release.surface import keys_of
 
 MODEL = MODELS["ios-xe"]  # the fleet's port names are this model's
+REPORTS = {"verify": "verify.json", "apply_switches": "apply.json"}
 NOT_A_VALUE = [[{"no variable": "takes this"}]]
 # Ansible adds these to any result, and the documentation of ironic_info calls the last three internal.
 _NOT_PUBLIC = ("failed", "exception", "warnings", "deprecations", "ansible_facts", "intents", "source", "sightings")
@@ -205,3 +206,25 @@ def inventory(project, folder):
     groups = decoder.raw_decode(output[output.index('{\n    "_meta"') :])[0]
     del groups["all"]
     return {"hosts": groups.pop("_meta")["hostvars"], "groups": groups}
+
+
+def set_up_report_site(project, folder):
+    """A pair with changes to make and faults to report, because an empty list shows no keys."""
+    inputs = load(folder / "inputs.json")
+    export = project.write("records.json", json.dumps(inputs["ironic"]))
+    project.variables |= inputs["variables"] | {"rackwire_ironic_files": str(export)}
+    switches = []
+    for host, own in inputs["switches"].items():
+        config = own["not_in_running_config"] + (folder / host / "after.cfg").read_text()
+        variables = own["variables"]
+        switch = project.add_switch(host, MODELS[inputs["model"]], variables["rackwire_switch_id"], config, **variables)
+        switch.neighbours = {port: Neighbour(mac, mac) for port, mac in own["neighbours"].items()}
+        switches.append(switch)
+    switches[0].pair_with(switches[1])
+
+
+def report_of(project, playbook):
+    path = project.directory / "report.json"
+    run = project.run(playbook, rackwire_report_file=str(path), rackwire_max_resets=10)
+    assert path.exists(), run.output
+    return load(path)

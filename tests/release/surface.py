@@ -137,7 +137,7 @@ def documented_defaults():
 def documented(project):
     """Each plugin's options and result keys, as `ansible-doc` shows them."""
     found = {}
-    for kind, folder in (("module", "modules"), ("filter", "filter"), ("inventory", "inventory")):
+    for kind, folder in (("module", "modules"), ("filter", "filter"), ("inventory", "inventory"), ("lookup", "lookup")):
         names = [f"rackwire.fabric.{name}" for name in _plugins(folder)]
         output = project.command("ansible-doc", "--json", "--type", kind, *names).output
         found[kind] = {}

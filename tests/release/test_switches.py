@@ -67,10 +67,16 @@ def test_a_run_changes_at_most_descriptions_and_the_next_nothing(any_rack):
     assert (switch.running_config(), switch.saves) == settled
 
 
+def bonds(node, *roles):
+    cases = (case for case in with_role(roles[0]) if case.values[0].name == "ports")
+    return [pytest.param(*case.values, node, roles, id=f"{case.id}-{node}") for case in cases]
+
+
 @pytest.mark.parametrize(
-    ("node", "roles"), [("db-01", ("bond_1", "bond_2")), ("db-02", ("static_1", "static_2"))], ids=["lacp", "static"]
+    ("folder", "node", "roles"), [*bonds("db-01", "bond_1", "bond_2"), *bonds("db-02", "static_1", "static_2")]
 )
-def test_undeploying_removes_the_bond(rack, node, roles):
+def test_undeploying_removes_the_bond(folder, node, roles):
+    rack = ReleasedRack(folder)
     (channel,) = {rack.view(role).channel for role in roles}
     assert channel in rack.switch.ports()
     rack.move(node, "available")

@@ -41,11 +41,16 @@ def test(scenarios):
     return bool(failures)
 
 
-def _isolated(scenario, *, live):
+def in_own_namespaces(*program):
+    """The command that runs a program so. That must begin with `furnish_namespaces`."""
     # When the first process of a PID namespace ends, the kernel ends the rest. Until then the shell reaps orphans.
     command = ["timeout", "--foreground", "--signal=KILL", str(_LONGEST_SECONDS), "setpriv", "--pdeathsig=KILL"]
     command += ["unshare", "--net", "--mount", "--pid", "--kill-child", "--mount-proc"]
-    command += ["bash", "-c", '"$@"; exit', "-", *_MODULE, "inside", scenario]
+    return [*command, "bash", "-c", '"$@"; exit', "-", *program]
+
+
+def _isolated(scenario, *, live):
+    command = in_own_namespaces(*_MODULE, "inside", scenario)
     print(f"Starting {scenario}", flush=True)
     started = time.monotonic()
     output = None if live else subprocess.PIPE
@@ -54,12 +59,16 @@ def _isolated(scenario, *, live):
     return finished.returncode == 0, time.monotonic() - started
 
 
-def inside(scenario):
+def furnish_namespaces():
     if os.getppid() != 1:
         sys.exit("This is a step of `make molecule`.")
     for folder in ("/run", "/dev/shm"):
         run("mount", "-t", "tmpfs", "tmpfs", folder)
     run("ip", "link", "set", "lo", "up")
+
+
+def inside(scenario):
+    furnish_namespaces()
     return _molecule(scenario, Path("/run/lab"))
 
 

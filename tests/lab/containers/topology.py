@@ -71,7 +71,7 @@ class Bridge(Switch):
     def variables(self):
         """Without the bridge's name, so that it has to be found by its MAC."""
         identity = {"rackwire_driver": self.model.family, "rackwire_switch_id": self.chassis_id}
-        return {"ansible_host": self.address, **_root_login(), **identity}
+        return {"ansible_host": self.address, **root_login(), **identity}
 
     def boot(self, config):
         """Each cable is a port. Each line of `config` is the arguments of ovs-vsctl."""
@@ -92,7 +92,7 @@ def start_openvswitch(container):
     container.run("cd /lab; python3 -B -m tests.lab.containers.openvswitch")
 
 
-def _root_login():
+def root_login():
     return {
         "ansible_user": "root",
         "ansible_ssh_private_key_file": str(scratch() / "key"),
@@ -188,7 +188,7 @@ class Lab(ExitStack):
     def inventory(self, switches):
         """The part of the inventory that only the lab knows. `switches` maps each to more variables."""
         hosts = {switch.name: switch.variables | more for switch, more in switches.items()}
-        document = {"switches": {"hosts": hosts}, "nodes": {"vars": _root_login()}}
+        document = {"switches": {"hosts": hosts}, "nodes": {"vars": root_login()}}
         (scratch() / "inventory/lab.json").write_text(json.dumps(document))
 
 

@@ -76,6 +76,12 @@ class OvsSwitch(Switch):
             self.daemons.database.refresh()
             return text.configuration(self.daemons.database)
 
+    def as_commands(self):
+        """Unlike `running_config`, this text can be given to another switch."""
+        with self._lock:
+            self.daemons.database.refresh()
+            return text.commands(self.daemons.database)
+
     def saved_config(self):
         return self.running_config()
 
