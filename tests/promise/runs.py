@@ -204,6 +204,11 @@ class Run:
         found = (re.search(r": changed .*, as ([0-9a-f]{12})", line) for line in self.summary.lines)
         return next((match[1] for match in found if match), None)
 
+    def undone_ports(self):
+        """Each leaf and port of the change that it took back, as the judge saw that change. None if it saw none."""
+        found = re.search(r"\(undo ([0-9a-f]{12})\)", "\n".join(self.summary.lines))
+        return self.world.changes.get(found[1]) if found else None
+
     def digests(self):
         """The digest of each plan that the summary printed, by host. A refused plan has one too."""
         found = (re.match(r"(\S+): (?:would change|refused).*(plan-[0-9a-f]+)", line) for line in self.summary.lines)

@@ -41,9 +41,10 @@ def verify_passes_only_if_nothing_would_change(run, story):
 
 
 def _switches_of(run):
-    """Those that it logged in to, less a peer that it only read from outside its limit."""
-    limit = run.request.limit
-    return [leaf for leaf in run.contacted if not limit or run.world.leaf_reached_as(leaf.name).name in limit]
+    """Those that it logged in to, less those that it only read: outside its limit, or outside the change it undid."""
+    limit, undone = run.request.limit, run.undone_ports()
+    leaves = [leaf for leaf in run.contacted if not limit or run.world.leaf_reached_as(leaf.name).name in limit]
+    return [leaf for leaf in leaves if undone is None or leaf in run.written or leaf in dict(undone)]
 
 
 def _is_still_as_left(run):

@@ -1,6 +1,5 @@
 """Taking changes back, with the checks that belong to those very runs."""
 
-import re
 from contextlib import contextmanager
 
 from tests.promise.runs import ANY_LOSS, Request
@@ -118,8 +117,7 @@ def undo(story, which, consent):
 
 def _was_changed_whole(server, run):
     """Whether the undone change was to all of the server's cables, and not only to one that had moved or lagged."""
-    found = re.search(r"\(undo ([0-9a-f]{12})\)", "\n".join(run.summary.lines))
-    changed = run.world.changes.get(found[1]) if found else None
+    changed = run.undone_ports()
     return changed is None or {(cable.leaf, cable.port) for cable in server.used_cables} <= changed
 
 
