@@ -22,7 +22,7 @@ def test_the_tarball(workshop):
         names = {member.name for member in tarball if not member.isdir()}
         dependencies = json.load(tarball.extractfile("MANIFEST.json"))["collection_info"]["dependencies"]
     assert names == committed(workshop, *CODE, *TEXTS) | {"MANIFEST.json", "FILES.json"}
-    assert dependencies.keys() == {"ansible.netcommon", "cisco.ios", "junipernetworks.junos"}
+    assert dependencies.keys() == {"ansible.netcommon"}
 
 
 def test_the_wheel(workshop):

@@ -1,4 +1,4 @@
-"""Each way of installing, and each release of ansible-core, on IOS and Junos."""
+"""The oldest and the newest Ansible, on IOS and Junos. All other tests have one between them."""
 
 import json
 
@@ -7,19 +7,18 @@ import pytest
 from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access, lacp, trunk
 from tests.lab.models import MODELS
 from tests.lab.switch import Neighbour
-from tests.packaging.workshop import CURRENT, NEWEST, OLDEST, InstalledProject
+from tests.packaging.workshop import InstalledProject
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
-WAYS = {"tarball": OLDEST, "galaxy-git": CURRENT, "wheel": NEWEST, "pip-git": CURRENT}
 
 
-@pytest.mark.parametrize("way", WAYS, ids=[f"{way}-{release.name}" for way, release in WAYS.items()])
+@pytest.mark.parametrize("way", ["on_the_oldest_ansible", "by_the_readme"])
 def test_an_installation(way, workshop, tmp_path):
     records = Records()
     records.server("web-01", IOS.port(1), access(100))
     links = [(OTHER_SWITCH_ID, JUNOS.port(number)) for number in (1, 2)]
     records.bond(records.node("db-01"), links, lacp(trunk(100, 200)))
-    with InstalledProject(tmp_path, workshop.install(way, WAYS[way]), **SETTINGS) as project:
+    with InstalledProject(tmp_path, getattr(workshop, way), **SETTINGS) as project:
         project.variables["rackwire_ironic_files"] = [str(project.write("ironic.json", json.dumps(records)))]
         ios = project.add_switch("tor-1", IOS, SWITCH_ID, "lldp run")
         # Another host's template: what reads it reaches into Ansible's internals.
@@ -32,9 +31,7 @@ def test_an_installation(way, workshop, tmp_path):
             switch.neighbours[link["port_id"]] = Neighbour(port["address"], port["address"])
 
         check_the_main_job_and_verify(project, ios, junos)
-        # Once on each release is enough.
-        if way != "pip-git":
-            check_the_rest(project, ios, junos)
+        check_the_rest(project, ios, junos)
 
 
 def check_the_main_job_and_verify(project, ios, junos):

@@ -1,30 +1,36 @@
-"""What Galaxy, the documentation site and ansible-builder make of the tarball."""
+"""What Galaxy, ansible-test, the documentation site and ansible-builder make of the collection."""
 
+import re
 import shutil
 import sys
+import tarfile
 
 import pytest
 
-from tests.packaging.workshop import CURRENT, PINS, ROOT
+from tests.packaging.workshop import PINS, ROOT, Installation
 
-# The others first download a bootstrap script for pip, from outside the package index.
-SANITY = """
-    action-plugin-docs compile empty-init ignores line-endings no-assert no-get-exception no-illegal-filenames
-    no-smart-quotes replace-urlopen shebang symlinks use-argspec-type-path use-compat-six
-"""
+# The collection has no PowerShell and no shell script, and neither tool comes from the package index.
+SKIPPED = ("pslint", "shellcheck")
+MUST_RUN = "validate-modules import ansible-doc pep8 pylint yamllint runtime-metadata changelog action-plugin-docs"
 
 
 @pytest.fixture(scope="module")
 def tools(workshop):
-    tools = workshop.installation("tools", CURRENT)
+    tools = Installation.empty(workshop.directory / "tools")
     tools.pip("install", "--requirement", PINS / "tools.txt")
-    tools.galaxy_install(workshop.tarball)
+    tools.galaxy_install(workshop.git_url)
     return tools
 
 
 @pytest.fixture(scope="module")
 def collection(tools):
     return tools.collections / "rackwire/fabric"
+
+
+def test_an_install_from_git_has_the_tarballs_files(workshop, collection):
+    with tarfile.open(workshop.tarball) as tarball:
+        wanted = {member.name for member in tarball if not member.isdir()}
+    assert {str(path.relative_to(collection)) for path in collection.rglob("*") if path.is_file()} == wanted
 
 
 def test_antsibull_docs(tools, collection):
@@ -40,11 +46,25 @@ def test_galaxy_importer(tools, workshop):
     assert [line for line in output.splitlines() if line.startswith(("WARNING", "ERROR"))] == []
 
 
+def provide_pip(tools):
+    """ansible-test puts pip into each check's environment with a script that is not on the package index.
+
+    It takes one from its cache if there is one. This one uses Python's own pip, and all else comes from the index.
+    """
+    source = (tools.libraries / "ansible_test/_internal/python_requirements.py").read_text()
+    version = re.search(r"pip='([\d.]+)'", source)[1].replace(".", "_")
+    script = tools.directory / f".ansible/test/cache/get_pip_{version}.py"
+    script.parent.mkdir(parents=True)
+    script.write_text("import ensurepip\nensurepip.bootstrap()\n")
+
+
 def test_sanity(tools, collection):
-    options = [f"--test={name}" for name in SANITY.split()]
+    provide_pip(tools)
+    options = [f"--skip-test={name}" for name in SKIPPED]
     python = "--python={}.{}".format(*sys.version_info)
     output = tools.run("ansible-test", "sanity", "--local", python, "--color=no", *options, cwd=collection)
-    assert output.count("Running sanity test") == len(options), output
+    assert set(MUST_RUN.split()) <= set(re.findall(r'Running sanity test "([\w-]+)"', output)), output
+    assert "WARNING" not in output, output
 
 
 def test_the_execution_environment(tools, workshop):

@@ -7,22 +7,17 @@ import pytest
 
 from tests.harness.fleet import OTHER_SWITCH_ID, SETTINGS, SWITCH_ID, Records, access
 from tests.lab.models import MODELS
-from tests.packaging.workshop import CURRENT, InstalledProject
+from tests.packaging.workshop import InstalledProject
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 
 
-@pytest.fixture(scope="module")
-def installation(workshop):
-    return workshop.install("tarball", CURRENT, name="incomplete")
-
-
 @pytest.fixture
-def project(installation, tmp_path):
+def project(workshop, tmp_path):
     records = Records()
     records.server("web-01", IOS.port(1), access(100))
     records.port(records.node("web-02"), JUNOS.port(1), access(100), OTHER_SWITCH_ID)
-    with InstalledProject(tmp_path, installation, **SETTINGS) as project:
+    with InstalledProject(tmp_path, workshop.by_the_readme, **SETTINGS) as project:
         project.variables["rackwire_ironic_files"] = [str(project.write("ironic.json", json.dumps(records)))]
         project.add_switch("tor-1", IOS, SWITCH_ID)
         project.add_switch("tor-2", JUNOS, OTHER_SWITCH_ID)
@@ -32,8 +27,8 @@ def project(installation, tmp_path):
 @contextmanager
 def without(installation, *names):
     """Top-level Python packages, or collections. They are moved aside, which is quicker than a new environment."""
-    (libraries,) = installation.directory.glob("venv/lib/*/site-packages")
-    paths = [installation.collections / name.replace(".", "/") if "." in name else libraries / name for name in names]
+    collections = installation.libraries / "ansible_collections"
+    paths = [collections / name.replace(".", "/") if "." in name else installation.libraries / name for name in names]
     for path in paths:
         path.rename(installation.directory / f"aside-{path.name}")
     try:
@@ -90,27 +85,26 @@ def test_the_connections_libraries(project):
     assert "ansible-pylibssh not installed" in run.output and "paramiko is not installed" in run.output
 
 
-@pytest.mark.parametrize(
-    ("collection", "message"),
-    [
-        ("ansible.netcommon", "the connection plugin 'ansible.netcommon.network_cli' was not found"),
-        ("ansible.utils", "No module named 'ansible_collections.ansible.utils'"),
-        ("cisco.ios", "No module named 'ansible_collections.cisco.ios'"),
-        ("junipernetworks.junos", "the collection junipernetworks.junos is not installed"),
-    ],
-    ids=["netcommon", "utils", "ios", "junos"],
-)
-def test_a_collection(project, collection, message):
+def how_to_install(collection):
+    return f"the collection {collection} is not installed. Run `ansible-galaxy collection install {collection}`."
+
+
+@pytest.mark.parametrize("collection", ["ansible.netcommon", "ansible.utils"])
+def test_a_collection_for_the_connections(project, collection):
     with without(project.installation, collection):
         run = failure(project)
-    assert message in run.output, run.output
+    assert how_to_install(collection) in "\n".join(run.summary), run.output
 
 
-def test_only_those_who_have_such_switches_need_their_collections(project):
-    """The installation has neither, and the other tests run without them."""
-    for number, name in enumerate(("eos", "nxos"), start=3):
-        project.add_switch(name, MODELS[name], f"00:1b:54:aa:00:0{number}")
-    run = failure(project)
-    assert "No module named 'ansible_collections.arista" in run.output, run.output
-    assert "No module named 'ansible_collections.cisco.nxos'" in run.output, run.output
-    assert [line for line in run.summary if line.startswith("tor-1: ") and "changed" in line], run.output
+def test_a_vendors_collection_stops_only_its_own_switches(project):
+    """The first host lacks its one, and that is where Ansible runs what is done once for all."""
+    project.add_switch("tor-3", MODELS["eos"], "00:1b:54:aa:00:03", ansible_network_os="eos")
+    openconfig = {"rackwire_driver": "openconfig", "ansible_network_os": "cisco.nxos.nxos", "ansible_user": "cisco"}
+    project.add_switch("tor-4", JUNOS, "00:1b:54:aa:00:04", **openconfig)
+    with without(project.installation, "cisco.ios", "arista.eos", "cisco.nxos"):
+        run = failure(project)
+        rendered = project.run("render")
+    for host, collection in {"tor-1": "cisco.ios", "tor-3": "arista.eos", "tor-4": "cisco.nxos"}.items():
+        assert [line for line in run.summary if host in line and how_to_install(collection) in line], run.output
+    assert [line for line in run.summary if line.startswith("tor-2: 1 port")], run.output
+    assert rendered.code == 0, rendered.output

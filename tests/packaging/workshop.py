@@ -1,22 +1,23 @@
 """Builds the packages, and installs them as a user would, where the checkout cannot be seen."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import warnings
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-
-import pytest
 
 from tests.lab.project import BIN, Project
 
 ROOT = Path(__file__).parents[2]
 PINS = ROOT / "requirements/packaging"
 CONSTRAINTS = ROOT / "requirements/constraints.txt"
-VENDORS = ("ansible/netcommon", "ansible/utils", "cisco/ios", "junipernetworks/junos", "juniper/device")
+VENDORS = ("ansible/netcommon", "ansible/utils", "cisco/ios", "junipernetworks/junos")
+# What the current `ansible` package needs.
+CURRENT_PYTHON = (3, 13)
 # What a checkout that has been worked in holds beside its files.
 LITTER = (
     ".venv/bin/python",
@@ -30,18 +31,14 @@ LITTER = (
 )
 
 
-@dataclass(frozen=True)
-class Release:
-    """Of ansible-core. `requirements/packaging/NAME.txt` pins it, and the `ansible` package that goes with it."""
-
-    name: str
-    python: tuple[int, int]  # the oldest that it runs on
-
-    def pin(self, package):
-        return next(line for line in (PINS / f"{self.name}.txt").read_text().split() if line.startswith(f"{package}=="))
+def readme_blocks(language):
+    """The code blocks of the README's "Use it"."""
+    section = (ROOT / "README.md").read_text().partition("\n## Use it\n")[2].partition("\n## ")[0]
+    return re.findall(rf"^```{language}\n(.*?)^```", section, re.DOTALL | re.MULTILINE)
 
 
-OLDEST, CURRENT, NEWEST = Release("2.18", (3, 11)), Release("2.19", (3, 11)), Release("newest", (3, 13))
+def oldest(package):
+    return re.search(rf"^{package}==\S+", (PINS / "oldest.txt").read_text(), re.MULTILINE)[0]
 
 
 def run(*command, cwd=None, env=None):
@@ -63,10 +60,10 @@ def uv(*arguments):
     return run(BIN / "uv", "--quiet", *arguments)
 
 
-def find_python(oldest):
-    if sys.version_info >= oldest:
+def current_python():
+    if sys.version_info >= CURRENT_PYTHON:
         return sys.executable
-    wanted = "{}.{}".format(*oldest)
+    wanted = "{}.{}".format(*CURRENT_PYTHON)
     # uv looks on PATH and among its own, where pyenv's shims hide the versions that are not selected.
     folders = [os.environ["PATH"]]
     with suppress(OSError):
@@ -78,18 +75,29 @@ def find_python(oldest):
         capture_output=True,
         text=True,
     )
-    return found.stdout.strip() or pytest.skip(f"no Python {wanted} or later on PATH, in pyenv or among uv's")
+    if not found.stdout.strip():
+        warnings.warn(f"The current Ansible is not tried: no Python {wanted} on PATH, in pyenv or uv.", stacklevel=1)
+    return found.stdout.strip() or sys.executable
 
 
 class Installation:
-    """A virtual environment and a collections path, both empty at first."""
+    """A home folder, with a virtual environment and a collections path."""
 
-    def __init__(self, directory, python=sys.executable):
+    def __init__(self, directory, venv):
         self.directory = directory
-        self.bin = directory / "venv/bin"
+        self.bin = venv / "bin"
         self.collections = directory / "collections/ansible_collections"
         self.collections.mkdir(parents=True)
-        uv("venv", "--no-project", "--python", python, self.bin.parent)
+
+    @classmethod
+    def empty(cls, directory):
+        uv("venv", "--no-project", "--python", sys.executable, directory / "venv")
+        return cls(directory, directory / "venv")
+
+    @property
+    def libraries(self):
+        (found,) = self.bin.parent.glob("lib/*/site-packages")
+        return found
 
     @property
     def environment(self):
@@ -99,6 +107,7 @@ class Installation:
             "PYTHONPATH": "",
             # Compiling what is imported, once, is quicker than compiling everything or nothing.
             "PYTHONDONTWRITEBYTECODE": "",
+            "ANSIBLE_DEPRECATION_WARNINGS": "true",
             "ANSIBLE_COLLECTIONS_PATH": str(self.collections.parent),
         }
 
@@ -168,28 +177,30 @@ class Workshop:
         uv("build", "--wheel", "--python", sys.executable, "--out-dir", self.directory / "dist", self.source)
         return next(self.directory.glob("dist/*.whl"))
 
-    def installation(self, name, release):
-        """With the vendors' collections, and nothing else."""
-        python = find_python(release.python)
-        installation = Installation(self.directory / name, python)
-        bundle = self.directory / f"ansible-{release.name}"
-        if not bundle.exists():
-            uv("pip", "install", "--python", python, "--no-deps", "--target", bundle, release.pin("ansible"))
-        for vendor in VENDORS:
-            # Where a release has dropped one, users take it from Galaxy. Here the development environment has it.
-            places = [bundle, *(Path(each) for each in sys.path if each.endswith("site-packages"))]
-            found = (place / "ansible_collections" / vendor for place in places)
-            if origin := next(filter(Path.exists, found), None):
-                shutil.copytree(origin, installation.collections / vendor, ignore=shutil.ignore_patterns("tests"))
-        return installation
+    @cached_property
+    def by_the_readme(self):
+        """What the README's own commands install today: no version is pinned, and pip is the real one."""
+        home = self.directory / "readme"
+        (home / "bin").mkdir(parents=True)
+        (home / "bin/python3").symlink_to(Path(current_python()).resolve())
+        # pip keeps the settings and the cache of whoever runs the tests.
+        kept = {"XDG_CONFIG_HOME": str(Path.home() / ".config"), "XDG_CACHE_HOME": str(Path.home() / ".cache")}
+        own = {"HOME": str(home), "PATH": f"{home}/bin{os.pathsep}{os.defpath}", "PYTHONPATH": "", "PIP_COMPILE": "0"}
+        script = readme_blocks("sh")[0] + 'echo "$VIRTUAL_ENV"'
+        output = run("bash", "-ec", script, cwd=self.source, env=kept | os.environ | own)
+        assert not re.search("WARNING|ERROR", output), output
+        return Installation(home, Path(output.splitlines()[-1]))
 
-    def install(self, way, release, name=None):
-        installation = self.installation(name or way, release)
-        core = release.pin("ansible-core")
-        if way in ("wheel", "pip-git"):
-            installation.install(core, self.wheel if way == "wheel" else self.git_url)
-        else:
-            installation.install(core)
-            installation.galaxy_install(self.tarball if way == "tarball" else self.git_url)
-            installation.install("--requirement", installation.collections / "rackwire/fabric/meta/requirements.txt")
+    @cached_property
+    def on_the_oldest_ansible(self):
+        """From the tarball, with the libraries that it names."""
+        installation = Installation.empty(self.directory / "oldest")
+        bundle = installation.directory / "bundle"
+        installation.pip("install", "--no-deps", "--target", bundle, oldest("ansible"))
+        for vendor in VENDORS:
+            (installation.collections / vendor).parent.mkdir(exist_ok=True)
+            shutil.move(bundle / "ansible_collections" / vendor, installation.collections / vendor)
+        installation.install(oldest("ansible-core"))
+        installation.galaxy_install(self.tarball)
+        installation.install("--requirement", installation.collections / "rackwire/fabric/meta/requirements.txt")
         return installation

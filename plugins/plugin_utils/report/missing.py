@@ -19,7 +19,7 @@ def not_installed(collection: str) -> tuple[str, str]:
 
 
 def diagnosis(failure: str) -> tuple[str, str] | None:
-    """The message and the hint for a failure of Ansible's that comes of a missing collection, and None for any other."""
+    """The message and the hint for a failure of Ansible's that comes of a missing collection, else None."""
     if _NO_CONNECTION.search(failure):
         return not_installed("ansible.netcommon")
     if found := _NO_MODULE.search(failure):
