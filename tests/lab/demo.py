@@ -12,6 +12,7 @@ from tests.lab.project import Project, Run
 from tests.lab.switch import Neighbour
 
 IOS_ID, JUNOS_ID = "00:1b:54:aa:00:01", "2c:6b:f5:bb:00:02"
+DATABASE_PORTS = ("xe-0/0/1", "xe-0/0/2")
 REPORT = Path("rackwire-output/report.html").absolute()
 IOS_CONFIG = """
 lldp run
@@ -50,12 +51,14 @@ def main():
             _apply(project, "A second run changes nothing", changes=False)
             ironic.provision("db-01", "deleted")
             _apply(project, "db-01 is undeployed, so its bond goes, and its ports go idle", changes=True)
-            if any(junos.ports()[name].vlans != {9} for name in ("xe-0/0/1", "xe-0/0/2")):
+            if _vlans_of_database(junos) != {9}:
                 sys.exit("db-01's ports did not go idle")
             _heading("Who changed db-01's ports, when, from what, and why")
             run = _show(project, "history", "-e", "rackwire_nodes=db-01")
             if run.code or "CHG-7" not in run.output or "(idle)" not in run.output:
                 sys.exit("history did not show both changes")
+
+            _rent_to_another_tenant(ironic, project, junos)
 
             mac = ironic.call("GET", "ports?node=web-01")["ports"][0]["address"]
             junos.neighbours["xe-0/0/7"] = Neighbour(mac, mac)
@@ -67,13 +70,33 @@ def main():
 
 
 def _enrol(ironic):
-    _heading("Deploying web-01 (VLAN 100, on an IOS-XE switch) and db-01 (an LACP trunk, on a Junos switch)")
-    web, database = map(ironic.add_node, ("web-01", "db-01"))
+    _heading("Deploying two servers for the tenant acme: web-01 (VLAN 100, on IOS-XE) and db-01 (a bond, on Junos)")
+    web, database = (ironic.add_node(name, lessee="acme") for name in ("web-01", "db-01"))
     ironic.add_port(web, IOS_ID, "Gi1/0/1", {"mode": "access", "native_vlan": 100})
     bond = {"mode": "trunk", "native_vlan": 100, "allowed_vlans": [200], "aggregation_mode": "lacp"}
-    ironic.add_bond(database, [(JUNOS_ID, "xe-0/0/1"), (JUNOS_ID, "xe-0/0/2")], bond)
+    ironic.add_bond(database, [(JUNOS_ID, name) for name in DATABASE_PORTS], bond)
     for name in ("web-01", "db-01"):
         ironic.provision(name, "manage", "provide", "active")
+
+
+def _rent_to_another_tenant(ironic, project, junos):
+    ironic.patch("nodes/db-01", {"/lessee": "globex"})
+    ironic.provision("db-01", "active")
+    _heading("db-01 is rented to globex, but Ironic still asks for acme's VLANs. The run keeps it off them, and fails")
+    run = _show(project, "apply_switches")
+    if not run.code or "[another-tenants-vlan]" not in run.output or _vlans_of_database(junos) != {9}:
+        sys.exit("db-01 was not kept off acme's network")
+    print("(The switch itself shows db-01's ports on the idle VLAN 9 alone, so globex cannot reach acme's web-01.)")
+
+    own = {"mode": "access", "native_vlan": 310, "aggregation_mode": "lacp"}
+    ironic.patch("portgroups/db-01-bond0", {"/extra/portchannel": own})
+    _apply(project, "The server team gives db-01 a VLAN of globex's own, 310, and it goes ahead", changes=True)
+    if _vlans_of_database(junos) != {310}:
+        sys.exit("db-01 did not get its own VLAN")
+
+
+def _vlans_of_database(junos):
+    return {vlan for name in DATABASE_PORTS for vlan in junos.ports()[name].vlans}
 
 
 def _apply(project, title, *options, changes):
