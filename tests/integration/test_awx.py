@@ -1,4 +1,7 @@
-"""docs/examples/awx, without AWX: its definitions against awx.awx's argument specs, its jobs under ansible-runner."""
+"""docs/examples/awx, without AWX: its definitions against awx.awx's argument specs, its jobs under ansible-runner.
+
+What AWX does is taken from the source of release 24.6.1. tests/packaging takes the image as far as its build context.
+"""
 
 import importlib
 import json
