@@ -463,6 +463,8 @@ def test_what_was_not_approved_is_not_applied(awx):
     # As after a plan that failed before it had any artifact.
     unplanned = awx.launch("Fabric - apply approved plan", slices=1)
     assert not unplanned.succeeded and unplanned.output.count("refused, and not changed") == 2, unplanned.output
+    unpasted = awx.launch("Fabric - apply these plans", slices=1)
+    assert not unpasted.succeeded and unpasted.output.count("refused, and not changed") == 2, unpasted.output
     assert not awx.ios.saves and not awx.junos.saves
 
     sliced = awx.launch("Fabric - plan", slices=2)

@@ -92,6 +92,13 @@ def test_the_consent_for_a_vni_names_everyone_who_would_lose_it_and_is_enough(si
     assert held(report(site, allow_loss="a-1,a-2,a-3")) == {}
 
 
+def test_a_port_that_someone_else_configured_waits_for_adoption(site):
+    site.one.switch.configure(site.model.vlans(77) + site.model.access_port(site.model.port(1), 77))
+    assert held(report(site)) == {"a-1": (["needs-adoption"], [])}
+    ((*_, why, consent),) = page_rows(site, "held-back")
+    assert "-e rackwire_adopt=a-1" in why and consent == "rackwire_adopt first"
+
+
 def test_a_node_on_two_switches_has_one_row(site):
     node = site.nodes["a-1"]
     site.cable(node, site.two, 3, access(300))
