@@ -113,16 +113,16 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "An export was made without `--long`, is only a first page, or lacks its nodes or portgroups.",
                     "[Export](docs/formats.md#exports) all three lists again."),
         Explanation(Code.INCOMPLETE_FLEET,
-                    "A port's node or portgroup is not among those that were read. Such a node's ports are left "
-                    "alone, with a warning. With routed networks the whole export is refused, since that node may "
-                    "hold addresses.",
+                    "A port's node or portgroup is not among those that were read. If an export lacks only the node, "
+                    "its ports are left alone, with a warning. With routed networks even that refuses the whole "
+                    "export, since the node may hold addresses.",
                     "Export again with `--include-children`, which needs API 1.83. Without it, Ironic leaves out "
                     "child nodes such as DPUs."),
         Explanation(Code.READ_ONLY_SOURCE, "The run would write to Ironic, and has only export files.",
                     "Use the API, or `--check`."),
         Explanation(Code.NODE_LOCKED,
-                    "A write was not made, also in check mode. Either a conductor held the node for the four seconds "
-                    "or so in which the write was tried, or Ironic takes no new link in the node's state.",
+                    "A write was not made. Either a conductor held the node for the four seconds or so in which the "
+                    "write was tried, or Ironic takes no new link in the node's state, which check mode reports too.",
                     "Run again. For a link, the node must be in `enroll`, `manageable` or `inspect wait`, or in "
                     "maintenance."),
         Explanation(Code.WRITES_ABANDONED,
@@ -315,7 +315,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "The `os_net_config` filter met a setting that os-net-config has no key for, such as a bond's "
                     "own MAC.",
                     "If the node needs it, set it in another way."),
-        Explanation(Code.MTU_ABOVE_NETWORK, "A profile gives its nodes a larger MTU on a network than the network has.",
+        Explanation(Code.MTU_ABOVE_NETWORK,
+                    "A profile gives its nodes a larger MTU on a network than the network has. `render` and "
+                    "`apply_nodes` warn of it.",
                     "Raise the network's `mtu`, or lower the link's."),
         Explanation(Code.GATEWAY_ADDRESS_CONFLICT,
                     "Two switches' gateway addresses or VRRP groups collide, or they would share a gateway by "
@@ -386,7 +388,8 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                         ("`last` was asked for, and a later record is damaged, unreadable or of a later release, or "
                          "a later change could not be recorded",
                          "Give the change's ID"),
-                        ("The change's own record is damaged", "Make the change by hand"),
+                        ("The change's own record is missing or damaged",
+                         "Mend it, or give the whole change in `rackwire_changes`"),
                         ("A port has changed since, by a run or by hand, if only in its description. A marker's "
                          "record of tenants does not count, and does not go back",
                          "Undo the later change first"),
@@ -456,7 +459,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     )),
         Explanation(Code.UNMANAGED,
                     "A node that `verify` was asked about has a port for which Ironic has no settings, or is "
-                    "deployed and still on the idle network.",
+                    "deployed and still on the idle network. "
+                    "The summary of `apply_switches` and `verify` also lists such ports, with the reason if it is "
+                    "already clear that an import would refuse one.",
                     "Give the port its settings or a profile, or [import](docs/import.md) them, and run "
                     "`apply_switches`."),
         Explanation(Code.INVALID_BASELINE,
@@ -526,8 +531,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Mend that other problem. To change the node on one switch alone, use `--limit`."),
         Explanation(Code.NOT_RELEASED,
                     "A deployment has ended, and its port cannot be released. It is shut, unless it is no longer a "
-                    "server's port.",
-                    "Remove what is in the way, which the message names, and run again."),
+                    "server's port. That includes a tenant's rail that has lost its marker.",
+                    "Remove what is in the way, which the message names, and run again. Make such a rail a switched "
+                    "port."),
         Explanation(Code.MARKER_ERASED,
                     "A port has lost its marker, and still has the VLANs that the journal shows it to have had for a "
                     "node, or its rail.",
@@ -539,8 +545,9 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "puts that right, and an error in `verify`.",
                     "Run `apply_switches`, and have the other tool build from the current fragment."),
         Explanation(Code.FRAGMENT_OUTDATED,
-                    "A switch's fragment is missing, out of date or damaged, may lack its peer's VLANs, or keeps "
-                    "lines that the switch has lost.",
+                    "A switch's fragment is missing, out of date or damaged, or may lack its peer's VLANs. Or a "
+                    "refused run, or one for some nodes, cannot spell what the switch has lost, such as VNIs: the "
+                    "file then keeps all its lines, and gains only the record of the change.",
                     "Check `rackwire_fragment_dir`, and run `apply_switches` for all nodes."),
         Explanation(Code.STAGED, "A node's ports stay where `rackwire_phase` put them.",
                     "Wait until the node's state changes, or for an hour. To end it now, give the phase that the "
