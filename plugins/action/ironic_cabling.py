@@ -15,7 +15,7 @@ class ActionModule(BaseAction):
     }
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        switches = switch_results(each for _, each in self.registered([arguments["registered"]]))
+        switches = switch_results(each for _hosts, each in self.registered([arguments["registered"]]))
         if arguments["fill_missing"]:
             return self.answer_changes(store_links(self.inventory, switches, arguments["searched"]))
         return {"problems": to_plain(compare_cabling(self.inventory, switches).problems)}

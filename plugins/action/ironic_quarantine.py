@@ -13,7 +13,7 @@ class ActionModule(BaseAction):
     }
 
     def act(self, arguments: dict[str, Any]) -> Result:
-        switches = switch_results(each for _, each in self.registered(arguments["registered"]))
+        switches = switch_results(each for _hosts, each in self.registered(arguments["registered"]))
         return self.answer_changes(
             record_quarantines(self.inventory, unpack_preparation(arguments["ironic"]), switches)
         )

@@ -1,7 +1,8 @@
 class ModuleDocFragment:
+    # validate-modules wants an author's GitHub name in brackets, and `!UNKNOWN` is its word for none.
     DOCUMENTATION = r"""
 options: {}
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 attributes:
   action:
     description: Runs on the controller, as an action plugin.
@@ -29,7 +30,7 @@ requirements:
   - For IOS, cisco.ios and the ansible.netcommon.network_cli connection
   - For EOS, arista.eos and the ansible.netcommon.network_cli connection
   - For NX-OS, cisco.nxos and the ansible.netcommon.network_cli connection
-  - For Junos, junipernetworks.junos or juniper.device, ncclient and the ansible.netcommon.netconf connection
+  - For Junos, ncclient and the ansible.netcommon.netconf connection
   - For SONiC, the ssh connection, and sudo or become
   - For OpenConfig, ncclient and the ansible.netcommon.netconf connection
   - For Open vSwitch, its own programs on the host, and the ssh or local connection

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: allocate_addresses
 short_description: Give addresses to a list of hosts
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - The allocator of C(update_ironic), for hosts that are not in Ironic. It stores nothing, so pass what each host
     already has in its C(addresses); those stay.

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: os_net_config
 short_description: Convert a network_data.json for os-net-config
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Converts anyone's document, with its physical, bond and VLAN links, addresses, routes, metrics and DNS.
   - As in cloud-init, an address or a route without a netmask is a /24 or a /64.

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: segment_routes
 short_description: The routes that hosts in each subnet need
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - For each subnet, gives its host routes, one route for each supernet, and one for each subnet on another segment
     that those do not cover. The next hop is the subnet's gateway. A subnet that needs one and has none is a warning.

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: switch_intent
 short_description: What Ironic's fleet asks of one switch
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Gives the document that the C(render) playbook writes to C(switches/<host>.json), with its problems beside it.
   - It contacts nothing, and looks at the whole fleet on every call. For many switches, use C(render).

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: ironic
 short_description: Ironic's nodes, with their addresses
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Lists every node, in groups by profile (C(profile_NAME)), segment (C(segment_NAME)) and state (C(state_NAME)).
     The node of a tenant in C(rackwire_tenants) is also in C(tenant_NAME).

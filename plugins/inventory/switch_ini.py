@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: switch_ini
 short_description: Switches from the INI files of Ironic's networking service
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Reads switch files with C([switch:NAME]) sections, or with C([NAME]) sections and C(enabled_devices).
   - Gives each switch its connection, credentials, chassis ID and policy. C(docs/switch-ini.md) lists the keys.

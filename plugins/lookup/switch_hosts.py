@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 name: switch_hosts
 short_description: The hosts of a play on the switches
 version_added: 0.3.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Gives the pattern in C(rackwire_switch_group), for a play's C(hosts). The collection's playbooks use it.
   - A play on no hosts would succeed. So if the pattern matches none, this gives V(localhost), on which the collection's

@@ -1,3 +1,6 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 module: netbox_interfaces
 short_description: Write the settings of our switch ports to NetBox

@@ -1,8 +1,11 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 module: node_network
 short_description: Apply an os-net-config file on a node, safely
 version_added: 0.1.0
-author: The rackwire.fabric maintainers
+author: The rackwire.fabric maintainers (!UNKNOWN)
 description:
   - Finds the NICs by MAC, compares the file with the kernel, and runs os-net-config if they differ.
   - With the ifcfg provider, addresses, routes, MTUs and VLANs change live. Anything else, and any change with nmstate,
@@ -28,7 +31,7 @@ options:
     default: false
 attributes:
   action:
-    description: An action plugin runs the module, and connects again to confirm the change.
+    description: An action plugin runs M(rackwire.fabric.node_network_step) on the node, and again to confirm.
     support: full
   check_mode:
     description: In check mode, changes nothing, and says what it would change.
@@ -75,29 +78,3 @@ problems:
   elements: dict
   returned: always
 """
-
-from ansible.module_utils.basic import AnsibleModule
-
-from ..module_utils.node import steps
-from ..module_utils.node.store import Store
-from ..module_utils.node.system import NodeError
-
-
-def main() -> None:
-    # The action plugin takes the documented options, and sends this one.
-    module = AnsibleModule({"request": {"type": "dict", "required": True}}, supports_check_mode=True)
-    request = module.params["request"]
-    try:
-        if "confirm" in request:
-            answer = steps.confirm(request["confirm"], Store())
-        else:
-            answer = steps.begin(steps.Request(**request), Store(), check=module.check_mode)
-    except NodeError as failure:
-        answer = {"phase": "failed", "message": failure.message, "hint": failure.hint}
-    except OSError as failure:
-        answer = {"phase": "failed", "message": str(failure), "hint": "Check the node's disk and permissions."}
-    module.exit_json(**answer)
-
-
-if __name__ == "__main__":
-    main()

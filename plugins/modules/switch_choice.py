@@ -1,3 +1,6 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 module: switch_choice
 short_description: Choose the switches that a run for the nodes in rackwire_nodes leaves out

@@ -1,3 +1,6 @@
+# Copyright (c) The rackwire.fabric maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
 DOCUMENTATION = r"""
 module: switch_list
 short_description: List the inventory's switches with their chassis IDs

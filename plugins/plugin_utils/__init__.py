@@ -23,4 +23,7 @@ class _OwnModules:
 
 
 if not isinstance(__spec__.loader, SourceFileLoader):
-    sys.meta_path.insert(0, _OwnModules)
+    # Just ahead of Ansible's finder, which is defined beside its loader. Whatever watches imports stays in front.
+    _defined_in = [type(finder).__module__ for finder in sys.meta_path]
+    _ansibles = type(__spec__.loader).__module__
+    sys.meta_path.insert(_defined_in.index(_ansibles) if _ansibles in _defined_in else 0, _OwnModules)

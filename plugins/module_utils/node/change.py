@@ -140,7 +140,7 @@ class NetworkChange:
 
     def _others_addresses(self, link: Link) -> list[Command]:
         """Restore others' addresses, which go with an address of ours in the same subnet."""
-        old, _ = self._versions(link)
+        old, _new = self._versions(link)
         if link.name in self.plan.restart or link.name in self.plan.start or old.addresses <= link.addresses:
             return []
         theirs = self.plan.links[link.name].addresses - old.addresses - self.plan.displaced(link.name).addresses
@@ -168,7 +168,7 @@ def _carry_out(step: _Commands, names: Iterable[str], *, regardless: bool = Fals
     links = read_links()
     for name in names:
         # One command can undo another's work: an address takes its neighbours with it, a bond sets its members' MTU.
-        for _ in range(2):
+        for _attempt in range(2):
             commands = list(step(links[name])) if name in links else []
             for command in commands:
                 with suppress(NodeError) if regardless else nullcontext():

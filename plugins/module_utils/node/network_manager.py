@@ -37,7 +37,7 @@ def is_running() -> bool:
 def active_profiles() -> dict[str, str]:
     """Map the UUID of each profile to the device that it is active on, which is empty if there is none."""
     rows = run("nmcli", "--get-values", "UUID,DEVICE", "connection").splitlines()
-    return {uuid: device for uuid, _, device in (row.partition(":") for row in rows)}
+    return {uuid: device for uuid, _colon, device in (row.partition(":") for row in rows)}
 
 
 def read_profiles() -> list[Profile]:
@@ -58,7 +58,7 @@ def _records(fields: list[str], *command: str) -> list[dict[str, list[str]]]:
     """Read nmcli's `field:value` lines. The first field starts a record, and every value is taken as a list."""
     records: list[dict[str, list[str]]] = []
     for line in run("nmcli", "--terse", "--escape", "no", "--fields", ",".join(fields), *command).splitlines():
-        field, _, value = line.partition(":")
+        field, _colon, value = line.partition(":")
         if field == fields[0]:
             records.append(defaultdict(list))
         if records:

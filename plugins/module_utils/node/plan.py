@@ -147,7 +147,7 @@ def plan(previous: Devices, desired: Devices, links: Links) -> Plan:
     running = {name for name in desired if name in links and (links[name].up or name not in previous)}
     restart = {name for name in running if _needs_restart(desired[name], previous, links[name])}
     restart |= {name for name in running if desired[name].kind == "linux_bond" and _members(name, desired) & restart}
-    for _ in KINDS:
+    for _round in KINDS:
         restart |= {name for name in running if desired[name].carrier in restart}
     idle = {name for name in restart if name not in previous and not (links[name].up or links[name].master)}
     leaving = [name for name in reversed(previous) if name not in desired]

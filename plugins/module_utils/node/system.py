@@ -40,6 +40,7 @@ def run(program: str, *arguments: str) -> str:
             [path, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            check=False,
             text=True,
             errors="replace",
             timeout=_LONGEST_SECONDS,
@@ -65,13 +66,13 @@ def _complaint(stdout: str, stderr: str) -> str:
 
 
 def _logged_errors(output: str) -> list[str]:
-    _, *parts = _LOG_RECORD.split(output)
+    _before, *parts = _LOG_RECORD.split(output)
     return [parts[at + 1] for at in range(0, len(parts), 2) if parts[at] in ("ERROR", "CRITICAL")]
 
 
 def _without_traceback(error: str) -> str:
     """Shorten an error to one line. Of a traceback only the last line stays, which names the exception."""
-    text, _, traceback = error.partition("Traceback (most recent call last):")
+    text, _heading, traceback = error.partition("Traceback (most recent call last):")
     lines = text.splitlines()[:_LINES_QUOTED]
     lines += [last for last in traceback.strip().splitlines()[-1:] if last.partition(": ")[2] not in lines]
     return " ".join(" ".join(lines).split()).rstrip(".")

@@ -33,7 +33,7 @@ class AnsibleNode:
         try:
             with suppress(AnsibleError):
                 self._connection.reset()
-            return self._run("node_network", {"request": request})
+            return self._run("node_network_step", {"request": request})
         except AnsibleError as failure:
             raise Unreachable(str(failure.message).strip().splitlines()[-1].rstrip(".")) from None
         finally:

@@ -20,7 +20,7 @@ class NodeConnection(Protocol):
         """Where it is reached. Empty unless that is by SSH."""
 
     def configure(self, request: Mapping[str, object], address: str | None) -> Answer:
-        """Run node_network over a new connection, at another address if one is given. Raises Unreachable."""
+        """Run node_network_step over a new connection, at another address if one is given. Raises Unreachable."""
 
     def probe(self, probes: str) -> Answer:
         """Run node_probe. Without `answers`, its `msg` says why nothing was tried."""
