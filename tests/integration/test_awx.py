@@ -1,4 +1,7 @@
-"""docs/examples/awx, without AWX: its definitions against awx.awx's argument specs, its jobs under ansible-runner."""
+"""docs/examples/awx, without AWX: its definitions against awx.awx's argument specs, its jobs under ansible-runner.
+
+What AWX does is taken from the source of release 24.6.1. tests/packaging takes the image as far as its build context.
+"""
 
 import importlib
 import json
@@ -460,6 +463,8 @@ def test_what_was_not_approved_is_not_applied(awx):
     # As after a plan that failed before it had any artifact.
     unplanned = awx.launch("Fabric - apply approved plan", slices=1)
     assert not unplanned.succeeded and unplanned.output.count("refused, and not changed") == 2, unplanned.output
+    unpasted = awx.launch("Fabric - apply these plans", slices=1)
+    assert not unpasted.succeeded and unpasted.output.count("refused, and not changed") == 2, unpasted.output
     assert not awx.ios.saves and not awx.junos.saves
 
     sliced = awx.launch("Fabric - plan", slices=2)

@@ -1,31 +1,34 @@
-"""What Galaxy, the documentation site and ansible-builder make of the tarball."""
+"""What Galaxy, ansible-test, the documentation site and ansible-builder make of the collection."""
 
+import re
 import shutil
 import sys
+import tarfile
 
 import pytest
 import yaml
 
-from tests.packaging.workshop import CURRENT, PINS, ROOT
-
-# The others first download a bootstrap script for pip, from outside the package index.
-SANITY = """
-    action-plugin-docs compile empty-init ignores line-endings no-assert no-get-exception no-illegal-filenames
-    no-smart-quotes replace-urlopen shebang symlinks use-argspec-type-path use-compat-six
-"""
+from tests.packaging.workshop import PINS, ROOT, Installation
 
 
 @pytest.fixture(scope="module")
 def tools(workshop):
-    tools = workshop.installation("tools", CURRENT)
+    tools = Installation.empty(workshop.directory / "tools")
     tools.pip("install", "--requirement", PINS / "tools.txt")
-    tools.galaxy_install(workshop.tarball)
+    tools.galaxy_install(workshop.git_url)
     return tools
 
 
 @pytest.fixture(scope="module")
 def collection(tools):
     return tools.collections / "rackwire/fabric"
+
+
+def test_an_install_from_git_has_the_tarballs_files(workshop, collection):
+    """This comes first, since the linters leave files behind."""
+    with tarfile.open(workshop.tarball) as tarball:
+        wanted = {member.name for member in tarball if not member.isdir()}
+    assert {str(path.relative_to(collection)) for path in collection.rglob("*") if path.is_file()} == wanted
 
 
 def test_antsibull_docs(tools, collection):
@@ -41,11 +44,39 @@ def test_galaxy_importer(tools, workshop):
     assert [line for line in output.splitlines() if line.startswith(("WARNING", "ERROR"))] == []
 
 
-def test_sanity(tools, collection):
-    options = [f"--test={name}" for name in SANITY.split()]
+def provide_pip(tools):
+    """ansible-test puts pip into each check's environment with a script that is not on the package index.
+
+    It takes one from its cache if there is one. This one uses Python's own pip, and all else comes from the index.
+    """
+    source = (tools.libraries / "ansible_test/_internal/python_requirements.py").read_text()
+    version = re.search(r"pip='([\d.]+)'", source)[1].replace(".", "_")
+    script = tools.directory / f".ansible/test/cache/get_pip_{version}.py"
+    script.parent.mkdir(parents=True, exist_ok=True)
+    script.write_text("import ensurepip\nensurepip.bootstrap()\n")
+
+
+def sanity(tools, collection, *options):
+    """Run `ansible-test sanity`, with no ignore file, and return the names of the checks that it ran."""
+    provide_pip(tools)
     python = "--python={}.{}".format(*sys.version_info)
     output = tools.run("ansible-test", "sanity", "--local", python, "--color=no", *options, cwd=collection)
-    assert output.count("Running sanity test") == len(options), output
+    assert "WARNING: Skipping" not in output, output
+    return set(re.findall(r'Running sanity test "([\w-]+)"', output))
+
+
+def test_sanity_of_every_file(tools, collection):
+    ran = sanity(tools, collection, "--skip-test=import", "--skip-test=pylint")
+    assert ran >= {"validate-modules", "ansible-doc", "pep8", "yamllint", "runtime-metadata", "changelog"}
+
+
+def test_sanity_of_the_plugins(tools, collection):
+    """These two would take minutes on plugin_utils, which ruff and mypy check, and pylint there refuses the name `_`.
+
+    Each plugin is imported without third-party libraries, and so is all that it takes from plugin_utils at its start.
+    """
+    ran = sanity(tools, collection, "--test=import", "--test=pylint", "--exclude=plugins/plugin_utils/")
+    assert ran == {"import", "pylint"}
 
 
 def test_the_execution_environment(tools, workshop):
