@@ -22,6 +22,9 @@ REPORTS = {"verify": "verify.json", "apply_switches": "apply.json"}
 NOT_A_VALUE = [[{"no variable": "takes this"}]]
 # Ansible adds these to any result, and the documentation of ironic_info calls the last three internal.
 _NOT_PUBLIC = ("failed", "exception", "warnings", "deprecations", "ansible_facts", "intents", "source", "sightings")
+# These only pass between our own tasks. The documentation calls them private, or does not have them.
+_NOT_PUBLIC += ("briefing", "is_paired", "consents", "given_consents", "far_ends", "for_peer", "is_for_peer", "leaf")
+_NOT_PUBLIC += ("is_fragment_due", "not_importable", "outlet", "overview", "wanted_digest")
 _READ_ONLY = ("provision_state", "maintenance", "provision_updated_at", "created_at")
 
 

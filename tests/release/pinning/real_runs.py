@@ -87,7 +87,12 @@ def _make_history(project, api, switch, model, switch_id):
     api.provision("old-01", "deleted")
     _succeed(project, "apply_switches")
     ask("web-02", 130)
-    kill_apply_switches(project, switch, lambda: switch.ports()[model.port(2)].vlans == {130})
+
+    def has_last_setting():
+        ports = switch.ports()
+        return ports[model.port(2)].vlans == {130} and 130 in ports[model.uplink].vlans
+
+    kill_apply_switches(project, switch, has_last_setting)
 
 
 def report(scratch):
