@@ -18,8 +18,8 @@ jobs:
   ci:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
-    # .ci/run needs root and Debian 12, and the runner has neither. This image adds git, make, and the Python that NetBox
-    # and the newest Ansible need. The rest runs on Debian's own Python 3.11.
+    # .ci/run needs root and Debian 12, and the runner has neither. This image adds git, make, and the Python that
+    # NetBox and the newest Ansible need. The rest runs on Debian's own Python 3.11.
     container:
       image: python:3.13-bookworm
       # The scenarios make namespaces, mounts and cgroups. An init reaps the orphans of the runs that the tests kill.
