@@ -1,6 +1,8 @@
 """The oldest and the newest Ansible, on IOS and Junos. All other tests have one between them."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +45,8 @@ def check_the_main_job_and_verify(project, ios, junos):
     verified = project.run("verify", "-vv", rackwire_report_file="report.html")
     assert verified.code == 0 and not any("error" in line for line in verified.summary), verified.output
     assert f"task path: {project.installation.directory}/" in verified.output
+    ours = Path(re.search(r"task path: (\S+?)/roles/", verified.output)[1])
+    assert list(ours.glob("plugins/plugin_utils/jobs/__pycache__/*.pyc")), "each start would compile our code again"
     # The page's styles and script are the only files that the code reads from beside itself.
     assert "db-01" in (project.directory / "report.html").read_text()
 
@@ -63,3 +67,15 @@ def check_the_rest(project, ios, junos):
     project.write("ironic.yml", {"plugin": "rackwire.fabric.ironic"})
     listed = project.command("ansible-inventory", "-i", "inventory.yml", "-i", "ironic.yml", "--graph", "nodes")
     assert "|--db-01" in listed.output and "|--web-01" in listed.output, listed.output
+
+
+def test_paramiko_checks_host_keys_and_takes_a_jump_host_on_the_newest_ansible(workshop, tmp_path):
+    """There it is netcommon's own code, with other defaults. tests/integration/test_logins.py has every way in."""
+    with InstalledProject(tmp_path, workshop.by_the_readme, ansible_network_cli_ssh_type="paramiko") as project:
+        project.environment["ANSIBLE_HOST_KEY_CHECKING"] = "true"
+        unknown = project.add_switch("unknown", IOS, SWITCH_ID)
+        unchecked = project.add_switch("unchecked", IOS, OTHER_SWITCH_ID, ansible_host_key_checking=False)
+        project.add_switch("far", IOS, "00:1b:54:aa:00:03", ansible_paramiko_proxy_command="touch jumped")
+        run = project.run("check_switches")
+    assert (unknown.logins, unchecked.logins) == (0, 1) and "add that to known_hosts" in run.output, run.output
+    assert (tmp_path / "jumped").exists()

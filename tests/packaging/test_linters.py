@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import tarfile
+from importlib.util import find_spec
 
 import pytest
 import yaml
@@ -47,13 +48,14 @@ def test_galaxy_importer(tools, workshop):
 def provide_pip(tools):
     """ansible-test puts pip into each check's environment with a script that is not on the package index.
 
-    It takes one from its cache if there is one. This one uses Python's own pip, and all else comes from the index.
+    It takes one from its cache if there is one. This one links to the tests' own pip, which installs the rest.
     """
     source = (tools.libraries / "ansible_test/_internal/python_requirements.py").read_text()
     version = re.search(r"pip='([\d.]+)'", source)[1].replace(".", "_")
     script = tools.directory / f".ansible/test/cache/get_pip_{version}.py"
     script.parent.mkdir(parents=True, exist_ok=True)
-    script.write_text("import ensurepip\nensurepip.bootstrap()\n")
+    (pip,) = find_spec("pip").submodule_search_locations
+    script.write_text(f"import os, sysconfig\nos.symlink({pip!r}, sysconfig.get_path('purelib') + '/pip')\n")
 
 
 def sanity(tools, collection, *options):

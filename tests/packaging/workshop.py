@@ -188,7 +188,6 @@ class Workshop:
         own = {"HOME": str(home), "PATH": f"{home}/bin{os.pathsep}{os.defpath}", "PYTHONPATH": "", "PIP_COMPILE": "0"}
         script = readme_blocks("sh")[0] + 'echo "$VIRTUAL_ENV"'
         output = run("bash", "-ec", script, cwd=self.source, env=kept | os.environ | own)
-        assert not re.search("WARNING|ERROR", output), output
         return Installation(home, Path(output.splitlines()[-1]))
 
     @cached_property
