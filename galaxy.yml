@@ -1,7 +1,7 @@
 ---
 namespace: rackwire
 name: fabric
-version: 0.2.0
+version: 0.3.0
 readme: README.md
 authors:
   - The rackwire.fabric maintainers
@@ -22,6 +22,8 @@ build_ignore:
   - extensions
   - tests
   - requirements
+  - ARCHITECTURE.md
+  - CONTRIBUTING.md
   - Makefile
   - hatch_build.py
   - pyproject.toml
