@@ -35,7 +35,7 @@ MINUTES ?= 20
 soak: setup
 	$(BIN)/python -m tests.promise.soak --minutes $(MINUTES)
 
-# Installs the collection in each way, on several releases of ansible-core. It needs a Python package index.
+# Installs the collection in each way, on the oldest and the newest ansible-core. It needs a Python package index.
 packaging: setup
 	$(BIN)/pytest tests/packaging
 

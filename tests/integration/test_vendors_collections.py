@@ -14,12 +14,26 @@ import pytest
 
 from ansible_collections.rackwire.fabric.extensions.ironic.playbook import Playbook
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
-from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, access
+from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, Records, access
 from tests.lab.models import MODELS
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
 BUNDLED = Path(sysconfig.get_path("purelib"), "ansible_collections")
 NEW, RELEASED = "juniper.device.junos", "junipernetworks.junos.junos"
+# Says how ncclient was told to treat the switch. The simulated one would answer any handler.
+ACTION = """
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.switch_action import SwitchAction
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.controller.transports import AnsibleNetconf
+
+
+class ActionModule(SwitchAction):
+    def act(self, arguments):
+        netconf = AnsibleNetconf(self)
+        netconf.capabilities()
+        handler = type(netconf._manager._device_handler).__name__
+        netconf.release()
+        return {"msg": handler}
+"""
 
 
 def install_only(project, *vendors):
@@ -66,6 +80,14 @@ def test_each_name_of_junos(project, vendors):
     assert [switch.ports()[JUNOS.port(1)].untagged for switch in switches.values()] == [IDLE] * 3
 
 
+def test_without_a_collection_ncclient_still_treats_it_as_junos(project):
+    install_only(project)
+    project.add_switch("tor-1", JUNOS, SWITCH_ID, ansible_network_os=NEW)
+    project.write("action_plugins/handler.py", ACTION)
+    run = project.run([{"hosts": "switches", "gather_facts": False, "tasks": [{"handler": {}}]}], "-v")
+    assert '"msg": "JunosDeviceHandler"' in run.output, run.output
+
+
 def test_the_ini_inventory_does_not_give_the_name_that_is_only_a_redirect(project):
     """tests/release has the other case: with the collection itself, it still gives the released name."""
     install_only(project, "redirect", "device")
@@ -78,6 +100,9 @@ def test_ironics_driver_serves_junos_without_a_collection_and_says_how_to_get_an
     install_only(project)
     project.add_switch("tor-1", IOS, SWITCH_ID)
     junos = add_from_ini(project, "tor-2", OTHER_SWITCH_ID)
+    records = Records()
+    records.port(records.node("web-01"), JUNOS.port(1), access(100), OTHER_SWITCH_ID)
+    project.variables["rackwire_ironic_files"] = [str(project.write("ironic.json", json.dumps(records)))]
     playbook = Playbook((project.directory / "inventory.yml", project.directory / "switch_ini.yml"), project.directory)
     with patch.dict(os.environ, project.prepare(), clear=True):
         assert playbook.listing().switches.keys() == {"tor-1", "tor-2"}

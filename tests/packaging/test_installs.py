@@ -26,6 +26,8 @@ def test_an_installation(way, workshop, tmp_path):
         # Another host's template: what reads it reaches into Ansible's internals.
         lldp = "set protocols lldp interface all"
         junos = project.add_switch("tor-2", JUNOS, "{{ chassis }}", lldp, chassis=OTHER_SWITCH_ID)
+        # Neither installation has this collection. test_readme.py has the older name.
+        project.switches["tor-2"]["ansible_network_os"] = "juniper.device.junos"
         junos.chassis_id = OTHER_SWITCH_ID
         for port in records["ports"]:
             link = port["local_link_connection"]

@@ -86,7 +86,7 @@ def test_the_connections_libraries(project):
 
 
 def how_to_install(collection):
-    return f"the collection {collection} is not installed. Run `ansible-galaxy collection install {collection}`."
+    return f"Run `ansible-galaxy collection install {collection}`."
 
 
 @pytest.mark.parametrize("collection", ["ansible.netcommon", "ansible.utils"])
