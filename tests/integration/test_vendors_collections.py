@@ -14,7 +14,7 @@ import pytest
 
 from ansible_collections.rackwire.fabric.extensions.ironic.playbook import Playbook
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Refusal
-from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, Records, access
+from tests.harness.fleet import IDLE, OTHER_SWITCH_ID, SWITCH_ID, access
 from tests.lab.models import MODELS
 
 IOS, JUNOS = MODELS["ios-xe"], MODELS["junos-els"]
@@ -96,13 +96,13 @@ def test_the_ini_inventory_does_not_give_the_name_that_is_only_a_redirect(projec
     assert json.dumps(NEW) in listed.output, listed.output
 
 
-def test_ironics_driver_serves_junos_without_a_collection_and_says_how_to_get_another(project):
+def test_ironics_driver_serves_junos_without_a_collection_and_says_how_to_get_another(project, ironic):
     install_only(project)
     project.add_switch("tor-1", IOS, SWITCH_ID)
     junos = add_from_ini(project, "tor-2", OTHER_SWITCH_ID)
-    records = Records()
-    records.port(records.node("web-01"), JUNOS.port(1), access(100), OTHER_SWITCH_ID)
-    project.variables["rackwire_ironic_files"] = [str(project.write("ironic.json", json.dumps(records)))]
+    project.variables["rackwire_ironic_url"] = ironic.url
+    ironic.add_port(ironic.add_node("web-01"), OTHER_SWITCH_ID, JUNOS.port(1), access(100))
+    ironic.force_state("web-01", "active")
     playbook = Playbook((project.directory / "inventory.yml", project.directory / "switch_ini.yml"), project.directory)
     with patch.dict(os.environ, project.prepare(), clear=True):
         assert playbook.listing().switches.keys() == {"tor-1", "tor-2"}

@@ -106,5 +106,5 @@ def test_a_vendors_collection_stops_only_its_own_switches(project):
         rendered = project.run("render")
     for host, collection in {"tor-1": "cisco.ios", "tor-3": "arista.eos", "tor-4": "cisco.nxos"}.items():
         assert [line for line in run.summary if host in line and how_to_install(collection) in line], run.output
-    assert [line for line in run.summary if line.startswith("tor-2: 1 port")], run.output
+    assert [line for line in run.summary if line.startswith("tor-2: changed 1 interface")], run.output
     assert rendered.code == 0, rendered.output

@@ -705,7 +705,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Some lines of the journal are incomplete, or of a later version. The warning says what is wrong "
                     "with them.",
                     "Mend or delete them, or upgrade the collection."),
-        Explanation(Code.TASK_FAILED, "Ansible itself failed a task, as for an unreachable host or a missing collection.",
+        Explanation(Code.TASK_FAILED, "Ansible failed a task, as for an unreachable host or a missing collection.",
                     "Read the message."),
         Explanation(Code.OTHER, "A playbook passed a problem of its own, without a code, to `report`.",
                     "See that playbook."),
