@@ -9,6 +9,11 @@ releases:
           \ it, and add ``--force`` if that is ``ansible-galaxy``.\n\n- *If several\
           \ people share* ``rackwire_journal_dir`` or ``rackwire_lock_dir``, make\
           \ both, and this month's journal\n  file, writable by their group.\n"
+        - '**Step 1b. If you install with** ``ansible-galaxy``, it no longer brings
+          ``cisco.ios`` and ``junipernetworks.junos`` with this collection. For IOS,
+          add ``cisco.ios`` to your ``requirements.yml`` or execution environment.
+          The libraries jxmlease and xmltodict, which only Juniper''s own modules
+          use, are no longer brought either.'
         - "**Step 2. Add to the inventory.** A node's tenant is its ``lessee``, or\
           \ else its ``owner``.\n\n- *If your tenants share a VLAN,* list it in ``rackwire_shared_vlans``.\
           \ Otherwise running servers keep it, with a\n  warning, but no port gains\
@@ -131,6 +136,9 @@ releases:
           \ folder or when an append failed, and ``rackwire_undo=last`` then took\n\
           \  another change. After a gap, ``last`` is now refused.\n- Some lines went\
           \ with a removed port-channel without a word. Each is now named.\n"
+        - '``undo`` refuses a null ``rackwire_changes``, which is how ansible-core
+          2.19 reads an empty answer from AWX. It used to take back the journal''s
+          last change.'
       major_changes:
         - '`A check of your switches <docs/check.md>`__. The playbook ``check_switches``
           tries every read, without Ironic and without a change. It reports the model,
@@ -177,14 +185,24 @@ releases:
           is removed takes such statements with it.
         - A legacy Junos switch gets ``dhcp-relay`` for both IP versions, and a shared
           IPv6 gateway on Junos gets ``virtual-router-only``.
+        - A missing collection stops only the switches that need it, and the error
+          gives the command that installs it.
         - A network may have a ``tenant``, a ``vni`` and a ``route_target``. Two tenants
           may use one prefix, and selectors see ``tenant``.
         - A node that was redeployed between two runs needs no flag, if it has a new
           tenant or ``instance_uuid``.
+        - A task that fails for a reason of the collection's own, such as an Ironic
+          that cannot be reached, reports that problem's code, and no longer ``task-failed``.
+        - A task that takes over ten seconds prints ``progress:`` lines on standard
+          error. They say what it waits for, and which switch or node it has got to.
         - A tenant's first VNI, and a link from NetBox that no switch confirms, wait
           until every switch is read, but for those in ``rackwire_unread_switches``.
         - Each link of a node has its own segment, so its links may go to different
           leaves.
+        - Junos needs no collection of Juniper's, so it works with ``ansible`` 14
+          and 15, which have none. Its ``ansible_network_os`` may be ``juniper.device.junos``
+          or ``junipernetworks.junos.junos``, whichever is installed. The INI inventory
+          gives the former, unless ``junipernetworks.junos`` 11.0 or older is installed.
         - Ports that ``rackwire_phase`` has moved stay so until the node's state changes,
           or for an hour.
         - 'Runs are much `faster <docs/performance.md>`__, and a switch''s share of
@@ -192,11 +210,21 @@ releases:
           so ``ansible_buffer_read_timeout``, ``persistent_log_messages`` and ``meta:
           reset_connection`` do not affect them, and a killed run''s session ends
           at once. Warnings of the connection plugins now show.'
+        - The AWX example asks for every consent that a playbook takes, and has a
+          template for ``history``.
+        - The folder ``docs/reference`` has every variable, problem code, metric and
+          baseline line, generated from the code. Each code now says what to do about
+          it.
         - The how-tos cover a BMC and a replaced NIC.
         - The lab replays captures, and serves a cabled pair, with ``python -m tests.lab
           replay`` and ``pair``.
         - The lookup ``switch_hosts`` gives a play the switches, and makes an inventory
           without any an error.
+        - The report shows tenants, VNIs, and the nodes that were held back, with
+          the consent that would let each go. Its JSON gains ``tenants``, ``vnis``
+          and ``held_back``, and is still version 1.
+        - The summary shows each problem's code in brackets, between its message and
+          its hint.
         - With ``rackwire_nodes``, a run works only on those nodes' switches.
         - '``native_vlan: none`` asks for a trunk with no untagged VLAN, in ``extra``,
           a profile''s link, a phase network or a single operation. ``import_switches``
@@ -235,10 +263,16 @@ releases:
         - Under ``--limit``, or by Ironic's driver, a new half of an MLAG or vPC could
           get an ID or a port-channel number that the peer had for another server.
           The peer is now read first.
+        - With ``ansible.netcommon`` 8.5 or later and paramiko, an unknown host key
+          was trusted. It is now refused, unless you set ``ANSIBLE_HOST_KEY_AUTO_ADD``.
+          ``ansible_paramiko_proxy_command``, which was ignored there, works again.
         - With ``rackwire_port_id_re_sub``, a list of ports, such as a policy's, ignored
           an entry in LLDP's spelling.
     fragments:
       - 0.3.0.yml
+      - ansible.yml
+      - reference.yml
+      - ux.yml
     modules:
       - description: Record in Ironic which nodes are quarantined.
         name: ironic_quarantine
@@ -248,6 +282,9 @@ releases:
         namespace: ''
       - description: Write the settings of our switch ports to NetBox.
         name: netbox_interfaces
+        namespace: ''
+      - description: The part of node\_network that runs on the node.
+        name: node_network_step
         namespace: ''
       - description: Try every read on a switch, and say what would not work.
         name: switch_check
