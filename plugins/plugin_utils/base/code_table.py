@@ -204,7 +204,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
         Explanation(Code.NODE_NOT_READY,
                     "The node's segment is not known, or it lacks a port or a bond that its profile needs. It is "
                     "only a warning in `enroll` and `manageable`, during inspection and cleaning, and if its "
-                    "switches are not in the inventory.",
+                    "switches are not in the inventory. If a link selects only a fixed port, it names the class.",
                     "Set its switch's `rackwire_segment`, or make its ports fit the profile's links."),
         Explanation(Code.CABLE_UNKNOWN,
                     "A port has no usable `local_link_connection`. If it is a member of a port-channel, the node is "
