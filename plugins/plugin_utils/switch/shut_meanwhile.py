@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from ..model.marker import read_marker
 from .config import Interface, SwitchConfig
 from .driver import Dialect, Family
 from .plan import Plan
@@ -13,7 +14,7 @@ def shut_by_others(plan: Plan, current: SwitchConfig, family: Family) -> Iterato
     for name, now in current.interfaces.items():
         before, after = plan.before.interfaces.get(name), plan.after.interfaces.get(name)
         is_unasked = before and after and before.enabled and after.enabled and not now.enabled
-        if is_unasked and not (family.shuts_on_the_way and _role(before) != _role(after)):
+        if is_unasked and not ((family.shuts_on_the_way and _role(before) != _role(after)) or _is_marked_off(now)):
             yield name
 
 
@@ -22,6 +23,12 @@ def leaving_shut(plan: Plan, names: Collection[str], dialect: Dialect) -> Plan:
     ports = plan.before.interfaces
     shut = {name: dialect.shut(name, ports[name].description, plan.before) for name in names}
     return replace(plan, before=replace(plan.before, interfaces={**ports, **shut})) if shut else plan
+
+
+def _is_marked_off(port: Interface) -> bool:
+    """A driver that shuts a port for a moment may say so in its marker."""
+    marker = read_marker(port.description)
+    return bool(marker and marker.off and not marker.held)
 
 
 def _role(port: Interface | None) -> object:

@@ -404,3 +404,18 @@ def test_a_killed_run_is_finished_by_the_next_and_leaves_no_tenants_vlan_on_a_fi
         port = site.port(bench.tor, 3)
         assert not (100 in port.vlans and "network=class" in port.description)
         assert site.apply(**flags).status == 0 and site.port(bench.tor, 3).vlans == {100 if is_leaving else BMCS}
+
+
+@pytest.mark.parametrize(("vlan", "status"), [(100, 0), (BMCS, 2)], ids=["elsewhere", "behind it"])
+def test_an_idle_nodes_bmc_keeps_only_a_gateway_that_it_is_behind(plain, vlan, status):
+    tor = plain.add_switch(segment="leaf1", port_classes=[BMC], manage_gateways=True)
+    plain.route(subnet("10.1.0.0/24", "10.1.0.1", vlan))
+    node = plain.move(plain.routed_server("web-01", tor, 1, ["10.1.0.5"]), "available")
+    plain.cable(node, tor, 3)["category"] = "bmc"
+    plain.settle()
+    plain.route(subnet("10.1.0.0/24", "10.1.0.254", vlan))
+
+    report = plain.apply(max_resets=0 if status else 1)
+
+    assert report.status == status
+    assert any("web-01" in line and "gateway" in line and "lose" in line for line in report.lines) == bool(status)

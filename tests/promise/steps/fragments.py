@@ -34,12 +34,14 @@ def _served(world):
     states = {leaf: leaf.snapshot() for leaf in world.leaves.values()}
     cables = (cable for _, cable in (*world.cables(), *world.rails(), *world.bmcs.items()))
     return {
-        cable: (
-            replace(states[cable.leaf].ports[cable.port], description=""),
-            states[cable.leaf].routed.get(cable.port),
-        )
+        cable: (_service_of(states[cable.leaf].ports[cable.port]), states[cable.leaf].routed.get(cable.port))
         for cable in cables
     }
+
+
+def _service_of(port):
+    """No record has the edge setting, so a port that is made blank again keeps the fragment's."""
+    return replace(port, description="", edge=port.edge and port.enabled and bool(port.description))
 
 
 def _check_served_as(story, earlier, rule, run):

@@ -146,7 +146,8 @@ def _admits(gateway: Gateway, address: str) -> bool:
 def _users_without_address(before: SwitchConfig, vlan: int, gone: Collection[str], grounds: Grounds) -> list[Marker]:
     """The markers of running servers on the VLAN for which Ironic shows no address behind the gateway.
 
-    They may have one by DHCP, or be hidden from this run, or still use the one that Ironic has just replaced.
+    They may have one by DHCP, or be hidden from this run, or still use the one that Ironic has just replaced. A fixed
+    port has none of its node's addresses.
     """
     versions = {ip_interface(router).version for router in gone}
     users = {}
@@ -155,7 +156,8 @@ def _users_without_address(before: SwitchConfig, vlan: int, gone: Collection[str
         if not (marker and marker.kind is Kind.PORT and switching and vlan in switching.vlans):
             continue
         node = grounds.evidence.node_of(marker)
-        known = (each for each in (node.addresses if node else ()) if _routers_for(before.gateways[vlan], each))
+        held = node.addresses if node and not marker.is_fixed else ()
+        known = (each for each in held if _routers_for(before.gateways[vlan], each))
         if grounds.may_be_running(marker) and versions - {ip_address(address).version for address in known}:
             users[marker.label] = marker
     return list(users.values())
@@ -183,7 +185,8 @@ def describe_gateway(vlan: int, gateway: Gateway | None) -> str:
 def _holder_shown_torn_down(lost: LostGateway, grounds: Grounds) -> Verdict | None:
     """Ironic shows that no tenant is using the address."""
     markers = filter(None, map(grounds.marker, lost.before.interfaces.values()))
-    own = (marker for marker in markers if marker.kind is Kind.PORT and grounds.evidence.node_of(marker) is lost.node)
+    nics = (marker for marker in markers if marker.kind is Kind.PORT and not marker.is_fixed)
+    own = (marker for marker in nics if grounds.evidence.node_of(marker) is lost.node)
     is_shown = lost.node.phase not in (None, Phase.TENANT) and not grounds.evidence.is_stale
     return ALLOWED if is_shown and not any(map(grounds.may_be_running, own)) else None
 

@@ -31,7 +31,7 @@ def drop_unasked(facts: SwitchFacts, draft: Draft, intent: SwitchIntent) -> None
     undone = {each.left_as.vlan for each in facts.restored if each.left_as}
     for vlan in (each for each in _made_for(facts, facts.config) if intent.is_for_whole_switch or each in undone):
         wish, vni, gateway = wish_for(facts, vlan), draft.config.vnis.get(vlan), draft.gateways.get(vlan)
-        if vni and wish.vni not in (None, vni.vni) and _stays_on_peer(facts, vni):
+        if vni and vni.vni and wish.vni not in (None, vni.vni) and _stays_on_peer(facts, vni):
             draft.problems += [_left_for_peer(facts, vni.name)] if facts.has_made(vni) else []
             continue
         unasked: list[tuple[str, MutableMapping[int, Any]]] = []

@@ -138,3 +138,26 @@ def test_a_server_that_runs_with_such_a_native_vlan_is_held_back_until_the_hint_
         only(rack.ironic["ports"])["extra"] = {"switchport": trunk(native, 200)}
         rack.settle(adopt="web-01")
     assert (rack.port(1).untagged, rack.port(1).tagged) == (None, {200})
+
+
+def test_a_rollback_brings_up_a_former_member_that_the_run_itself_has_shut():
+    run = DirectTransport.run
+    for refused in count():
+        (rack, group), writes = bonded(access(300), idle_network=None), count()
+        rack.settle()
+        group["extra"] = {"portchannel": lacp(access(100))}
+        rack.settle()
+        only(rack.ironic["nodes"])["provision_state"] = "available"
+
+        def fail_once(transport, arguments, stdin="", writes=writes, refused=refused):
+            is_refused = '"commands"' in arguments[-1] and next(writes) == refused
+            return run(transport, ["false"] if is_refused else arguments, stdin)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(DirectTransport, "run", fail_once)
+            outcome = rack.apply().outcome
+        assert rack.port(1).enabled, refused
+        if outcome == "applied":
+            break
+        assert outcome == "restored"
+    assert refused > 1
