@@ -158,6 +158,25 @@ def test_another_switchs_fragment_is_taken_off_again(site, leaf, is_quarantine_f
     assert "far-" not in fragment_of(site, leaf) and not site.apply().naming(STALE)
 
 
+@pytest.mark.parametrize("is_operation_first", [False, True])
+def test_a_quarantined_spare_does_not_keep_the_vlan_of_another_switchs_fragment(site, leaf, is_operation_first):
+    wrong = site.add_switch()
+    site.variables["allowed_vlans"] = "2-4000"
+    site.cable(site.deployed("held", leaf, 1, access(200), lessee="globex"), leaf, 2)
+    site.deployed("far", wrong, 2, access(100), lessee="acme")
+    site.settle()
+    assert site.run("quarantine", nodes="held").status == 0
+    rebuild(leaf, fragment_of(site, wrong))
+    if is_operation_first:
+        site.operate("disable_port", port(site, leaf, 9))
+
+    assert site.apply().status == 0
+
+    assert not site.port(leaf, 2).enabled and 100 not in site.port(leaf, 2).vlans
+    assert site.run("lift_quarantine", nodes="held").status == 0
+    assert site.port(leaf, 2).enabled and 100 not in site.port(leaf, 2).vlans and not site.apply().naming(STALE)
+
+
 def test_a_refused_run_leaves_the_file_its_own_lines(site, leaf):
     wrong = site.add_switch()
     site.deployed("far-1", wrong, 3, access(100), lessee="acme")

@@ -164,7 +164,7 @@ class _Recaller:
         facts, port, state = self._facts, self._facts.config.interfaces[name], self._states.get(name, State())
         now, then = facts.marker(port), read_marker(state.description) or Marker("", None)
         has_our_settings = now and now.kind
-        if then.held and not (then.kind and (has_our_settings or is_free(facts, port))):
+        if then.held and not (has_our_settings or (then.kind and is_free(facts, port))):
             return "its other settings are not ours"
         if not self._may_open:
             return "this run does not read the tenants' networks"
@@ -266,7 +266,7 @@ class _Recaller:
 
 def _held_as(then: Marker, now: Marker | None, description: str, *, may_wait: bool) -> Marker:
     """A marker that has settings to get back keeps its old revision, so that the next run tries again."""
-    if now and now.kind and then.kind:
+    if now and now.kind:
         return replace(now, held=True, holds_node=then.holds_node, uuid=now.uuid or then.uuid)
     revision = None if then.kind and may_wait else then.revision
     return replace(then, kind=None, remark=now.remark if now else description, revision=revision)
