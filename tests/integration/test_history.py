@@ -36,5 +36,7 @@ def test_a_mistake_is_found_and_taken_back(site, ironic):
     assert run.code == 0, run.output
     assert switch.ports()[name].vlans == {100} and switch.ports()[name].description.endswith("] {{ 6 * 7 }}")
 
+    # The port is again as the first change left it, so that is the next to go back, and needs consent too.
     run = site.run("undo", rackwire_undo=first)
-    assert run.code == 2 and "has changed since" in run.summary[-1] and "Origin:" not in run.output, run.output
+    assert run.code == 2 and "[too-many-resets]" in run.summary[-1] and "Origin:" not in run.output, run.output
+    assert switch.ports()[name].vlans == {100}
