@@ -91,6 +91,7 @@ def test_a_stranger_where_ironic_has_a_node_fails_verify_and_is_not_imported(sit
         ironic.force_state(name, "active")
     run = site.run("verify")
     assert run.code == 2 and f"shows only a stranger: {stranger} by LLDP" in only(errors(run)), run.output
+    assert "If the NIC was replaced, correct the port's address" in only(errors(run))
 
     ironic.record_inspection("db-01", {database["address"]: (SWITCH_ID, IOS.port(9))})
     run = site.run("import_switches")

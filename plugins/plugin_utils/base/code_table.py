@@ -730,7 +730,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                          "Move the cable, or correct the link"),
                         ("The port hears an LLDP neighbour whose port ID is another MAC, or a MAC of another node in "
                          "Ironic. That is an error",
-                         "Check the cable"),
+                         "Check the cable, and the port's `address`"),
                         ("The port of a deployed node hears only MACs that Ironic lacks. That is a warning, since "
                          "they may be its own guests, bridge or BMC while its NIC is quiet",
                          "Run LLDP on the server. If the MAC is its bond's, set that as the portgroup's address"),

@@ -13,6 +13,7 @@ from ..model.strangers import FarEnd, Stranger, macs_of, stranger_at
 from ..switch.result import Cabling
 
 MEND = "Move the cable, or correct local_link_connection."
+_NEW_NIC = "If the NIC was replaced, correct the port's address."
 _PROVE = (
     "If that is the node's own guest or bridge, run LLDP on the node; if its bond, give the portgroup that address."
 )
@@ -84,7 +85,8 @@ class CableMap:
             return None
         owner = next((f" ({self._owners[mac]})" for mac in stranger.macs if mac in self._owners), "")
         message = f"Ironic says that port {port.address} is on {said}, which shows only a stranger: {stranger}{owner}"
-        problem = error(Code.MISCABLED, node.name, message, MEND, switch=said.host, port=said.port)
+        hint = MEND if owner else f"{MEND} {_NEW_NIC}"
+        problem = error(Code.MISCABLED, node.name, message, hint, switch=said.host, port=said.port)
         return problem if stranger.is_certain else replace(problem.as_warning(), hint=f"{MEND} {_PROVE}")
 
     def _elsewhere(self, node: Node, port: Port, said: Place, inspected: Mapping[str, Link]) -> Problem | None:
