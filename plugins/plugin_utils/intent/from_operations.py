@@ -104,7 +104,7 @@ def unmatched(
         subject = f"{request.key} ({request.purpose}): no switch in this run"
         yield from cables_elsewhere(request, cables, settings.identity)
         if request.node and request.key not in handled and not has_cables(request, cables):
-            hint = "Check the name in the ports' descriptions. Without Ironic, only that finds a node, and no UUID."
+            hint = "Check the name. If Ironic does not answer, give the one in the ports' descriptions, and no UUID."
             yield error(Code.UNKNOWN_NODE, request.node, f"{subject} has a port of ours for this node", hint)
         for name in sorted(operation.switches - settings.identity.names):
             yield error(
