@@ -92,9 +92,9 @@ def _note_history(run):
     if not request.is_real_apply:
         return
     if run.summary and (change_id := run.change_id()):
-        world.changes[change_id] = {
-            (cable.leaf, cable.port) for _, cable in (*world.cables(), *world.rails()) if run.has_changed(cable)
-        }
+        # What a timer takes back is no part of the change.
+        cables = (cable for _, cable in (*world.cables(), *world.rails()) if not run.says_it_goes_back(cable.leaf))
+        world.changes[change_id] = {(cable.leaf, cable.port) for cable in cables if run.has_changed(cable)}
     if not run.is_well_informed:
         if run.changed:
             world.unusual_events |= world.mistake_kinds

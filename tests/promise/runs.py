@@ -204,6 +204,9 @@ class Run:
         found = (re.search(r": changed .*, as ([0-9a-f]{12})", line) for line in self.summary.lines)
         return next((match[1] for match in found if match), None)
 
+    def says_it_goes_back(self, leaf):
+        return f"{leaf.name}: failed, and goes back by itself" in self.summary.lines
+
     def undone_ports(self):
         """Each leaf and port of the change that it took back, as the judge saw that change. None if it saw none."""
         found = re.search(r"\(undo ([0-9a-f]{12})\)", "\n".join(self.summary.lines))

@@ -23,7 +23,8 @@ from .config import SwitchConfig
 from .describing import as_wholly_held_back, describe
 from .driver import Driver
 from .erased import erased_markers
-from .errors import ChangePending, Rejected, SwitchError, patiently
+from .errors import Rejected, SwitchError
+from .finality import await_final_state
 from .halves import pair_halves
 from .identity import identity_problem, port_id_problems
 from .proposal import Proposal, propose
@@ -196,7 +197,7 @@ class _Run:
 
     def _propose(self, intent: SwitchIntent, *, asks_first: bool) -> Proposal:
         """A run with nothing to do takes no lock, and asks neither for LLDP nor for Ironic again."""
-        self._await_final_state()
+        await_final_state(self.driver, self.settings.safety.lock_seconds if self.is_patient else None)
         proposal = self._read_and_plan(replace(intent, surveys=Surveys(is_tentative=True)) if asks_first else intent)
         if asks_first and (hosts := switches_to_read(proposal)):
             raise MustReadOthers(hosts)
@@ -205,18 +206,6 @@ class _Run:
         if proposal.wanted.plan:
             proposal = self._lock_and_plan_again(proposal)
         return self._double_check(proposal) if proposal.wanted.plan or proposal.facts.kept else proposal
-
-    def _await_final_state(self) -> None:
-        """Wait out a pending timer, which would undo what we are about to read. Check mode does not wait."""
-
-        def require_none() -> None:
-            if self.driver.has_pending_change():
-                raise ChangePending("a timer will undo its last change, unless whoever made that confirms it")
-
-        if self.is_patient:
-            patiently(require_none, self.settings.safety.lock_seconds)
-        else:
-            require_none()
 
     def _read_and_plan(self, intent: SwitchIntent) -> Proposal:
         facts = SwitchFacts.of(self.settings, self.driver.family, self.driver.read(), self._evidence)

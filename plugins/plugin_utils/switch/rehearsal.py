@@ -12,6 +12,7 @@ from ..model.surveys import Rehearsal, Survey
 from .approval import is_approved
 from .driver import Driver
 from .errors import SwitchError
+from .finality import await_final_state
 from .gate.gains import unproven
 from .gate.vni_gains import is_proven
 from .overlay_sides import overlay_side
@@ -22,6 +23,9 @@ from .resolve.pairs import pair_side
 from .result import SwitchResult
 from .surveying import survey_of
 from .transaction import Outcome
+
+# Long enough for a run that is alive to confirm its change.
+_CONFIRMING_SECONDS = 20
 
 
 @dataclass
@@ -78,8 +82,12 @@ def _rehearsed(proposal: Proposal, result: SwitchResult) -> Survey:
 def read_outside(
     driver: Driver, settings: Settings, evidence: Evidence, known: LastKnown | None = None
 ) -> Survey | None:
-    """Read a switch that the run will not change. None if it cannot be read, or may be the wrong one."""
+    """Read a switch that the run will not change. None if it cannot be read, or may be the wrong one.
+
+    Nor does one count whose timer is pending, since that may bring back a VNI or a VLAN that it now lacks.
+    """
     try:
+        await_final_state(driver, min(settings.safety.lock_seconds, _CONFIRMING_SECONDS))
         state, expected = driver.read(), settings.identity.switch_ids
         if expected and expected.isdisjoint(driver.chassis_ids()):
             return None

@@ -177,6 +177,22 @@ def test_a_quarantined_spare_does_not_keep_the_vlan_of_another_switchs_fragment(
     assert site.port(leaf, 2).enabled and 100 not in site.port(leaf, 2).vlans and not site.apply().naming(STALE)
 
 
+@pytest.mark.needs("routed_ports")
+def test_a_wiped_switch_does_not_get_back_the_address_that_someone_gave_a_quarantined_port(site, leaf, model):
+    site.deployed("held", leaf, 1, access(200), lessee="globex")
+    site.settle()
+    try:
+        leaf.switch.configure(model.routed_port(model.port(1)))
+    except ValueError:
+        pytest.skip("this switch wants the port's VLANs removed first")
+    assert site.run("quarantine", nodes="held").status == 0
+    rebuild(leaf, "")
+
+    assert site.apply().status == 0
+
+    assert is_on(site, leaf, 3, 300) and not (site.port(leaf, 1).enabled or site.port(leaf, 1).routed)
+
+
 def test_a_refused_run_leaves_the_file_its_own_lines(site, leaf):
     wrong = site.add_switch()
     site.deployed("far-1", wrong, 3, access(100), lessee="acme")

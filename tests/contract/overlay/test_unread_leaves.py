@@ -5,6 +5,7 @@ import pytest
 from tests.harness.evpn import bridges, routes
 from tests.harness.fleet import IDLE, access
 from tests.harness.tenants import TENANTS, tenant_network_on
+from tests.promise.connections import Connection, Killed
 
 pytestmark = pytest.mark.needs("evpn")
 ACMES = TENANTS["acme"]["vrf"]
@@ -53,6 +54,31 @@ def test_a_former_tenant_keeps_its_vni(site, leaves, way):
 
     cause = "the inventory lacks" if way == "slice" else far.name
     assert report.errors("i-1", cause) and not routes(one, 320, far, 300, loosely=True)
+
+
+class KilledOnceItsVrfIsGone(Connection):
+    def _session_for(self, command):
+        if "acme" not in self.leaf.switch.overlay().vrfs:
+            raise Killed
+        return super()._session_for(command)
+
+
+@pytest.mark.needs("anycast_gateways", "timer")
+def test_also_while_a_timer_may_bring_it_back(site):
+    one, far = site.add_leaf(), site.add_leaf()
+    site.with_vrfs()
+    node = site.rented("z-1", far, 1, "acme")
+    site.settle()
+    site.give_back(node)
+    with pytest.raises(Killed):
+        site.apply(connect=KilledOnceItsVrfIsGone, limit=[far.name])
+    site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}
+    newcomer(site, one, ACMES)
+
+    report = site.apply(limit=[one.name])
+
+    far.let_timers_run_out()
+    assert report.errors("i-1", far.name) and not routes(one, 320, far, 300, loosely=True)
 
 
 @pytest.mark.parametrize("way", ["all", "call", "down"])

@@ -164,7 +164,8 @@ class _Recaller:
         facts, port, state = self._facts, self._facts.config.interfaces[name], self._states.get(name, State())
         now, then = facts.marker(port), read_marker(state.description) or Marker("", None)
         has_our_settings = now and now.kind
-        if then.held and not (has_our_settings or (then.kind and is_free(facts, port))):
+        is_routed_by_others = state.routing and not then.is_routed
+        if is_routed_by_others or (then.held and not (has_our_settings or (then.kind and is_free(facts, port)))):
             return "its other settings are not ours"
         if not self._may_open:
             return "this run does not read the tenants' networks"
