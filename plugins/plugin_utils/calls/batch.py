@@ -151,7 +151,8 @@ class Batch:
         for port in lookup.ports:
             switch = self.directory.find(link := cable_of(port))
             others[port["uuid"]] = port_evidence(port["node_uuid"], link, switch.host if switch else None)
-        return replace(evidence, ports={**others, **evidence.ports})
+        lacks_nodes = any(port["node_uuid"] not in evidence.nodes for port in lookup.ports)
+        return replace(evidence, ports={**others, **evidence.ports}, lacks_nodes=lacks_nodes)
 
     def _rivals(self, nodes: list[Node], lookup: Lookup) -> list[Node]:
         """Other nodes that may claim the same interfaces. Only the switch knows which one an alias is."""

@@ -121,6 +121,7 @@ class Evidence:
     ports: Mapping[str, PortEvidence] = field(default_factory=dict)  # by UUID; some may be of nodes that were not read
     is_stale: bool = False  # it is an old export, so no state in it proves anything
     is_export: bool = False
+    lacks_nodes: bool = False  # only those were read that a call of Ironic's moves to a phase network
     requested: Collection[Holding] = ()  # the VLANs that Ironic asks for tenants' running nodes
     segments: Mapping[str, str | None] = field(default_factory=dict)  # of every switch of the inventory
     profile_vlans: Mapping[str, str] = field(default_factory=dict)  # those that profiles give, by segment or ""

@@ -50,6 +50,23 @@ def index_by_vni(holdings: Iterable[VniHolding]) -> str:
 
 
 @dataclass(frozen=True)
+class VniTie:
+    """A gateway joins a VNI or a route target to another VNI, even on a leaf where no server has its VLAN any more."""
+
+    number: str
+    vni: int  # that of the VRF, if the number is a VLAN's, and the other way round
+    host: str
+
+
+def index_ties(ties: Iterable[VniTie]) -> str:
+    """Pack them by number. One switch stands for all that have the same."""
+    by_number = defaultdict[str, dict[int, VniTie]](dict)
+    for each in ties:
+        by_number[each.number].setdefault(each.vni, each)
+    return pack({number: list(by_vni.values()) for number, by_vni in by_number.items()})
+
+
+@dataclass(frozen=True)
 class _Alike:
     """The holdings that have one tenant and the same VLANs. One may stand for all, on however many switches."""
 

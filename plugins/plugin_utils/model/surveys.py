@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..base.packed import Derived, Packed, layered
 from .evidence import Evidence
-from .holdings import Holding, HoldingIndex, VniHolding, index_by_vni
+from .holdings import Holding, HoldingIndex, VniHolding, VniTie, index_by_vni, index_ties
 from .overlay import OverlaySide
 from .pairs import PairSide
 from .vlans import Vlans
@@ -47,6 +47,7 @@ class Survey:
     vni_holdings: tuple[VniHolding, ...] = ()
     overlay: OverlaySide | None = None  # None unless it is one of a pair
     wanted_overlay: OverlaySide | None = None  # as it would be with every consent, where that differs
+    vni_ties: tuple[VniTie, ...] = ()
 
     @property
     def gains(self) -> tuple[Holding, ...]:
@@ -63,11 +64,12 @@ class SurveyIndex:
     gains: tuple[HoldingIndex, ...] = ()
     unmarked: tuple[HoldingIndex, ...] = ()  # with a switch's segment in the place of a tenant
     vnis: tuple[str, ...] = ()  # as `index_by_vni` gives them
+    ties: tuple[str, ...] = ()  # as `index_ties` does
 
     @classmethod
     def of(cls, by_host: Mapping[str, Survey]) -> "SurveyIndex":
         alarming, holdings, gains, unmarked = [], [], [], []
-        vnis: list[VniHolding] = []
+        vnis, ties = list[VniHolding](), list[VniTie]()
         for host, survey in by_host.items():
             rehearsal = survey.rehearsal or Rehearsal()
             if survey.holds or rehearsal.refused or rehearsal.unconsented or not rehearsal.is_approved:
@@ -75,10 +77,12 @@ class SurveyIndex:
             holdings += [(survey.segment, each) for each in survey.holdings]
             gains += [(survey.segment, each) for each in survey.gains]
             vnis += (*survey.vni_holdings, *rehearsal.vni_gains)
+            ties += survey.vni_ties
             if survey.unmarked_vlans:
                 unmarked.append((None, Holding(survey.segment or "", "", host, survey.unmarked_vlans)))
         held, gained, unclaimed = ((HoldingIndex.of(each),) if each else () for each in (holdings, gains, unmarked))
-        return cls(tuple(alarming), held, gained, unclaimed, (index_by_vni(vnis),) if vnis else ())
+        by_vni, tied = (index_by_vni(vnis),) if vnis else (), (index_ties(ties),) if ties else ()
+        return cls(tuple(alarming), held, gained, unclaimed, by_vni, tied)
 
     def __or__(self, other: "SurveyIndex") -> "SurveyIndex":
         alarming = tuple(dict.fromkeys((*self.alarming, *other.alarming)))
@@ -88,6 +92,7 @@ class SurveyIndex:
             self.gains + other.gains,
             self.unmarked + other.unmarked,
             self.vnis + other.vnis,
+            self.ties + other.ties,
         )
 
 
@@ -170,6 +175,13 @@ class Surveys:
     @cached_property
     def _by_vni(self) -> list[Mapping[str, tuple[VniHolding, ...]]]:
         return [Packed(tuple[VniHolding, ...], text) for text in self._index.vnis]
+
+    def tied_to(self, number: str) -> list[VniTie]:
+        return [each for index in self._ties for each in index.get(number, ())]
+
+    @cached_property
+    def _ties(self) -> list[Mapping[str, tuple[VniTie, ...]]]:
+        return [Packed(tuple[VniTie, ...], text) for text in self._index.ties]
 
     def segments_with_unmarked(self, vlans: Vlans) -> set[str]:
         """The segments on which a port without a marker may have any of these VLANs. "" stands for none."""

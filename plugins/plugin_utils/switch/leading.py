@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from ..base.codec import decode, encode
 from ..model.claims import OperationsIntent, Peer
-from ..model.overlay import OverlaySide
 from ..model.surveys import Survey, Surveys
 from .converge import Examiner
 from .driver import Driver
-from .overlay_sides import overlay_side
+from .overlay_sides import overlay_side, vni_holdings
 from .proposal import Proposal
 from .result import PeerWork, SwitchResult
 
@@ -23,7 +22,9 @@ def with_work_for_peer(
     if peer and result.succeeded and (plan.touches_overlay or needs_any or changes_vlans):
         side = overlay_side(proposal.facts, plan.after)
         vrf_vlans = {name: each.vlan for name, each in plan.after.vrfs.items() if each.vlan}
-        done = replace(side, present=side.planned, vrf_vlans=vrf_vlans)
+        # That this switch has a shared VLAN's VNI is proof enough for the other, which reads no further leaves.
+        shared = tuple(vni_holdings(replace(proposal.facts, config=plan.after), ()))
+        done = Survey(overlay=replace(side, present=side.planned, vrf_vlans=vrf_vlans), vni_holdings=shared)
         result = replace(result, for_peer=PeerWork(peer.host, result.host, encode(done), run_id))
     return examine(driver, proposal, result) if examine else result
 
@@ -34,7 +35,7 @@ def _has_rail_in_vrf(proposal: Proposal) -> bool:
 
 
 def following(work: PeerWork) -> OperationsIntent:
-    surveys = Surveys({work.leader: Survey(overlay=decode(OverlaySide, work.side))})
+    surveys = Surveys({work.leader: decode(Survey, work.survey)})
     return OperationsIntent(
         peer=Peer(work.leader, is_in_run=True, shares_vnis=True), surveys=surveys, follows_peer=True
     )

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import permutations
 
-from ..model.holdings import NOBODY, Holding, VniHolding, vlans_in
+from ..model.holdings import NOBODY, Holding, VniHolding, VniTie, vlans_in
 from ..model.overlay import Numbers, OverlaySide, RailUse, bears_our_name, vni_subject, vrf_subject
 from ..model.vlans import format_vlans
 from .config import SwitchConfig
@@ -23,6 +24,16 @@ def vni_holdings(facts: SwitchFacts, holdings: Iterable[Holding]) -> Iterator[Vn
         is_nobodys = vlan in facts.shared_vlans or (facts.has_made(vni) and not facts.settings.entry(vlan).tenant)
         if is_nobodys and vni.vni == facts.settings.vni_of(vlan):
             yield from (VniHolding(reach.number, NOBODY, "", facts.host) for reach in reach_of(vni))
+
+
+def vni_ties(facts: SwitchFacts, holdings: Iterable[Holding]) -> Iterator[VniTie]:
+    """Of the VLANs that no running tenant has here. For the others, its holdings show whose both VNIs are."""
+    by_vlan = reached(facts.config, facts.settings.fabric, facts.settings.tenant_of_vni)
+    held = facts.shared_vlans.union(*(vlans_in(each.vlans) for each in holdings)) if by_vlan else frozenset()
+    for vlan in sorted(by_vlan.keys() - held):
+        for one, other in permutations(by_vlan[vlan], 2):
+            if one.is_routed != other.is_routed and not other.target:
+                yield VniTie(one.number, other.vni, facts.host)
 
 
 def overlay_side(facts: SwitchFacts, after: SwitchConfig, earlier: OverlaySide | None = None) -> OverlaySide:

@@ -157,11 +157,10 @@ def _depended_on(proposal: Proposal) -> Iterator[str]:
         old, new = (facts.marker(side) if side else None for side in (change.before, change.after))
         if new and new.uuid and not new.held and not (old and old.uuid == new.uuid) and name in facts.config.interfaces:
             yield from sorted(node.switches) if (node := evidence.node_of(new)) else ()
-    has_tenants = grounds.has_tenants
-    if any((gain.tenant or has_tenants) and unproven(gain, grounds) for gain in wanted.judgement.gains):
+    if any((gain.tenant or grounds.has_tenants) and unproven(gain, grounds) for gain in wanted.judgement.gains):
         yield from evidence.neighbours_of(facts.host)
-    vni_gains = wanted.judgement.vni_gains
-    if gainers := {gain.tenant for gain in vni_gains if (gain.tenant or has_tenants) and not is_proven(gain, grounds)}:
+    vni_gains = (gain for gain in wanted.judgement.vni_gains if gain.tenant or grounds.may_have_tenants_elsewhere)
+    if gainers := {gain.tenant for gain in vni_gains if not is_proven(gain, grounds)}:
         yield from evidence.segments if wanted.intent.is_for_whole_switch else _likeliest_proof_first(facts, gainers)
 
 

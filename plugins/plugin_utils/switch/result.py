@@ -121,7 +121,7 @@ class PeerWork:
 
     host: str
     leader: str
-    side: str  # the leader's OverlaySide, encoded so that Ansible does not walk it
+    survey: str  # the leader's Survey, encoded so that Ansible does not walk it
     run_id: str
 
 

@@ -12,7 +12,7 @@ from ..model.marker import Kind, Marker
 from ..model.surveys import Hold, Survey, Surveys
 from ..model.vlans import format_vlans
 from .gate.reach import reached_by_rail
-from .overlay_sides import vni_holdings
+from .overlay_sides import vni_holdings, vni_ties
 from .resolve.facts import SwitchFacts
 from .resolve.guards import is_uplink
 
@@ -46,7 +46,8 @@ def survey_of(facts: SwitchFacts) -> Survey:
             holdings.setdefault((tenant, own), Holding(tenant, holder, facts.host, own))
     found = Survey(None, tuple(holdings.values()), format_vlans(unmarked), tuple(holds), " ".join(open_ports))
     of_vnis = (*vni_holdings(facts, found.holdings), *of_rails.values())
-    return replace(found, segment=evidence.segments.get(facts.host), vni_holdings=of_vnis)
+    ties = tuple(vni_ties(facts, found.holdings))
+    return replace(found, segment=evidence.segments.get(facts.host), vni_holdings=of_vnis, vni_ties=ties)
 
 
 def sharing_warnings(facts: SwitchFacts, surveys: Surveys) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.evpn import bridges, vnis_of
-from tests.harness.fleet import access, lacp
+from tests.harness.fleet import IDLE, access, lacp
 
 pytestmark = pytest.mark.needs("evpn")
 
@@ -126,6 +126,19 @@ def test_a_call_of_ironics_leaves_the_vni_that_the_peers_server_needs(site, pair
     assert call(site, pair[0], "reset_port").status == 0
 
     assert site.port(pair[0], 1).untagged != 300 and [vnis_of(each) for each in pair] == [{300: 10300}] * 2
+
+
+def test_a_tear_down_brings_the_idle_vlans_vni_to_both_though_the_peer_reads_no_other_leaf(site, pair):
+    site.variables["vnis"] = {}
+    leaving = site.rented("a-1", pair[0], 1, "acme")
+    site.rented("g-1", site.add_leaf(), 1, "globex")
+    site.settle()
+    site.move(leaving, "deleting")
+    assert not any(IDLE in each.switch.overlay().vlans for each in pair)
+
+    assert call(site, pair[0], "reset_port").status == 0
+
+    assert [each.switch.overlay().vlans[IDLE].vni for each in pair] == [10000 + IDLE] * 2
 
 
 def test_an_operation_that_is_tried_again_reaches_a_peer_that_was_down(site, pair, operation):

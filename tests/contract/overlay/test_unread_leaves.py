@@ -111,6 +111,47 @@ def test_nor_does_a_vlan_without_a_tenant_get_it(site, leaves, vlan, is_down):
     assert report.errors(10300, far.name) and not bridges(one, vlan, far, 300, loosely=True)
 
 
+@pytest.mark.parametrize("is_listed", [True, False], ids=["listed tenants", "only lessees"])
+def test_nor_does_the_idle_vlan_in_a_tear_down_that_reads_no_other_node(site, is_listed):
+    one, far = site.add_leaf(), site.add_leaf()
+    site.variables["tenants"] = site.variables["tenants"] if is_listed else None
+    leaving = site.rented("g-1", one, 1, "globex")
+    site.rented("z-1", far, 1, "acme")
+    site.settle()
+    site.variables["vnis"] = {IDLE: 10300, 300: 19300}
+    site.move(leaving, "deleting")
+
+    call = {"method": "reset_port", "switch_id": one.chassis_id, "port_name": site.model.port(1)}
+    report = site.run("answer_calls", limit=[one.name], calls=[call])
+
+    assert site.port(one, 1).untagged == IDLE and not bridges(one, IDLE, far, 300, loosely=True)
+    assert report.errors(10300, far.name)
+
+
+@pytest.mark.parametrize("taken", ["VNI", "VRF"])
+@pytest.mark.needs("anycast_gateways")
+def test_a_number_is_not_free_while_a_gateway_without_servers_joins_it_to_its_tenant(site, taken):
+    """acme's server on the middle leaf has gone, and no run has yet removed its gateway."""
+    one, middle, far = (site.add_leaf() for _ in range(3))
+    site.with_vrfs()
+    leaving = site.rented("a-1", middle, 1, "acme", 301 if taken == "VNI" else 300)
+    site.rented("z-1", far, 1, "acme")
+    site.settle()
+    if taken == "VRF":
+        site.variables["tenants"] = TENANTS | {"acme": TENANTS["acme"] | {"vrf": {"vni": 50009}}}
+        assert site.apply(limit=[far.name], allow_loss=True).status == 0
+    site.give_back(leaving)
+    newcomer(site, one, ACMES if taken == "VRF" else {"vni": 50003})
+    if taken == "VNI":
+        site.variables["networks"][1]["vni"], site.variables["networks"][-1]["vni"] = 19301, 10301
+
+    report = site.apply(limit=[one.name])
+
+    assert report.errors("i-1", f"a gateway on {middle.name}") and not routes(one, 320, far, 300, loosely=True)
+    assert site.apply(limit=[middle.name]).status == site.apply().status == 0
+    assert site.port(one, 1).untagged == 320 and not routes(one, 320, far, 300, loosely=True)
+
+
 def test_a_leaf_is_waited_for_though_ironic_has_lost_its_server(site, leaves):
     one, *_, far = leaves
     site.ironic.delete(site.ironic["nodes"][-1])

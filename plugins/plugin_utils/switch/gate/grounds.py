@@ -61,6 +61,11 @@ class Grounds:
         return bool(self.evidence.requested or self.evidence.lookups.tenants_by_host or (own and own.holdings))
 
     @property
+    def may_have_tenants_elsewhere(self) -> bool:
+        """A run that has read only a few nodes, or none, cannot take the site for one without tenants."""
+        return self.has_tenants or self.evidence.lacks_nodes or bool(self.catalog.tenants)
+
+    @property
     def unused_vlans(self) -> Vlans:
         """The VLANs on which a port waits for a tenant."""
         return self.phase_vlans | {self.default_vlan}

@@ -140,6 +140,25 @@ def _had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
     return _rival(gain, (each for each in holdings if not each.is_planned and each.tenant != NOBODY), "has", grounds)
 
 
+def _routed_to_another(gain: VniGain, grounds: Grounds) -> Objection | None:
+    """A gateway outlasts its servers until a run has removed it, and that may fail or come after this switch's turn."""
+    surveys, catalog = grounds.surveys, grounds.catalog
+    if not (near := surveys.tied_to(gain.reach.number)) or is_proven(gain, grounds):
+        return None
+    for tie in (*near, *(further for each in near for further in surveys.tied_to(str(each.vni)))):
+        holdings = (each for each in surveys.with_number(str(tie.vni)) if each.tenant != NOBODY)
+        rivals = [
+            catalog.called(each.tenant) for each in holdings if not catalog.are_one_tenant(each.tenant, gain.tenant)
+        ]
+        if (owner := grounds.tenant_of_vni(tie.vni)) not in (None, catalog.tenant_of(gain.tenant)):
+            rivals.append(f"tenant {owner}")
+        if rivals:
+            whose = f"a gateway on {tie.host} still joins to VNI {tie.vni} of {rivals[0]}"
+            hint = "Run again once that gateway has gone, as it does with its VLAN's last port. Or use another VNI."
+            return replace(_objection(gain, whose, grounds), hint=hint)
+    return None
+
+
 def _may_be_had_by_another(gain: VniGain, grounds: Grounds) -> Objection | None:
     """A switch that was not read is taken to have what Ironic asks of it, and to map the VLAN as this one does."""
     evidence, surveys = grounds.evidence, grounds.surveys
@@ -162,7 +181,8 @@ def _may_be_had_on_an_unread_switch(gain: VniGain, grounds: Grounds) -> Objectio
     """Only the switch itself shows a number that the inventory has since taken from its tenant."""
     if grounds.surveys.is_tentative or is_proven(gain, grounds):
         return None
-    if not gain.tenant and not (gain.is_new and grounds.has_tenants and NOBODY not in _holders(gain, grounds)):
+    is_unseen = gain.is_new and NOBODY not in _holders(gain, grounds)
+    if not gain.tenant and not (is_unseen and grounds.may_have_tenants_elsewhere):
         return None
     tenants, is_own = grounds.evidence.lookups.tenants_by_host, partial(grounds.catalog.are_one_tenant, gain.tenant)
     if unread := grounds.unread_switches:
@@ -182,6 +202,7 @@ def _may_be_had_on_an_unread_switch(gain: VniGain, grounds: Grounds) -> Objectio
 RULES: list[Callable[[VniGain, Grounds], Objection | None]] = [
     _given_to_another,
     _had_by_another,
+    _routed_to_another,
     _may_be_had_by_another,
     _may_be_had_on_an_unread_switch,
 ]
