@@ -102,7 +102,15 @@ def _note_history(run):
             world.unusual_events |= {"phase"} & request.variables.keys()
     elif run.succeeded and request.is_full and request.view.is_whole_api:
         world.unusual_events.clear()
+        if _keeps_a_deleted_nodes_port(run):
+            world.unusual_events.add("undone release")
         world.interruptions.clear()
         world.past_records.append(run.held_records)
         for server in world.everyone:
             server.lingering_tenants.clear()
+
+
+def _keeps_a_deleted_nodes_port(run):
+    """The undo says that its server may still run, so the next node on that port needs consent."""
+    names = {server.name for server in run.world.everyone}
+    return any(each.text.partition(": ")[0] not in names for each in run.problems_naming("stays as the undo"))

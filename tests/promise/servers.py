@@ -183,6 +183,7 @@ class Server:
     alias: str | None = None  # a name in place of the usual one
     has_settings: bool = True  # in Ironic; one that was set up by hand has none until it is imported
     is_staged: bool = False
+    settles_at: float = 0  # an hour after a rescue or a service began
     physical_network: str | None = None  # of all its NICs
     written: dict = field(default_factory=dict)  # what runs wrote into `extra`, by the record's UUID
     tenant: str | None = None  # the present one, or the last

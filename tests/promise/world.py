@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from tests.lab.models import models_that_can
-from tests.promise.clock import DAY, Clock
+from tests.promise.clock import DAY, HOUR, Clock
 from tests.promise.gpus import RAILS, Gpu, add_rails
 from tests.promise.ironic import KINDS
 from tests.promise.servers import PHASE_VLANS, PROVISIONING, RENTED_VLANS, SHARED_VLAN, Cable, Customs, Need, Server
@@ -136,6 +136,15 @@ class World:
 
     def set_state(self, server, state):
         server.state, server.state_since, server.is_staged = state, self.clock.advance(2), False
+        if state in ("rescue wait", "service wait"):
+            server.settles_at = server.state_since + HOUR
+
+    def let_settle(self, servers):
+        """A redeploy within the hour would look like the end of a rescue or a service, as docs/safety.md says."""
+        if any(server.settles_at > self.clock.advance(0) for server in servers):
+            self.clock.advance(HOUR)
+            for server in self.everyone:
+                server.is_staged = False
 
     def replace_switch(self, leaf, without=()):
         """All that was recorded on the old one is gone with it."""

@@ -115,7 +115,9 @@ def a_tenants_vrf_leaves_the_rails_of_an_ended_deployment(run, _story):
         is_troubled = world.is_down(leaf) or leaf in run.interrupted or leaf.before_interruption
         if is_troubled or "recabling" in world.unusual_events or not (view and view.enabled and view.vrf):
             continue
-        has_ended = gpu.state not in DEPLOYED_STATES or gpu.tenant != view.vrf
+        # A mistake may have given its own tenant's VRF another name, and to mend that needs consent.
+        is_own = view.vrf in (gpu.tenant, f"{gpu.tenant}-new")
+        has_ended = gpu.state not in DEPLOYED_STATES or not is_own
         if has_ended and run.covers(gpu, leaf) and run.was_shown_true_deployment(gpu):
             yield f"{cable} is still in VRF {view.vrf}, which has left {gpu.name}"
 

@@ -151,7 +151,10 @@ def class_with_lines(story):
             story.tell(f"The ports of {server.name} get the physical_network {server.physical_network}")
             world.unusual_events.add("change of class")
             refused = story.run(Request())
-            if refused.changed:
+            if any(
+                refused.before[leaf].has_line(port, lines[leaf]) != refused.after[leaf].has_line(port, lines[leaf])
+                for leaf, port in ((cable.leaf, cable.port) for cable in server.used_cables)
+            ):
                 story.report("1-loss-without-consent", f"the lines of {server.name} changed", refused)
             run = story.run_with_consent(Request())
             for cable in server.used_cables if run.succeeded else ():

@@ -34,9 +34,13 @@ def _served(world):
     states = {leaf: leaf.snapshot() for leaf in world.leaves.values()}
     cables = (cable for _, cable in (*world.cables(), *world.rails(), *world.bmcs.items()))
     return {
-        cable: (_service_of(states[cable.leaf].ports[cable.port]), states[cable.leaf].routed.get(cable.port))
+        cable: (_service_of(states[cable.leaf].ports[cable.port]), _routing_of(states[cable.leaf], cable.port))
         for cable in cables
     }
+
+
+def _routing_of(state, port):
+    return (routed := state.routed.get(port)) and replace(routed, description="")
 
 
 def _service_of(port):
@@ -113,9 +117,11 @@ def moved_on_since_the_load(story):
     if not story.run_with_consent(Request()).succeeded:
         return
     _replace_configurations(story, {leaf: stale}, "an old")
+    former_tenant = server.tenant
     life.deploy(story, life.undeploy(story, [server]), for_another_tenant=True)
     run = _run_aside(story, Request(variables={"nodes": [other.name]}))
-    for cable in server.cables:
+    # A redeploy that Ironic does not show looks like a rescue, after which the server needs its port back.
+    for cable in server.cables if story.world.customs.shows_redeploy(server, former_tenant) else ():
         before, after = run.ports_at(cable)
         if after.enabled and (theirs := (after.vlans - before.vlans) & RENTED_VLANS - server.need.vlans):
             story.report("2-mended-onto-anothers-vlan", f"{cable} got VLANs {sorted(theirs)}", run)

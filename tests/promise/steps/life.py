@@ -127,6 +127,7 @@ def deploy(story, servers, *, for_another_tenant=False):
 
 def undeploy(story, servers):
     servers = [server for server in servers if server.state in DEPLOYED_STATES]
+    story.world.let_settle(servers)
     for server in servers:
         state = story.random.choice(["available", "available", "deleting", "clean wait", "clean wait"])
         story.world.set_state(server, state)
