@@ -141,9 +141,13 @@ def wrong_fragment(story):
     if not story.run(Request()).succeeded:
         return
     earlier, is_alike = _served(world), other and story.chance(0.7)
-    _replace_configurations(
-        story, {leaf: _file_of(story, other) if is_alike else ""}, "another's" if is_alike else "no"
-    )
+    try:
+        if is_alike:
+            _replace_configurations(story, {leaf: _file_of(story, other)}, "another's")
+    except ValueError:  # A leaf of another style refuses it, as it would from anyone.
+        is_alike = False
+    if not is_alike:
+        _replace_configurations(story, {leaf: ""}, "no")
     if held and not is_alike:
         view = View(is_read_only=not held.is_quarantined_in_ironic)
         run = _run_aside(story, Request("quarantine", variables={"nodes": [held.name]}, view=view))
