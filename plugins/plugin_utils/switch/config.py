@@ -103,6 +103,9 @@ class Gateway:
     # A service that must restart for it to become so. That interrupts the others which are `restarted_by` it.
     restarts: str | None = field(default=None, compare=False)
 
+    def is_addressed_as(self, other: "Gateway | None") -> bool:
+        return other is not None and (self.routers, self.vrf) == (other.routers, other.vrf)
+
 
 def routers_of(own: Iterable[str], virtual: Iterable[str]) -> frozenset[str]:
     """Work out `Gateway.routers` from its own addresses, with their prefix lengths, and those that VRRP shares."""

@@ -282,6 +282,29 @@ def test_a_quarantine_on_a_wiped_leaf_keeps_its_vnis_in_the_file(model, tmp_path
     assert site.apply().warnings(STALE, "web-02") and not site.port(leaf, 2).enabled
 
 
+@pytest.mark.parametrize("is_crossed", [False, True], ids=["on the same VLANs", "on each other's VLANs"])
+@pytest.mark.needs("evpn", "anycast_gateways")
+def test_the_fragment_of_a_leaf_that_has_the_same_networks(model, tmp_path, is_crossed):
+    site = keeping_fragments(Evpn(model, tmp_path), tmp_path)
+    site.with_vrfs()
+    by_leaf = [(300, 301), (301, 300)] if is_crossed else [(300, 300), (301, 301)]
+    for network, vlans in zip(site.variables["networks"], by_leaf, strict=False):
+        (subnet,) = network["subnets"]
+        network["subnets"] = [
+            subnet | {"name": f"{subnet['name']}-{number}", "segment": f"leaf{number}", "vlan": vlan}
+            for number, vlan in enumerate(vlans, start=1)
+        ]
+    leaf, wrong = site.add_leaf(segment="leaf1"), site.add_leaf(segment="leaf2")
+    for each in (leaf, wrong):
+        site.rented(f"a-{each.number}", each, 1, "acme", 300)
+        site.rented(f"b-{each.number}", each, 2, "acme", 301)
+    site.settle()
+    had = services_of(leaf)
+    rebuild(leaf, fragment_of(site, wrong))
+
+    assert site.apply().status == 0 and services_of(leaf) == had
+
+
 @pytest.mark.needs("evpn", "peer_link")
 def test_what_a_leaf_has_for_its_peer_is_not_remade_in_silence(model, tmp_path):
     site = keeping_fragments(Evpn(model, tmp_path), tmp_path)

@@ -146,6 +146,18 @@ def test_a_gateway_that_cannot_be_made_stops_nothing_else(model):
     assert rack.switch.gateways().keys() - {1} == {21, 50}
 
 
+@pytest.mark.parametrize("vlans", [(20, 21), (21, 20)], ids=["from the lower VLAN", "from the higher"])
+def test_a_gateway_takes_over_the_subnet_that_another_gives_up(model, vlans):
+    def networks(*prefixes):
+        each = zip(("api", "storage"), prefixes, vlans, strict=True)
+        return [{"name": name, "subnets": [subnet(1, prefix, vlan)]} for name, prefix, vlan in each]
+
+    rack = leaf(model, *networks("172.19.1.0/24", "172.20.1.0/24"))
+    rack.settle()
+    rack.settle(networks=networks("172.21.1.0/24", "172.19.1.0/24"), allow_loss=True)
+    assert [rack.switch.gateways()[vlan].addresses for vlan in vlans] == [("172.21.1.1/24",), ("172.19.1.1/24",)]
+
+
 def test_a_gateway_goes_only_once_no_port_of_ours_needs_it(model):
     rack = leaf(model, *fullest(model))
     node = rack.ironic.server("web-01", model.port(1), access(20))

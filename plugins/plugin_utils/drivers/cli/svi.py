@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from ipaddress import ip_network
+from itertools import product
 
 from ...model.gateways import filter_name, filter_names
-from ...switch.config import Gateway, Unclassed, routers_of
+from ...switch.config import Gateway, Unclassed, networks_of, routers_of
 from ...switch.driver import fields_but
 from ...switch.plan import Change
 from .secrecy import is_public, named
@@ -146,7 +147,20 @@ def unclassed_lines(svi: Svi, grammar: SviGrammar) -> Unclassed:
 def gateway_lines(changes: Collection[Change[Gateway]], grammar: SviGrammar) -> Iterator[str]:
     """Removals go first, since another VLAN may be taking over their addresses."""
     yield from (line for change in changes if change.before and not change.after for line in _removal(change.before))
-    yield from (line for change in changes if change.after for line in _update(change.before, change.after, grammar))
+    updates = [(change.before, change.after) for change in changes if change.after]
+    moving = [after for before, after in updates if not after.is_addressed_as(before)]
+    for index, (before, after) in enumerate(updates):
+        if before and after in moving and any(_is_in_the_way(before, each) for each in moving):
+            bare = replace(before.syntax, lines=frozenset(), groups=frozenset())
+            yield from block(f"interface {before.name}", list(_settings(before.syntax, bare, grammar)))
+            updates[index] = replace(before, syntax=bare), after
+    yield from (line for before, after in updates for line in _update(before, after, grammar))
+
+
+def _is_in_the_way(old: Gateway, new: Gateway) -> bool:
+    """A switch refuses an address while another interface of the same routing table has its subnet."""
+    pairs = product(networks_of(sorted(old.routers)), networks_of(sorted(new.routers)))
+    return old.name != new.name and old.vrf == new.vrf and any(one.overlaps(other) for one, other in pairs)
 
 
 def _removal(gateway: Gateway) -> list[str]:

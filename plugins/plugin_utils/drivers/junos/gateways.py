@@ -168,7 +168,9 @@ def express_gateway(claim: GatewayClaim, description: str, config: SwitchConfig,
     vlan_name = config.vlans[claim.vlan]
     roots = _roots(claim.vlan, bridge.vlan_root(vlan_name), name, claim.vrf)
     unit = roots[0]
-    if not current and bridge.index.whole(*unit):
+    # After a stale fragment, the VLAN's own unit is made anew.
+    is_its_own = current or bridge.index.value(*bridge.vlan_root(vlan_name), "l3-interface") == name
+    if not is_its_own and bridge.index.whole(*unit):
         raise Refusal(Code.CONFLICTING_CONFIG, f"{name} exists, and is not this VLAN's", "Renumber that unit.")
     if len(bridge.tags.get(vlan_name, ())) > 1:
         raise Refusal(

@@ -119,12 +119,13 @@ def _serves(theirs: Gateway, claim: GatewayClaim) -> bool:
 def _refuse_overlaps(facts: SwitchFacts, draft: Draft, claim: GatewayClaim, own_name: str | None) -> None:
     """Only the interfaces of one routing table may not overlap."""
     before, table = facts.config, facts.config.vrfs.get(claim.vrf or "")
-    going = {each.name for vlan, each in before.gateways.items() if vlan not in draft.gateways}
-    staying = dict((table.members if table else {}) if claim.vrf else before.prefixes)
+    going = {each.name for vlan, each in before.gateways.items() if not each.is_addressed_as(draft.gateways.get(vlan))}
+    as_read = (table.members if table else {}) if claim.vrf else before.prefixes
+    staying = {name: prefixes for name, prefixes in as_read.items() if name not in going}
     for vlan, each in draft.gateways.items():
-        if each.vrf == claim.vrf and vlan not in before.gateways:
+        if each.vrf == claim.vrf and not each.is_addressed_as(before.gateways.get(vlan)):
             staying[each.name] = tuple(map(str, networks_of(sorted(each.routers))))
-    staying = {name: prefixes for name, prefixes in staying.items() if name not in (own_name, *going)}
+    staying.pop(own_name or "", None)
     for name, prefixes in staying.items():
         for prefix, address in product(prefixes, claim.addresses):
             if ip_network(address.own, strict=False).overlaps(ip_network(prefix)):

@@ -109,8 +109,11 @@ class _Recaller:
         """Take out those of our VNIs, VRFs and anycast gateways that are not as they were left. They are made anew."""
         facts, dropped = self._facts, _Dropped()
         is_whole = bool(facts.last_known and facts.last_known.revision is not None)
+        # Another leaf's may have the same numbers, and yet that leaf's route distinguishers.
+        is_anothers = self._is_for_switch and has_anothers_fragment(facts)
         for kind, key, each in (*_our_overlay(facts), *self._anothers_gateways()):
-            if self._states.get(each.name) != state_of(each, facts.config) and (is_whole or each.name in self._states):
+            differs = self._states.get(each.name) != state_of(each, facts.config)
+            if (differs or (is_anothers and kind is not GATEWAYS)) and (is_whole or each.name in self._states):
                 del self.draft.of_kind(kind)[key]
                 self.draft.reasons[each.name] = _REASON
                 dropped.append((kind, key, each))
@@ -289,8 +292,8 @@ def _is_in_use(vrf: str, config: SwitchConfig, as_read: SwitchConfig) -> bool:
 
 
 def _without_stale_prefixes(as_read: SwitchConfig, config: SwitchConfig) -> SwitchConfig:
-    """What was read of the prefixes of gateways and rails that go must not be in the way of others."""
-    gone = {each.name for vlan, each in as_read.gateways.items() if vlan not in config.gateways}
+    """What was read of the prefixes of gateways and rails that go or change must not be in the way of others."""
+    gone = {each.name for vlan, each in as_read.gateways.items() if not each.is_addressed_as(config.gateways.get(vlan))}
     rails = ((name, each) for name, each in as_read.interfaces.items() if each.routing)
     gone.update(name for name, each in rails if each.routing != config.interfaces.get(name, each).routing)
 
