@@ -282,6 +282,27 @@ def test_a_quarantine_on_a_wiped_leaf_keeps_its_vnis_in_the_file(model, tmp_path
     assert site.apply().warnings(STALE, "web-02") and not site.port(leaf, 2).enabled
 
 
+@pytest.mark.needs("evpn")
+def test_a_quarantine_that_is_repeated_on_a_wiped_leaf_leaves_its_ports_to_be_mended(model, tmp_path):
+    site = keeping_fragments(Evpn(model, tmp_path), tmp_path)
+    site.variables["journal_dir"] = str(tmp_path / "journal")
+    leaf = site.add_leaf()
+    node = site.move(site.rented("web-01", leaf, 1, "acme"), "available")
+    site.cable(node, leaf, 2)
+    site.settle()
+    site.move(node, "active")
+    site.settle()
+    assert site.run("quarantine", nodes="web-01", view=READ_ONLY).status == 0
+    had = [site.port(leaf, number).vlans for number in (1, 2)]
+    rebuild(leaf, "")
+    assert site.run("quarantine", nodes="web-01", view=READ_ONLY).status == 0
+
+    assert site.apply().status == 0
+
+    assert [site.port(leaf, number).vlans for number in (1, 2)] == had == [{300}, {IDLE}]
+    assert not any(site.port(leaf, number).enabled for number in (1, 2))
+
+
 @pytest.mark.parametrize("is_crossed", [False, True], ids=["on the same VLANs", "on each other's VLANs"])
 @pytest.mark.needs("evpn", "anycast_gateways")
 def test_the_fragment_of_a_leaf_that_has_the_same_networks(model, tmp_path, is_crossed):

@@ -46,7 +46,9 @@ def _revised(facts: SwitchFacts, draft: Draft, change: Plan) -> Iterator[str]:
             recorded = known.states.get(name) if known and name in draft.reasons else None
             is_overruled = recorded and revision_in(recorded.description) > revision_in(port.description)
             is_behind = facts.recall and name in facts.recall.behind
-            if is_overruled or (known and new.held and not (new.revision or is_behind)):
+            # A quarantine that only repeats the recorded one must leave the port's settings to be mended.
+            awaits_its_settings = is_behind and new.held and not new.kind
+            if (is_overruled and not awaits_its_settings) or (known and new.held and not (new.revision or is_behind)):
                 yield name
         elif new.held or (old and old.revision) or (known and (old or name in known.states)):
             yield name
