@@ -26,7 +26,7 @@ def ordinary_life_needs_no_flag(run, _story):
     may_have_a_timer_pending = any(leaf.has_timer and leaf.before_interruption for leaf in world.leaves.values())
     if may_have_a_timer_pending or not all(run.approvals.values()):
         return
-    if any(run.problems_naming(vlan, severity="error") for vlan in world.disputed_vlans):
+    if any(run.problems_naming(vlan, severity="error") for vlan in world.disputed_vlans) or _waits_for_an_undo(run):
         return
     events = world.unusual_events
     # A node that may be a live server keeps its gateway, so its subnet cannot move.
@@ -37,6 +37,13 @@ def ordinary_life_needs_no_flag(run, _story):
         yield "the run failed, though nothing is wrong"
     elif is_whole and not (run.names_to_allow() or run.bmcs_to_vouch_for() or frees_a_vni(run)):
         yield "the run failed, though nothing is wrong that consent would not mend, and it gives no flag to add"
+
+
+def _waits_for_an_undo(run):
+    """Whether it fails only for nodes that an undo keeps on one switch, and that must so stay whole on the others."""
+    kept = {each.text.partition(": ")[0] for each in run.problems_naming("stays as the undo")}
+    errors = [each.text.partition(": ") for each in run.problems_naming(severity="error")]
+    return bool(errors) and all(node in kept and text.startswith("it is held back") for node, _, text in errors)
 
 
 @rule("0-false-alarm")
