@@ -215,7 +215,8 @@ def _takes_half_down(server, need):
     """Whether even a gain cuts half of the server's bond, until both switches of its pair have it."""
     leaves = {cable.leaf for cable in server.cables}
     must_match = server.is_bonded and len(leaves) > 1 and all(leaf.model.can("matching_halves") for leaf in leaves)
-    return must_match and (need.mtu, bool(need.tagged)) != (server.need.mtu, bool(server.need.tagged))
+    old, new = ((each.mtu, each.untagged, bool(each.tagged)) for each in (server.need, need))
+    return must_match and old != new
 
 
 def recable(story, servers):
