@@ -102,6 +102,9 @@ def success_means_that_a_pair_maps_alike(run, _story):
     ):
         return
     pair = world.leaves_on(3)
+    # Without a peer link, only the inventory shows them to be a pair, and each is a VTEP of its own.
+    if "no switch_pairs" in world.mistake_kinds and not pair[0].model.can("peer_link"):
+        return
     used = {vlan for server, cable, vlan in _needs(world) if cable.leaf in pair and run.was_shown_truly(server)}
     for vlan in sorted(used):
         first, second = ({each for each in overlay_services(run.after[leaf], vlan) if "VNI" in each} for leaf in pair)
