@@ -46,7 +46,7 @@ def test_layers_and_derived_values_are_read_only_when_asked_for():
 def test_evidence_arrives_whole_and_finds_its_nodes():
     words = {"1": "one", "2": "twin", "3": "twin"}
     nodes = {uuid: NodeEvidence(f"web-{uuid}", uuid, Usage(word)) for uuid, word in words.items()}
-    evidence = Evidence(nodes, {"p": PortEvidence("1")}, True, True, (HOLDING,), {"tor-1": None}, {"": "100"})
+    evidence = Evidence(nodes, {"p": PortEvidence("1")}, True, True, True, (HOLDING,), {"tor-1": None}, {"": "100"})
     found = PackedEvidence.of(evidence).unpacked()
     assert replace(found, requested=tuple(found.requested), index=None) == evidence
     assert found.nodes_by_name["web-2"] == nodes["2"] and found.index.by_deployment == {"one": "1"}
