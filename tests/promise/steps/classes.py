@@ -100,8 +100,10 @@ def bmc_edited_by_hand(story):
             edits = {
                 "gets a remark": model.described(cable.port, f"{port.description} see CHG-7"),
                 "loses its marker": model.described(cable.port, "iDRAC"),
-                f"is moved to VLAN {UPLINK_VLAN}": model.moved(cable.port, UPLINK_VLAN),
             }
+            # A port of a mac-vrf cannot have a VLAN of the default switch.
+            if (cable.leaf.evpn or {}).get("style") != "mac_vrf":
+                edits[f"is moved to VLAN {UPLINK_VLAN}"] = model.moved(cable.port, UPLINK_VLAN)
             what = story.random.choice(list(edits))
             hands.configure(story, cable.leaf, f"{cable.port} {what}", edits[what])
             story.world.unusual_events.add("edit by hand")
