@@ -181,9 +181,18 @@ def even_out_vlans_made_by_hand(story):
     pair = story.world.leaves_on(3)
     for leaf, peer in (pair, pair[::-1]) if pair[0].model.can("peer_link") else ():
         own = {key for kind, key in leaf.made_by_hand if kind == "VNI"} & leaf.switch.vlans()
-        for vlan in sorted(own - peer.switch.vlans()):
+        for vlan in sorted((own | _left_behind(story, leaf)) - peer.switch.vlans()):
             peer.switch.configure(peer.model.vlans(vlan))
-            story.tell(f"By hand, on {peer.name}: VLAN {vlan}, which was made by hand on {leaf.name}")
+            story.tell(f"By hand, on {peer.name}: VLAN {vlan}, which no run can know as its own on {leaf.name}")
+
+
+def _left_behind(story, leaf):
+    """The VLANs that no server has any more, and that do not bear our name. A new peer gets them from no run."""
+    world, running = story.world, leaf.switch.running_config()
+    cables = (cable for _, cable in (*world.cables(), *world.rails(), *world.bmcs.items()))
+    used = (each.leaf.switch.ports()[each.port].vlans for each in cables if each.leaf.segment == leaf.segment)
+    unused = leaf.switch.vlans().difference(leaf.switch.gateways(), *used)
+    return set() if world.has_evpn else {vlan for vlan in unused if f"rackwire-prod-{vlan}" not in running}
 
 
 def edited_by_hand(story):
