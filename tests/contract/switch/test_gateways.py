@@ -158,6 +158,16 @@ def test_a_gateway_takes_over_the_subnet_that_another_gives_up(model, vlans):
     assert [rack.switch.gateways()[vlan].addresses for vlan in vlans] == [("172.21.1.1/24",), ("172.19.1.1/24",)]
 
 
+def test_a_gateway_that_keeps_a_subnet_hands_over_its_other_only_in_the_next_run(model):
+    kept, given = subnet(1, "172.18.0.0/24"), subnet(1, "172.19.1.0/24")
+    rack = leaf(model, {"name": "api", "subnets": [kept, given]})
+    rack.settle()
+    networks = [{"name": "api", "subnets": [kept]}, {"name": "storage", "subnets": [subnet(1, "172.19.1.0/24", 21)]}]
+    assert "overlaps" in only(errors(rack.apply(networks=networks, allow_loss=True)))
+    rack.settle(networks=networks)
+    assert [rack.switch.gateways()[vlan].addresses for vlan in (20, 21)] == [("172.18.0.1/24",), ("172.19.1.1/24",)]
+
+
 def test_a_gateway_goes_only_once_no_port_of_ours_needs_it(model):
     rack = leaf(model, *fullest(model))
     node = rack.ironic.server("web-01", model.port(1), access(20))

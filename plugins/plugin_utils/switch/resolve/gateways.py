@@ -116,15 +116,20 @@ def _serves(theirs: Gateway, claim: GatewayClaim) -> bool:
     return theirs.vrf == claim.vrf and asked <= theirs.routers and not (claim.filters or claim.relay)
 
 
+def _is_vacated(old: Gateway, new: Gateway | None) -> bool:
+    """One that keeps an address frees its others only for the next run, since a handover takes them all off it."""
+    return not new or (not old.is_addressed_as(new) and (old.vrf != new.vrf or old.routers.isdisjoint(new.routers)))
+
+
 def _refuse_overlaps(facts: SwitchFacts, draft: Draft, claim: GatewayClaim, own_name: str | None) -> None:
     """Only the interfaces of one routing table may not overlap."""
     before, table = facts.config, facts.config.vrfs.get(claim.vrf or "")
-    going = {each.name for vlan, each in before.gateways.items() if not each.is_addressed_as(draft.gateways.get(vlan))}
+    going = {each.name for vlan, each in before.gateways.items() if _is_vacated(each, draft.gateways.get(vlan))}
     as_read = (table.members if table else {}) if claim.vrf else before.prefixes
     staying = {name: prefixes for name, prefixes in as_read.items() if name not in going}
     for vlan, each in draft.gateways.items():
         if each.vrf == claim.vrf and not each.is_addressed_as(before.gateways.get(vlan)):
-            staying[each.name] = tuple(map(str, networks_of(sorted(each.routers))))
+            staying[each.name] = (*staying.get(each.name, ()), *map(str, networks_of(sorted(each.routers))))
     staying.pop(own_name or "", None)
     for name, prefixes in staying.items():
         for prefix, address in product(prefixes, claim.addresses):
