@@ -117,6 +117,19 @@ def test_an_id_that_one_switch_has_by_hand_is_given_on_neither_also_under_a_limi
     assert together.status == 0 and together.warnings("db", 1005) and ids(site, (5, 5)) == [1005, 1005]
 
 
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("number", [5, 30], ids=["numbered as its port", "numbered otherwise"])
+def test_a_port_channel_on_one_switch_gains_a_half_with_the_same_id(site, side, number):
+    leaf, node = site.pair[side], site.ironic.node("db")
+    by_hand(site, leaf, 5, number, None)
+    site.bond(node, [(leaf, 5)], lacp(trunk(100, 200)))
+    site.settle()
+    site.ironic.delete(node)
+    bonded(site, "db", (5, 5))
+    assert site.apply(allow_loss=True).status == 0
+    assert ids(site, (5, 5)) == [5 if site.model.can("free_pair_ids") else number] * 2
+
+
 def test_a_node_is_refused_on_both_if_one_switch_has_its_stored_id_by_hand(site):
     by_hand(site, site.pair[1], 20, 30, 77)
     bonded(site, "db", (5, 5), stored=77)

@@ -57,24 +57,20 @@ def likely_id(writer: RequestWriter, claim: ChannelClaim) -> int | None:
     known = _known_uses(writer, bond)
     if agreed := next((use.number for use in known if use.portgroup == claim.key), None):
         return agreed
-    taken = {use.number for use in known} | {each.pair_id for each in writer.facts.config.interfaces.values()}
-    if writer.facts.family.can(Capability.PAIRS_BY_NAME):
-        taken |= _numbers_in_use(writer, bond)
+    own = (_id_of(writer.facts, each) for each in writer.facts.config.interfaces.values())
+    taken = {*own, *(use.number for use in known)}
     # Only if each has read the other do both switches see the same IDs as taken, and so make the same choice.
     if bond.derived_id and bond.derived_id in taken and bond.peer in writer.facts.peers:
         return bond.derived_id + SECOND_CHOICE
     return bond.derived_id
 
 
-def _numbers_in_use(writer: RequestWriter, bond: SharedBond) -> set[int]:
-    """Where a port-channel's number is its ID, any other's on either switch keeps a new half from having that ID."""
-    facts, peer = writer.facts, writer.facts.peers.get(bond.peer or "")
-    channels = (each for each in facts.config.interfaces.values() if each.is_channel)
-    own = {each.name for each in channels if (marker := facts.marker(each)) and marker.uuid == bond.portgroup}
-    names = {name for name, each in facts.config.interfaces.items() if each.is_channel}.union(
-        peer.channels if peer else ()
-    )
-    return {int(number) for name in names - own if (number := split_name(name)[1]).isdecimal()}
+def _id_of(facts: SwitchFacts, interface: Interface) -> int | None:
+    """Where halves pair by name, each port-channel of the switch holds its number, also while it is no half."""
+    is_named = facts.family.can(Capability.PAIRS_BY_NAME) and interface.name in facts.config.interfaces
+    if is_named and interface.is_channel and (number := split_name(interface.name)[1]).isdecimal():
+        return int(number)
+    return interface.pair_id
 
 
 def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
@@ -83,7 +79,7 @@ def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
         return None
     owners, uses = _portgroups_by_channel(facts.knowing(intent), intent), []
     for channel in facts.config.interfaces.values():
-        if channel.pair_id:
+        if number := _id_of(facts, channel):
             markers = [facts.marker(member) for member in facts.config.members(channel.name)]
             is_held = bool(markers) and all(marker and marker.held for marker in markers)
             half = Half(facts.own_mtu(channel), channel.style, is_held)
@@ -91,7 +87,7 @@ def pair_side(facts: SwitchFacts, intent: SwitchIntent) -> PairSide | None:
             own = facts.marker(channel)
             portgroup = owners.get(channel.name, own.uuid if own and not intent.requests else None)
             place, is_by_operation = f"on {facts.host} {channel.name}", bool(own and own.kind is Kind.MANUAL)
-            uses.append(IdUse(channel.pair_id, portgroup, place, half, channel.name, members, is_by_operation))
+            uses.append(IdUse(number, portgroup, place, half, channel.name, members, is_by_operation))
     bonds = (bond for request in intent.nodes for bond in request.shared_bonds)
     side = PairSide(setup.domain, setup.missing, tuple(uses), tuple(bonds), facts.family.name, _fixed_vlans(facts))
     return replace(side, channels=frozenset(name for name, each in facts.config.interfaces.items() if each.is_channel))
@@ -132,7 +128,7 @@ def _pair_id(writer: RequestWriter, current: Interface, claim: ChannelClaim) -> 
     """The ID of an MLAG or a vPC. One that it has is never changed, since that would flap it."""
     bond = _bond_of(writer, claim)
     # One that is made by hand has the same name on both switches.
-    number = current.pair_id or (likely_id(writer, claim) if bond else int(split_name(current.name)[1]))
+    number = _id_of(writer.facts, current) or (likely_id(writer, claim) if bond else int(split_name(current.name)[1]))
     if not number:
         message = "its port on the pair's first switch gives no ID for the port-channel that they share"
         raise Refusal(Code.PAIR_ID_CONFLICT, message, f"To store one in Ironic, {_STORE}.")
