@@ -72,12 +72,9 @@ class Evpn(Site):
 
 
 def lines_of(leaf):
-    """Its configuration without our markers on ports, which remember the last tenant.
-
-    Nor has it the bare heading of the section for EVPN, which stays once a VNI has needed it.
-    """
+    """Its configuration without our markers on ports, which remember the last tenant."""
     lines = leaf.model.comparable(leaf.switch.running_config())
-    return [line for line in lines if "[rackwire:1 prod idle " not in line and line != "evpn"]
+    return [line for line in lines if "[rackwire:1 prod idle " not in line]
 
 
 @contextmanager

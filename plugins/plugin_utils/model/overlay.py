@@ -13,7 +13,7 @@ from .vlans import DEFAULT_VLAN, parse_vlan
 HIGHEST_VNI = 2**24 - 2
 PLACEHOLDER = "{vni}"
 _LONGEST_FABRIC_IN_VLAN_NAME = 18  # a VLAN's name has 32 characters
-_RECEIPT = re.compile(r"rackwire-(?P<fabric>\S+)-vlan(?P<vlan>[0-9]{1,4})-vni(?P<vni>[0-9]{1,8})")
+_RECEIPT = re.compile(r"rackwire-(?P<fabric>\S+)-vlan(?P<vlan>[0-9]{1,4})-(?P<word>vni|evi)(?P<vni>[0-9]{1,8})")
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,15 @@ class Receipt:
     fabric: str
     vlan: int
     vni: int
+    owns_section: bool = False  # we also made the section that has its route targets, which goes with its last VNI
 
     @classmethod
     def parse(cls, name: str) -> "Receipt | None":
         found = _RECEIPT.fullmatch(name)
-        return cls(found["fabric"], int(found["vlan"]), int(found["vni"])) if found else None
+        return cls(found["fabric"], int(found["vlan"]), int(found["vni"]), found["word"] == "evi") if found else None
 
     def __str__(self) -> str:
-        return f"rackwire-{self.fabric}-vlan{self.vlan}-vni{self.vni}"
+        return f"rackwire-{self.fabric}-vlan{self.vlan}-{'evi' if self.owns_section else 'vni'}{self.vni}"
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,8 @@ def finish(site, leaf, node, stays):
     site.move(node, "active", lessee="p-1", instance_uuid=str(uuid4())) if stays else site.give_back(node)
     assert site.apply().status == 0
     unsaved = {*lines_of(leaf)} ^ {*site.model.comparable(leaf.switch.saved_config())}
-    assert not [line for line in unsaved if not re.search("rackwire-turn-| idle |^evpn$", line)]
-    receipts = [line for line in lines_of(leaf) if "-vni" in line or "acme" in line]
+    assert not [line for line in unsaved if not re.search("rackwire-turn-| idle ", line)]
+    receipts = [line for line in lines_of(leaf) if re.search("-vni|-evi|acme", line)]
     return overlay_of(leaf), [line for line in receipts if " port " not in line]
 
 

@@ -90,9 +90,13 @@ class CliDialect(ABC):
             OPTIONS: _option_lines,
             GATEWAYS: lambda changes: gateway_lines(changes.values(), self.svi_grammar),
         }
+        steps = list(plan.in_safe_order())
         if overlay := self.overlay:
-            spellings[VNIS] = spellings[VRFS] = lambda changes: overlay.render(changes.values())
-        return [line for kind, changes in plan.in_safe_order() for line in spellings[kind](changes)]
+            last = next((changes for kind, changes in reversed(steps) if kind is VNIS), None)
+            emptied = overlay.emptied_sections(plan.of(VNIS).values())
+            spellings[VNIS] = lambda changes: overlay.render(changes.values(), emptied if changes is last else ())
+            spellings[VRFS] = lambda changes: overlay.render(changes.values())
+        return [line for kind, changes in steps for line in spellings[kind](changes)]
 
 
 def _vlan_lines(changes: Changes) -> Iterator[str]:

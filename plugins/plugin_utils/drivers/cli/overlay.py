@@ -49,16 +49,20 @@ class CliOverlay(OverlayDialect):
     def _appended(self, statement: Statement) -> Statement:
         return self._addition(statement)
 
-    def render(self, changes: Collection[Change[Extension]]) -> Iterator[str]:
+    def emptied_sections(self, changes: Collection[Change[Extension]]) -> list[str]:
+        """The headings that we made for several VNIs, and that all of a plan's changes leave empty."""
+        return []
+
+    def render(self, changes: Collection[Change[Extension]], emptied: Iterable[str] = ()) -> Iterator[str]:
         """A receipt is the first in and the last out, so that a run which is killed leaves nothing without an owner."""
-        old = {each for change in changes if change.before for each in change.before.syntax}
-        new = {each for change in changes if change.after for each in change.after.syntax}
+        old, new = statements_of(changes)
         added, gone = sorted(new - old, key=self._place), sorted(topmost(old - new), key=self._place, reverse=True)
         return commands(
             [
                 *(each for each in added if each[0].startswith(RECEIPT)),
                 *(self._removal(each) for each in gone if not each[0].startswith(RECEIPT)),
                 *(self._addition(each) for each in added if not each[0].startswith(RECEIPT)),
+                *(self._removal((heading,)) for heading in emptied),
                 *(self._removal(each) for each in gone if each[0].startswith(RECEIPT)),
             ]
         )
@@ -78,6 +82,12 @@ class CliOverlay(OverlayDialect):
             ) if line else -1, line
 
         return rank(statement[0], self.order), *(rank(line, _FIRST) for line in statement[1:])
+
+
+def statements_of(changes: Collection[Change[Extension]]) -> tuple[set[Statement], set[Statement]]:
+    """All before them, and all after."""
+    old = {each for change in changes if change.before for each in change.before.syntax}
+    return old, {each for change in changes if change.after for each in change.after.syntax}
 
 
 def read_receipts(tree: Tree) -> dict[int, list[Receipt]]:

@@ -1,6 +1,6 @@
 """Works out the lines of a new VNI or VRF, in the way in which the leaf has its others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,15 +10,16 @@ from ...model.marker import Marker
 from ...model.overlay import Receipt, VniClaim, VrfClaim, vni_subject, vrf_subject
 from ...model.vlans import Vlans
 from ...switch.config import SwitchConfig
-from ...switch.overlay import Statement, Vni, Vrf, require_set_up, the_habit
+from ...switch.overlay import Extension, Statement, Vni, Vrf, require_set_up, the_habit
+from ...switch.plan import Change
 from ..cli.loopbacks import Loopback
-from ..cli.overlay import CliOverlay, bgp_heading, marking, receipt_statements
+from ..cli.overlay import CliOverlay, bgp_heading, marking, read_receipts, receipt_statements, statements_of
 from ..cli.sections import argument
 from ..cli.statements import Tree, as_tree, below, line_with, new_block
 from .extensions import ADVERTISING, FAMILIES, FORWARDING, SECTIONS, VRF, VTEP, Extensions, route_map_of
 
 _FEATURES = ("nv overlay evpn", "feature nv overlay", "feature vn-segment-vlan-based")
-_INGRESS, _EVPN = "ingress-replication protocol bgp", "address-family l2vpn evpn"
+_INGRESS, _EVPN, _SECTION = "ingress-replication protocol bgp", "address-family l2vpn evpn", "evpn"
 _SETTLING = f"Have the network team set `global {_INGRESS}` or `global mcast-group` on `{VTEP}`."
 
 
@@ -73,16 +74,23 @@ class NxosOverlay(CliOverlay):
         require_set_up(self.lacks, vni_subject(vlan))
         self._require_unused(vni)
         statements = {
-            *receipt_statements([receipt]),
             (f"vlan {vlan}", f"vn-segment {vni}"),
             *new_block((VTEP, f"member vni {vni}"), *self._replication(vni)),
         }
         # A leaf that works without that section needs no lines for automatic targets.
-        if claim.target or "evpn" in self.tree:
+        if claim.target or _SECTION in self.tree:
+            receipt = replace(receipt, owns_section=self._owns_section or _SECTION not in self.tree)
             targets = (f"route-target {way} {claim.target or 'auto'}" for way in ("import", "export"))
-            rd = argument(below(self.tree, "evpn", f"vni {vni} l2"), "rd") or "auto"
-            statements |= new_block(("evpn", f"vni {vni} l2"), f"rd {rd}", *targets)
-        return self._as_read(statements).vnis((), is_paired=self._is_paired)[vlan]
+            rd = argument(below(self.tree, _SECTION, f"vni {vni} l2"), "rd") or "auto"
+            statements |= new_block((_SECTION, f"vni {vni} l2"), f"rd {rd}", *targets)
+        return self._as_read(statements | receipt_statements([receipt])).vnis((), is_paired=self._is_paired)[vlan]
+
+    def emptied_sections(self, changes: Collection[Change[Extension]]) -> list[str]:
+        """`no evpn` would take every VNI's targets along, so it waits until nothing at all is under that heading."""
+        old, new = statements_of(changes)
+        staying = below(self.tree, _SECTION).keys() - below(as_tree(old), _SECTION).keys()
+        is_empty = _SECTION in self.tree and not staying and _SECTION not in as_tree(new)
+        return [_SECTION] if is_empty and _has_section_receipt(as_tree(old)) else []
 
     def express_vrf(self, claim: VrfClaim, marker: Marker, config: SwitchConfig, spare_vlans: Iterable[int]) -> Vrf:
         name, current = claim.name, config.vrfs.get(claim.name)
@@ -125,6 +133,10 @@ class NxosOverlay(CliOverlay):
         return bgp_heading(self.tree)
 
     @cached_property
+    def _owns_section(self) -> bool:
+        return _has_section_receipt(self.tree)
+
+    @cached_property
     def _is_paired(self) -> bool:
         return argument(self.settings, "vpc domain") is not None
 
@@ -145,7 +157,7 @@ class NxosOverlay(CliOverlay):
 
     def _require_unused(self, vni: int) -> None:
         """Lines that someone has made ready for a VNI would become ours, and go with it."""
-        instance = f"vni {vni} l2" if f"vni {vni} l2" in below(self.tree, "evpn") else None
+        instance = f"vni {vni} l2" if f"vni {vni} l2" in below(self.tree, _SECTION) else None
         for line in {self._read.member_of(vni), instance} - {None, *self._in_use}:
             message = f"the switch has `{line}`, which is not ours, and no VLAN or VRF for VNI {vni}"
             raise Refusal(Code.VNI_CONFLICT, message, "Have that removed, or completed.")
@@ -179,3 +191,7 @@ class NxosOverlay(CliOverlay):
             return vlan
         message = f"{vrf_subject(name)} needs a VLAN for its VNI, and has none that is free and not reserved"
         raise Refusal(Code.VLAN_UNAVAILABLE, message, "Give the VRF a `vlan` that is free on all of its leaves.")
+
+
+def _has_section_receipt(tree: Tree) -> bool:
+    return any(each.owns_section for receipts in read_receipts(tree).values() for each in receipts)
