@@ -16,6 +16,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate import
     gains,
     gate,
     gateways,
+    grounds,
     overlay,
     ports,
     service,
@@ -24,7 +25,7 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.gate import
 )
 from tests.promise.soak import tell_story
 from tests.promise.steps import STEPS
-from tests.promise.story import EVPN, Story
+from tests.promise.story import SITES, Story
 
 OVERLAY = "overlay."  # before the name of a rule that only an EVPN site can show
 # For each rule, a story that shows its lack. If that no longer does, a search begins with the same steps.
@@ -69,6 +70,7 @@ STORIES = {
     "overlay.narrowing": "e2,overlay.smaller_anycast_mtu:1",
     "overlay.gained_under_ports": "e2,overlay.given_away_on_one_leaf:1",
     "overlay.may_be_had_on_an_unread_switch": "e2,overlay.vni_taken_from_an_unread_leaf:1",
+    "overlay.tenants_elsewhere": "e3,overlay.idle_vni_taken_in_a_tear_down:1",
     "overlay.contested": "e2,overlay.anothers_vni_on_one_leaf:1",
 }
 _OF_RAILS = "contract/overlay/test_rails.py"
@@ -91,6 +93,10 @@ TESTS = {
     "lost_with_class": "contract/promise/test_fixed_ports.py::test_to_leave_the_class_needs_consent_on_the_same_vlan",
     "overlay.given_to_another": f"{_OF_SLIPS}::test_a_tenant_without_servers_keeps_its_vni",
     "overlay.may_be_had_by_another": f"{_OF_SLIPS}::test_ironic_stands_in_for_a_leaf_that_is_not_read",
+    "overlay.routed_to_another": (
+        "contract/overlay/test_unread_leaves.py"
+        "::test_a_number_is_not_free_while_a_gateway_without_servers_joins_it_to_its_tenant"
+    ),
     "overlay.not_ours": "unit/switch/test_gate.py::test_nobody_can_consent_to_a_change_of_someone_elses_vni",
     "overlay.shutting_out": "unit/switch/test_gate.py::test_a_prefix_that_a_vrfs_gateway_shuts_out_is_a_loss",
 }
@@ -121,6 +127,7 @@ def _of_overlay():
     yield "narrowing", patch.object(overlay, "narrowing", lambda *_: "")
     yield "not_ours", patch.object(overlay, "_not_ours", lambda *_: ())
     yield "gained_under_ports", patch.object(vni_gains, "_under_ports", lambda *_: ())
+    yield "tenants_elsewhere", patch.object(grounds.Grounds, "may_have_tenants_elsewhere", grounds.Grounds.has_tenants)
     yield "contested", patch.object(gate, "contested_vnis", lambda *_: {})
 
 
@@ -159,7 +166,7 @@ def how_found(name, turned_off, arguments):
         return f"by {TESTS[name]}" if fails_only_without(turned_off, TESTS[name]) else None
     code = "" if arguments.steps else STORIES.get(name, "")
     names = arguments.steps or [step.partition(":")[0] for step in code.split(",")[1:]]
-    site = (lambda seed: f"{EVPN}{seed}") if name.startswith(OVERLAY) else int
+    site = (lambda seed: f"{SITES['evpn']}{seed}") if name.startswith(OVERLAY) else int
     finding = first_finding(turned_off, code, names, arguments.seed, arguments.minutes, site)
     if finding and finding.code != code:
         finding = shorten_without(turned_off, finding)

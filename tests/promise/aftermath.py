@@ -112,5 +112,4 @@ def _note_history(run):
 
 def _keeps_a_deleted_nodes_port(run):
     """The undo says that its server may still run, so the next node on that port needs consent."""
-    names = {server.name for server in run.world.everyone}
-    return any(each.text.partition(": ")[0] not in names for each in run.problems_naming("stays as the undo"))
+    return bool(run.kept_by_an_undo() - {server.name for server in run.world.everyone})

@@ -47,6 +47,7 @@ class EvpnWorld(World):
     """Its uplinks are routed, as far as the inventory says. Red always has a VRF, and blue may be unlisted."""
 
     has_evpn = True
+    has_anycast_gateways = True
 
     def __init__(self, random):
         super().__init__(random)
@@ -78,13 +79,17 @@ class EvpnWorld(World):
         """Those that are described may trade VLANs from one segment to the next."""
         vlans, has_vrf = TENANT_VLANS[tenant], tenant in self.vrf_vnis
         described = random.choice([2, 3] if has_vrf else [0, 2]) if tenant in self.listed else 0
-        is_shifted = random.random() < 0.5
+        is_shifted, is_routed = random.random() < 0.5, has_vrf and self.has_anycast_gateways
         for number, vlan in enumerate(vlans):
             if number >= described:
                 yield Network(tenant, number, BASE + vlan, (vlan,) * 3)
                 continue
             own = tuple(vlans[(number + step * is_shifted) % described] for step in range(3))
-            yield Network(tenant, number, 2 * BASE + vlan, own, is_described=True, has_gateway=has_vrf)
+            yield Network(tenant, number, 2 * BASE + vlan, own, is_described=True, has_gateway=is_routed)
+
+    @property
+    def routed_networks(self):
+        return [network for network in self.networks if network.has_gateway]
 
     def network_at(self, leaf, vlan):
         return next((network for network in self.networks if network.vlan_on(leaf) == vlan), None)
@@ -128,6 +133,22 @@ class EvpnWorld(World):
         """Without a peer link, only a VNI takes a VLAN from one switch of the pair to the other."""
         local = {*PHASE_VLANS.values(), CONTROL_VLAN, *API_VLANS} | (set() if self.has_base else {SHARED_VLAN})
         return {vlan: 4 * BASE + vlan for vlan in sorted(local)}
+
+
+class BridgedWorld(EvpnWorld):
+    """Its leaves have no anycast gateways, so its tenants' networks are only bridged, and its VRFs are for rails."""
+
+    has_anycast_gateways = False
+
+    def __init__(self, random):
+        super().__init__(random)
+        for leaf in self.leaves.values():
+            leaf.later_setup = "".join(leaf.model.bgp_for_vrf(name, vni) for name, vni in self.vrf_vnis.items())
+            leaf.switch.configure(leaf.later_setup)
+
+    def _draw_leaves(self, random):
+        model = random.choice([each for each in models_that_can("evpn") if not each.can("anycast_gateways")])
+        return _joined_leaves([(model, random.choice(model.evpn_styles))] * 4, random)
 
 
 def _joined_leaves(styles, random):

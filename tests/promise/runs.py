@@ -177,6 +177,10 @@ class Run:
         errors = self.problems_naming(server.name, severity="error")
         return [error for error in errors if server.name in error.text.partition(": ")[0]]
 
+    def kept_by_an_undo(self):
+        """The nodes that it says an undo has left as they are."""
+        return {each.text.partition(": ")[0] for each in self.problems_naming("stays as the undo")}
+
     def names_to_allow(self):
         """What the errors say to add to rackwire_allow_loss, beyond what the run had."""
         text = " ".join(error.text for error in self.problems_naming(severity="error"))

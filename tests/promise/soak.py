@@ -13,10 +13,9 @@ from random import Random
 
 from tests.lab.models import AUDITS
 from tests.promise.steps import EVPN_NAMES, STEPS, WEIGHTED_NAMES
-from tests.promise.story import EVPN, Story, is_evpn, shorten
+from tests.promise.story import SITES, Story, shorten
 
 STEPS_IN_A_STORY = 16
-SITES = ("plain", "evpn")
 # The next sound run makes up for a breach of these rules. After any other, the story's later findings only echo it.
 _MENDABLE = ("1-", "3-", "4-")
 
@@ -25,8 +24,8 @@ def tell_story(seed, names, deadline, *, stop_at_finding):
     """Without `names`, its steps are any that suit the site, and half of the sites have rails and BMCs throughout."""
     random = Random(f"steps {seed}")
     has_residents = "residents" in names if names else random.random() < 0.5
-    names = names or (EVPN_NAMES if is_evpn(seed) else WEIGHTED_NAMES)
     with Story(seed) as story:
+        names = names or (EVPN_NAMES if story.world.has_evpn else WEIGHTED_NAMES)
         if has_residents:
             story.take_step("residents", 0)
         while len(story.steps) < STEPS_IN_A_STORY and time.monotonic() < deadline:
@@ -61,7 +60,7 @@ def soak(first_seed, sites, names, minutes, kinds):
     deadline = time.monotonic() + 60 * minutes
     stories = steps = runs = 0
     for seed, site in ((seed, site) for seed in count(first_seed) for site in sites):
-        story = tell_story(f"{EVPN}{seed}" if site == "evpn" else seed, names, deadline, stop_at_finding=kinds is None)
+        story = tell_story(f"{SITES[site]}{seed}", names, deadline, stop_at_finding=kinds is None)
         stories += 1
         steps += len(story.steps)
         runs += story.run_count

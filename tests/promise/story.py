@@ -7,17 +7,19 @@ and shortened by leaving steps out.
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from string import digits
 from tempfile import TemporaryDirectory
 
 from tests.promise.aftermath import note_aftermath
-from tests.promise.evpn import EvpnWorld
+from tests.promise.evpn import BridgedWorld, EvpnWorld
 from tests.promise.reach import frees_a_vni
 from tests.promise.rules import RULES
 from tests.promise.runs import carry_out
 from tests.promise.steps import STEPS, open_site
 from tests.promise.world import World
 
-EVPN = "e"  # before the seed of an EVPN site
+SITES = {"plain": "", "evpn": "e", "bridged": "b"}  # the letter before a site's seed
+_WORLDS = {"": World, "e": EvpnWorld, "b": BridgedWorld}
 _MOST_SUMMARY_LINES = 8
 _MOST_DETAILS = 4
 _MOST_FLAGS = 5  # one node's move may show what another would lose
@@ -36,10 +38,6 @@ class Finding:
         return "\n".join([f"{self.rule}: {self.detail}", "", *self.narrative, "", replay])
 
 
-def is_evpn(seed):
-    return str(seed).startswith(EVPN)
-
-
 class Story:
     def __init__(self, seed):
         self.seed = seed
@@ -48,8 +46,9 @@ class Story:
         self.run_count = 0
         self.narrative = []
         self._directory = TemporaryDirectory(prefix="promise-")
-        self.random = Random(seed)
-        self.world = (EvpnWorld if is_evpn(seed) else World)(self.random)
+        letter = str(seed).rstrip(digits)
+        self.random = Random(seed if letter else int(seed))
+        self.world = _WORLDS[letter](self.random)
         self.directory = Path(self._directory.name)
         self.tell(f"Site {seed}, {self.world}")
         open_site(self)
@@ -57,7 +56,7 @@ class Story:
     @classmethod
     def replay(cls, code):
         seed, *steps = code.split(",")
-        with cls(seed if is_evpn(seed) else int(seed)) as story:
+        with cls(seed) as story:
             for step in steps:
                 name, _, step_seed = step.partition(":")
                 story.take_step(name, int(step_seed))

@@ -53,6 +53,7 @@ TestPromise.settings = settings(max_examples=4, stateful_step_count=6, phases=[P
         "e1,overlay.tenant_moves:1,overlay.misnumbered:1,replacement:1,settle:1",
         "e2,overlay.misnumbered_calls:1,overlay.made_by_hand:1,overlay.vni_down:1,settle:1",
         "e3,driver.life_cycle:1,overlay.renumbering_undone:1,trouble:1,settle:1",
+        "b1,overlay.tenant_moves:1,overlay.misnumbered:1,rails.life_cycle:1,settle:1",
     ],
     ids=lambda code: code.partition(",")[0],
 )

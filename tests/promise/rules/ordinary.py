@@ -41,7 +41,7 @@ def ordinary_life_needs_no_flag(run, _story):
 
 def _waits_for_an_undo(run):
     """Whether it fails only for nodes that an undo keeps on one switch, and that must so stay whole on the others."""
-    kept = {each.text.partition(": ")[0] for each in run.problems_naming("stays as the undo")}
+    kept = run.kept_by_an_undo()
     errors = [each.text.partition(": ") for each in run.problems_naming(severity="error")]
     return bool(errors) and all(node in kept and text.startswith("it is held back") for node, _, text in errors)
 

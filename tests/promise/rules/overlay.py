@@ -92,18 +92,14 @@ def success_means_that_a_tenants_servers_can_talk(run, _story):
 
 @rule("7-pair-maps-apart")
 def success_means_that_a_pair_maps_alike(run, _story):
-    """Whatever numbers the inventory gives, as long as it names the pair."""
+    """Whatever numbers the inventory gives, as long as something shows that they are a pair."""
     world = run.world
     if not world.has_evpn or not _is_full_success(run):
         return
-    if (
-        any(kind.endswith("rackwire_switch_pairs") for kind in world.mistake_kinds)
-        or "odd target" in world.mistake_kinds
-    ):
-        return
     pair = world.leaves_on(3)
     # Without a peer link, only the inventory shows them to be a pair, and each is a VTEP of its own.
-    if "no switch_pairs" in world.mistake_kinds and not pair[0].model.can("peer_link"):
+    is_unnamed = any(kind.endswith("switch_pairs") for kind in world.mistake_kinds)
+    if (is_unnamed and not pair[0].model.can("peer_link")) or "odd target" in world.mistake_kinds:
         return
     used = {vlan for server, cable, vlan in _needs(world) if cable.leaf in pair and run.was_shown_truly(server)}
     for vlan in sorted(used):

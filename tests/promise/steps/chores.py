@@ -1,9 +1,10 @@
 """Episodes of the network team's other work: baselines, staging, reviews, and runs that overlap."""
 
+from tests.promise.losses import gateway_vlans
 from tests.promise.runs import Request
 from tests.promise.servers import JUMBO, services_of
 from tests.promise.steps import commands, life, mistakes, quarantine
-from tests.promise.world import Mistake
+from tests.promise.world import Address, Mistake
 
 
 def baseline_grows(story):
@@ -24,21 +25,68 @@ def baseline_grows(story):
     story.run_with_consent(Request(variables=commands.draw_consent(story)))
 
 
-def network_with_jumbo_frames(story):
-    """The inventory has it for a while. Its gateway may need a setting that all the gateways share."""
-    world = story.world
-    leaf = story.random.choice([leaf for leaf in world.leaves.values() if world.is_gateway(leaf)])
-    subnet = {"name": "storage_v4", "segment": f"leaf{leaf.segment}", "vlan": 40}
-    subnet |= {"cidr": "10.3.0.0/24", "gateway_ip": "10.3.0.1"}
+def _any_gateway(story):
+    return story.random.choice([leaf for leaf in story.world.leaves.values() if story.world.is_gateway(leaf)])
+
+
+def _further_network(world, leaf, name, vlan, prefixes, **keys):
+    """The inventory has it on that leaf's segment for a while. Each prefix is the start of a /24, as in 10.3.0."""
 
     def edit(variables):
-        variables["all"]["rackwire_networks"].append({"name": "storage", "mtu": JUMBO, "subnets": [dict(subnet)]})
+        place = {"segment": f"leaf{leaf.segment}", "vlan": vlan}
+        subnets = [{"name": f"{name}_{it}", "cidr": f"{it}.0/24", "gateway_ip": f"{it}.1", **place} for it in prefixes]
+        variables["all"]["rackwire_networks"].append({"name": name, "subnets": subnets, **keys})
         for host, each in enumerate(world.leaves_on(leaf.segment), start=2):
-            variables[each.name].get("rackwire_gateway_addresses", []).append(f"10.3.0.{host}")
+            own = variables[each.name].get("rackwire_gateway_addresses", [])
+            own += [address for prefix in prefixes if (address := f"{prefix}.{host}") not in own]
 
-    description = f"the inventory has a network with jumbo frames on segment {leaf.segment}"
-    mistakes.make(story, Mistake("new network", description, edit_variables=edit))
+    description = f"the inventory has {name} on VLAN {vlan} of segment {leaf.segment}, with {prefixes} and {keys}"
+    return Mistake("new network", description, edit_variables=edit)
+
+
+def network_with_jumbo_frames(story):
+    """Its gateway may need a setting that all the gateways share."""
+    mistakes.make(story, _further_network(story.world, _any_gateway(story), "storage", 40, ["10.3.0"], mtu=JUMBO))
     story.run_with_consent(Request())
+
+
+def subnet_handed_over(story):
+    """One gateway takes the subnet that another gives up. If that one keeps a second, it takes two runs."""
+    world, leaf, given = story.world, _any_gateway(story), "10.3.0"
+    giver, taker = story.random.sample([40, 41], 2)
+    kept = story.random.choice([[], ["10.3.1"]])
+
+    def describe(givers, takers):
+        mistakes.mend(story)
+        mistakes.make(story, _further_network(world, leaf, "storage", giver, givers))
+        mistakes.make(story, _further_network(world, leaf, "backup", taker, takers))
+
+    describe([*kept, given], ["10.3.2"])
+    if not story.run_with_consent(Request()).succeeded:
+        return
+    describe(kept or ["10.3.3"], [given])
+    if story.chance(0.3):
+        alone_there = [server for server in world.servers if set(server.leaves) == {leaf}]
+        story.run(Request(trouble=commands.draw_trouble(story, alone_there)))
+        commands.let_time_pass(story)
+    for _ in range(1 + len(kept)):
+        run = story.run_with_consent(Request())
+    if gateway_vlans(run.after[leaf], Address("backup", f"{given}.9", f"{given}.1")) != {taker}:
+        story.report("0-needs-not-met", f"VLAN {taker} of {leaf.name} did not take over {given}.0/24", run)
+
+
+def servers_subnet_taken(story):
+    """A new network has the subnet of running servers, whose own network is given another."""
+    leaf = _any_gateway(story)
+
+    def edit(variables):
+        api = next(each for each in variables["all"]["rackwire_networks"] if each["name"] == "api")
+        subnet = next(each for each in api["subnets"] if each["name"] == f"api_leaf{leaf.segment}_v4")
+        subnet.update(cidr="10.3.0.0/24", gateway_ip="10.3.0.1")
+
+    mistakes.make(story, Mistake("wrong subnet", f"api has 10.3.0.0/24 on segment {leaf.segment}", edit_variables=edit))
+    mistakes.make(story, _further_network(story.world, leaf, "storage", 40, [f"10.2.{leaf.segment}"]))
+    story.run(Request(variables=commands.draw_consent(story)))
 
 
 def staging(story):
@@ -124,6 +172,8 @@ EPISODES = [
     baseline_grows,
     baseline_grows,
     network_with_jumbo_frames,
+    subnet_handed_over,
+    servers_subnet_taken,
     staging,
     reviewed_edit,
     mass_edit,

@@ -49,10 +49,15 @@ def deploy(story, server):
     return run
 
 
-def tear_down(story, server):
+def release(story, server):
+    """The calls of a tear-down. Return the last run."""
     life.undeploy(story, [server])
     story.world.set_state(server, "deleting")
-    run = send(story, server, [("reset_port", cable, server.need) for cable in server.used_cables], {})
+    return send(story, server, [("reset_port", cable, server.need) for cable in server.used_cables], {})
+
+
+def tear_down(story, server):
+    run = release(story, server)
     if not run.succeeded:
         story.report("0-refused-without-cause", "the tear-down failed, though nothing is wrong", run)
     elif any(vlans_passing(run.ports_at(cable)[1]) & RENTED_VLANS for cable in server.cables):

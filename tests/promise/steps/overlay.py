@@ -150,8 +150,8 @@ def spoil(story, kind, leaves):
 def made_by_hand(story):
     """Someone has mapped a VLAN or made a VRF before the tenant comes: rightly, or with another's VNI or target."""
     world, random, leaf = story.world, story.random, _any_leaf(story)
-    is_vrf = story.chance(0.45)
-    network = random.choice([each for each in world.networks if each.has_gateway or not is_vrf])
+    is_vrf = story.chance(0.45) and world.has_anycast_gateways
+    network = random.choice(world.routed_networks if is_vrf else world.networks)
     leaves = world.leaves_on(leaf.segment) if story.chance(0.6) else [leaf]
     clear(story, network.tenant, world.leaves_on(leaf.segment))
     if is_vrf:

@@ -4,9 +4,10 @@ Chance alone seldom brings about what each of them needs: a tenant on just these
 """
 
 from tests.lab.leaves import OWN_VLAN
+from tests.promise.reach import Reach
 from tests.promise.runs import ANY_LOSS, Request
-from tests.promise.servers import Need
-from tests.promise.steps import life, mistakes, renumbering
+from tests.promise.servers import IDLE, Need
+from tests.promise.steps import driver, life, mistakes, renumbering
 from tests.promise.steps.overlay import by_hand, clear, rent, spoil
 from tests.promise.world import Mistake
 
@@ -24,8 +25,8 @@ def _two_racks(story):
 def _routed_on_a_lone_leaf(story):
     """Deploy a server on a network that has a gateway. Return the leaf and the network, or nothing without room."""
     leaf = story.world.leaves[story.random.choice(["tor-1", "tor-2"])]
-    network = story.random.choice([each for each in story.world.networks if each.has_gateway])
-    return [(leaf, network)] if rent(story, leaf, network) and story.run(Request()).succeeded else []
+    network = story.random.choice(story.world.routed_networks or [None])
+    return [(leaf, network)] if network and rent(story, leaf, network) and story.run(Request()).succeeded else []
 
 
 def renumbered_beside_the_peers_server(story):
@@ -87,7 +88,7 @@ def anothers_vni_on_one_leaf(story):
 def given_away_on_one_leaf(story):
     """A network goes into the VRF of a tenant whose own leaves the run has no cause to read."""
     world, (here, there) = story.world, _two_racks(story)
-    routed = [each for each in world.networks if each.has_gateway]
+    routed = world.routed_networks
     network = story.random.choice([each for each in routed if len(set(each.vlans)) == 1] or [None])
     if not (others := [each for each in routed if network and each.tenant != network.tenant]):
         return
@@ -103,8 +104,8 @@ def given_away_on_one_leaf(story):
 def vni_taken_from_an_unread_leaf(story):
     """A tenant's VRF gets another VNI, and a second tenant's the old one, while the first's leaf is out of reach."""
     world, (here, there) = story.world, _two_racks(story)
-    routed = [each for each in world.networks if each.has_gateway]
-    ours = story.random.choice(routed)
+    routed = world.routed_networks
+    ours = story.random.choice(routed or [None])
     if not (others := [each for each in routed if each.tenant != ours.tenant]):
         return
     theirs = story.random.choice(others)
@@ -116,6 +117,26 @@ def vni_taken_from_an_unread_leaf(story):
     _take_down(story, there)
     if rent(story, here, ours):
         story.run(Request(limit=tuple(each.name for each in world.leaves_on(here.segment)), variables=ANY_LOSS))
+
+
+def idle_vni_taken_in_a_tear_down(story):
+    """The idle VLAN gets the VNI that a tenant still has on another leaf, and Ironic's driver releases a port.
+
+    That is its leaf's last server, so that nothing which the call reads shows the site to have tenants.
+    """
+    world, (here, there) = story.world, _two_racks(story)
+    theirs = story.random.choice(world.networks)
+    ours = story.random.choice([each for each in world.networks if each.tenant != theirs.tenant])
+    life.undeploy(story, [server for server in world.servers if server.segment == here.segment])
+    servers = rent(story, here, ours)
+    if not (rent(story, there, theirs) and servers and story.run(Request()).succeeded):
+        return
+    mistakes.make(story, renumbering.with_vni(theirs, theirs.vni + 5000))
+    mistakes.make(story, renumbering.with_vlans_vni(IDLE, theirs.vni))
+    world.unusual_events |= world.mistake_kinds
+    run = driver.release(story, servers[0])
+    if Reach(run.after, loosely=True).bridges((here, IDLE), (there, theirs.vlan_on(there))):
+        story.report("2-tenants-joined-by-the-overlay", f"the idle VLAN of {here.name} reaches {theirs.tenant}", run)
 
 
 def vrf_with_another_user(story):
@@ -150,6 +171,7 @@ EPISODES = [
     anothers_vni_on_one_leaf,
     given_away_on_one_leaf,
     vni_taken_from_an_unread_leaf,
+    idle_vni_taken_in_a_tear_down,
     vrf_with_another_user,
     smaller_anycast_mtu,
 ]

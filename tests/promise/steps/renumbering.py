@@ -97,7 +97,11 @@ def vnis_swapped(story):
 
 def vni_for_all(story):
     """A network that every tenant may use gets the VNI of one of them."""
-    vlan, vni = story.random.choice([SHARED_VLAN, IDLE, *API_VLANS]), story.random.choice(story.world.networks).vni
+    vlan = story.random.choice([SHARED_VLAN, IDLE, *API_VLANS])
+    return with_vlans_vni(vlan, story.random.choice(story.world.networks).vni)
+
+
+def with_vlans_vni(vlan, vni):
     return _in_inventory(
         "VNI for all", f"VLAN {vlan} has VNI {vni}", lambda each: each["rackwire_vnis"].update({vlan: vni})
     )
@@ -113,7 +117,7 @@ def other_pattern(story):
 def other_target(story):
     """For a network or for a VRF. It may be that of another tenant's."""
     random, world = story.random, story.world
-    network = random.choice([each for each in world.networks if each.has_gateway])
+    network = random.choice([each for each in world.networks if each.is_described and each.tenant in world.vrf_vnis])
     is_for_vrf = story.chance(0.6)
     vrfs = [vni for name, vni in world.vrf_vnis.items() if name != network.tenant]
     target = f"{ASN}:{random.choice([7, random.choice(_others_vnis(story, network.tenant)), *vrfs * 2])}"
