@@ -90,6 +90,11 @@ def inventory_switches(inventory: Inventory) -> list[str]:
     return inventory.hosts_matching(switch_group(inventory))
 
 
+def is_a_switch(inventory: Inventory, host: str) -> bool:
+    """rackwire_switch_pairs may name any host, by a slip or in a job slice, and Ansible would log in to that."""
+    return host in inventory.hosts_at_start or host in inventory_switches(inventory)
+
+
 def inventory_directory(inventory: Inventory) -> Directory:
     return Directory(identity_of(inventory, host) for host in inventory_switches(inventory))
 

@@ -9,6 +9,7 @@ from ..model.surveys import Survey, SurveyIndex, Surveys
 from ..switch.rehearsal import Rehearser, read_outside
 from ..switch.result import SwitchResult
 from .briefing import Briefing
+from .fabric import is_a_switch
 from .inventory import Inventory
 from .steps import Result, Waiting, on_each
 from .switch import Switch
@@ -82,6 +83,8 @@ def rehearse(inventory: Inventory, host: str, briefing: Briefing, shown: Shown |
 
 def read_other(inventory: Inventory, host: str, briefing: Briefing) -> Survey | None:
     """Read a switch that is not to be changed, and may be outside `--limit`. None if it cannot be read."""
+    if not is_a_switch(inventory, host):
+        return None
     switch = Switch.briefed(inventory, host, briefing)
     keeper = switch.fragment_keeper()
     with switch.driver() as driver:

@@ -151,6 +151,24 @@ def test_an_operation_that_is_tried_again_reaches_a_peer_that_was_down(site, pai
     assert vnis_of(pair[1]) == {300: 10300}
 
 
+def test_a_call_of_ironics_is_not_carried_to_a_peer_that_the_inventory_lacks(site, pair, operation):
+    site.variables["switch_pairs"] = [[pair[0].name, "tor2"]]
+
+    report = call(site, pair[0], "update_port", mode="access", native_vlan=300)
+
+    assert report.errors("'tor2', which the inventory lacks") and site.port(pair[0], 1).untagged == 300
+
+
+def test_a_misspelt_peer_counts_as_unread_so_no_vni_goes(site, pair):
+    node = site.rented("a-1", pair[0], 1, "acme")
+    site.settle()
+    site.give_back(node)
+
+    site.apply(limit=[pair[0].name], switch_pairs=[[pair[0].name, "tor2"]])
+
+    assert site.port(pair[0], 1).untagged == IDLE and vnis_of(pair[0]) == {300: 10300}
+
+
 def test_an_operation_for_no_switch_is_still_an_error(site, pair, operation):
     good = {"operation": "update_port", **operation}
 
