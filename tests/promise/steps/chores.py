@@ -41,7 +41,7 @@ def _further_network(world, leaf, name, vlan, prefixes, **keys):
             own += [address for prefix in prefixes if (address := f"{prefix}.{host}") not in own]
 
     description = f"the inventory has {name} on VLAN {vlan} of segment {leaf.segment}, with {prefixes} and {keys}"
-    return Mistake("new network", description, edit_variables=edit)
+    return Mistake(f"new network {name}", description, edit_variables=edit)
 
 
 def network_with_jumbo_frames(story):
