@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --constraint requirements/constraints.txt
 export PATH := $(BIN):$(PATH)
 
-.PHONY: setup demo quick test soak packaging netbox netbox-setup molecule bench lint generate constraints
+.PHONY: setup demo quick test soak packaging netbox netbox-setup image molecule bench lint generate constraints
 
 setup: .venv/installed
 
@@ -51,6 +51,10 @@ netbox: netbox-setup
 bench: setup
 	$(INSTALL) --python .venv/ironic --requirement requirements/bench/generic-switch.txt
 	$(BIN)/python -W ignore -m tests.bench $(PARTS)
+
+# The containers' image, which `make molecule` also builds if it is missing. It is cached for all checkouts.
+image: setup
+	$(BIN)/python -m tests.lab.containers image
 
 # As root, after .ci/packages. SCENARIOS picks some; INVENTORY runs the conformance checks on your own switches instead.
 molecule: setup
