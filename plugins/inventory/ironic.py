@@ -10,7 +10,8 @@ description:
   - Lists every node, in groups by profile (C(profile_NAME)), segment (C(segment_NAME)) and state (C(state_NAME)).
     The node of a tenant in C(rackwire_tenants) is also in C(tenant_NAME).
   - Sets C(ansible_host) to an address that C(update_ironic) stored, and C(ironic_uuid), C(ironic_state),
-    C(ironic_profile), C(ironic_segment), C(ironic_addresses) and C(ironic_node).
+    C(ironic_profile), C(ironic_segment), C(ironic_addresses) and C(ironic_node). The last two are all its addresses,
+    as lists by network, and its record without secrets.
   - Takes Ironic's location and the profiles from the C(rackwire_*) variables of the group C(all), as far as
     C(group_vars) beside the inventory and earlier inventory sources set them, and from extra variables.
   - The name of its configuration file must end in C(ironic.yml) or C(ironic.yaml).

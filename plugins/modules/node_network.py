@@ -55,7 +55,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 phase:
-  description: How the node was left. C(docs/nodes.md) explains each.
+  description: How the node was left. C(docs/reference/results.md) explains each.
   type: str
   choices: [unchanged, planned, confirmed, refused, failed, restored, broken, lost, skipped]
   returned: always

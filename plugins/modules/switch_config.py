@@ -33,7 +33,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 outcome:
-  description: How the switch was left. C(docs/safety.md) explains each.
+  description: How the switch was left. C(docs/reference/results.md) explains each.
   type: str
   choices: [unchanged, planned, applied, refused, failed, restored, reverting, unconfirmed, partial]
   returned: always

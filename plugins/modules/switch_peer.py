@@ -34,7 +34,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 outcome:
-  description: How the switch was left. C(docs/safety.md) explains each.
+  description: How the switch was left. C(docs/reference/results.md) explains each.
   type: str
   returned: always
 """

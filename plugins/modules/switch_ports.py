@@ -15,7 +15,7 @@ extends_documentation_fragment:
 options:
   operations:
     description:
-      - A list of mappings, or that list as JSON text. C(docs/operations.md) has the keys of each operation.
+      - A list of mappings, or that list as JSON text. C(docs/reference/keys.md) has the keys of each operation.
       - C(operation) is one of C(update_port), C(reset_port), C(create_portchannel), C(delete_portchannel),
         C(disable_port), C(enable_port) and C(disown_port).
     type: raw
@@ -46,7 +46,7 @@ wants:
   returned: with O(ask_first), if there are any
   version_added: 0.3.0
 outcome:
-  description: How the switch was left. C(docs/safety.md) explains each.
+  description: How the switch was left. C(docs/reference/results.md) explains each.
   type: str
   choices: [unchanged, planned, applied, refused, failed, restored, reverting, unconfirmed, partial]
   returned: always

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from . import argument_specs, baselines, metrics, problems, variables
+from . import argument_specs, baselines, keys, markers, metrics, problems, results, switches, variables
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "docs/reference"
-_PAGES = {"variables": variables, "problems": problems, "metrics": metrics, "baselines": baselines}
+_PAGES = (baselines, keys, markers, metrics, problems, results, switches, variables)
 
 
 def generated_files():
     """What each file should hold, by its path."""
     specs = {path: argument_specs.text(path) for path in sorted(ROOT.glob("roles/*/meta/argument_specs.yml"))}
-    return specs | {REFERENCE / f"{name}.md": module.text() for name, module in _PAGES.items()}
+    return specs | {REFERENCE / f"{Path(module.__file__).stem}.md": module.text() for module in _PAGES}

@@ -1,22 +1,15 @@
 """The figures and words of docs/formats.md, against the code that writes and reads those formats."""
 
 import re
-from dataclasses import fields
 
 import pytest
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base import files, values
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILIES
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.entries import Author, Entry, InterfaceChange
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model import marker, pairs, vlans
-from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.states import State
 from tests.generate import ROOT
 
 PAGE = " ".join((ROOT / "docs/formats.md").read_text().split())
-
-
-def section(heading):
-    return PAGE.partition(f"## {heading} ")[2].partition(" ## ")[0]
 
 
 def test_each_family_has_its_limit_for_a_description():
@@ -40,12 +33,3 @@ def test_each_family_has_its_limit_for_a_description():
 )
 def test_a_figure_is_the_codes(words):
     assert words in PAGE
-
-
-def test_the_words_of_a_marker_are_those_that_it_reads():
-    assert set(re.findall(r"\| `(\w+)=", section("Markers"))) == marker._VALUES.keys()
-
-
-def test_each_key_of_the_journal_is_there():
-    keys = [each.name for kind in (Entry, Author, InterfaceChange, State) for each in fields(kind)]
-    assert [key for key in keys if f"`{key}`" not in section("The journal")] == []

@@ -4,18 +4,26 @@ import re
 from dataclasses import fields
 
 import pytest
+import yaml
 
+from ansible_collections.rackwire.fabric.plugins.modules import node_network
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base import result_table
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.code_table import FIELDS, TABLE
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import Problem
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variable_table import FORMS, Shape
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.variables import NAMES
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.drivers.families import FAMILIES
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.journal.entries import Author, Entry, InterfaceChange
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.states import State
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.switchport import parse_phase_network
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.report.metrics import METRICS
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction import Outcome
 from tests.generate import REFERENCE, ROOT, generated_files
 from tests.generate.baselines import notation
+from tests.harness.fleet import lacp, trunk
 from tests.harness.links import anchors_of
+from tests.harness.rails import add_gpu, with_rails
 
 EXPLANATIONS = [row for rows in TABLE.values() for row in rows]
 SAMPLES = {"N...": "10 100", "N": "10", "LEVEL": "1.5k", "DECIMAL": "0.5", "WORD": "a-1", "<0-7>": "7", "<1-3>": "3"}
@@ -49,6 +57,29 @@ def test_the_product_uses_each_code():
 
 def test_each_field_of_a_problem_is_explained():
     assert FIELDS.keys() == {each.name for each in fields(Problem)}
+
+
+def test_each_outcome_is_explained():
+    assert result_table.OUTCOMES.keys() == set(Outcome)
+    assert result_table.NODE_PHASES.keys() == set(yaml.safe_load(node_network.RETURN)["phase"]["choices"])
+
+
+def test_each_key_of_the_journal_is_explained():
+    line = result_table.JOURNAL_LINE
+    assert line.keys() == {each.name for each in fields(Entry)}
+    assert result_table.STATE.keys() == {each.name for each in fields(State)}
+    for key, kind in (("by", Author), ("interfaces", InterfaceChange)):
+        assert [each.name for each in fields(kind) if f"`{each.name}`" not in line[key]] == []
+
+
+def test_each_key_of_a_rendered_port_is_explained():
+    fabric = with_rails()
+    fabric.profiles[0]["match"] = "name == 'gpu'"
+    add_gpu(fabric, "gpu")
+    fabric.bonded("db", portchannel=lacp(trunk(100, vlan_translation={"30": 311})))
+    document = fabric.render(port_classes=[{"name": "all", "match": "address"}])["switches/tor-1.json"]
+    keys = {key for entries in document.values() for entry in entries.values() for key in entry}
+    assert keys == result_table.RENDERED_PORT.keys()
 
 
 def test_the_forms_of_a_phase_network_mean_what_the_reference_says():

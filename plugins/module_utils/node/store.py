@@ -1,4 +1,4 @@
-"""The files that we keep on a node. docs/nodes.md describes them."""
+"""The files that we keep on a node. docs/nodes.md and tests/release/formats.md describe them."""
 
 from __future__ import annotations
 

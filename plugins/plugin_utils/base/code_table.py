@@ -55,7 +55,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Check its path, its permissions and its content."),
         Explanation(Code.INVALID_OPERATION,
                     "An item of `rackwire_operations` is malformed, so the whole list is refused.",
-                    "Compare it with [the operations' keys](docs/operations.md)."),
+                    "Compare it with [the operations' keys](docs/reference/keys.md#an-operation)."),
         Explanation(Code.INVALID_NETWORKS,
                     "A network or a subnet is wrong. For example, subnets of one tenant, or of none, overlap; a "
                     "gateway, a pool or a next hop is outside its subnet; or two networks use one VLAN on a segment. "

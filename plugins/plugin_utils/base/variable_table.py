@@ -301,14 +301,14 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
     ),
     Topic.DESIGN: (
         Variable("tenants", Shape.MAPPING, "The tenants by name, each with its lessees, VLANs and VRF", is_guard=True,
-                 notes="It needs no EVPN. See [their keys](docs/tenants.md#variables)."),
+                 notes="It needs no EVPN. See [their keys](docs/reference/keys.md#a-tenant)."),
         Variable("networks", Shape.LIST, "The routed networks, with their subnets",
-                 notes="See [their keys](docs/networks.md#networks)."),
+                 notes="See [their keys](docs/reference/keys.md#a-network)."),
         Variable("networks_file", Shape.PATH, "A TripleO or NetConfig file of networks",
                  notes="The path is absolute, or relative to the working directory. `rackwire_networks` is laid over "
                        "it, matching networks and subnets by name."),
         Variable("profiles", Shape.LIST, "Which nodes get which networks, on which links. The first match wins",
-                 notes="See [their keys](docs/networks.md#profiles)."),
+                 notes="See [their keys](docs/reference/keys.md#a-profile)."),
         Variable("fixed_addresses", Shape.MAPPING, "Addresses that you choose, by node and then by network",
                  notes="Write `{control-1: {internal_api: 172.19.1.6}}`, with a node's name or UUID. Give one "
                        "address, or one of each IP version. For rails, list the node's ends, which are odd."),
@@ -352,7 +352,7 @@ TABLE: Mapping[Topic, tuple[Variable, ...]] = {
                        "that sooner, give the phase that the node is really in."),
         Variable("operations", Shape.LIST, "The single operations for change_ports",
                  blank=Blank.UNSETS, required_by=("switches/operations",),
-                 notes="See [their keys](docs/operations.md)."),
+                 notes="See [their keys](docs/reference/keys.md#an-operation)."),
         Variable("adopt", Shape.NODES_OR_ALL,
                  "Whether ports that someone else configured may be changed, or the nodes whose ports may",
                  default=False, is_guard=True, blank=Blank.UNSETS,

@@ -1,4 +1,4 @@
-"""Keeps a switch's answers in a file, as docs/formats.md defines it."""
+"""Keeps a switch's answers in a file, as tests/release/formats.md defines it."""
 
 import json
 import re

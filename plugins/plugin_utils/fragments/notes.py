@@ -1,4 +1,4 @@
-"""The record in a fragment's comments. docs/formats.md defines it, and later releases must read it.
+"""The record in a fragment's comments. tests/release/formats.md defines it, and later releases must read it.
 
 It is in the file itself, so that the two cannot part, and so that no family needs a reader of its own fragments.
 """

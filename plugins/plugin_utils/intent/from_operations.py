@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from ..base import key_table
 from ..base.codes import Code
 from ..base.problems import BadValue, Invalid, Problem, Refusal, about, collecting, error, quoted
 from ..base.values import as_choice, as_list, as_mapping, as_text, is_blank, parse_names, required
@@ -12,7 +13,6 @@ from ..model.phase import Phase
 from ..model.portnames import parse_port_name, split_name
 from ..model.switchport import (
     SWITCH_DEFAULTS,
-    SWITCHPORT_KEYS,
     Switchport,
     means_no_native_vlan,
     parse_aggregation,
@@ -130,8 +130,8 @@ def _across_pair(
 
 def parse_operation(key: str, item: object, settings: Settings) -> Operation:
     """Read one operation. `key` names it in problems."""
-    name = as_choice(required(as_mapping(item), "operation"), list(_OPERATIONS), "operation")
-    build, keys = _OPERATIONS[name]
+    name = as_choice(required(as_mapping(item), "operation"), list(_BUILDERS), "operation")
+    build, keys = _BUILDERS[name], key_table.OPERATIONS[name].keys
     with about(name, Code.INVALID_OPERATION):
         arguments = {k: v for k, v in as_mapping(item, ("operation", *keys)).items() if not is_blank(v)}
         request = build(OperationRequest(key, None, name), arguments, settings)
@@ -156,7 +156,7 @@ def _label(arguments: _Arguments) -> str | None:
 def _update_port(request: OperationRequest, arguments: _Arguments, settings: Settings) -> OperationRequest:
     channel = _port_name(arguments, "portchannel_name") if "portchannel_name" in arguments else None
     # A member carries what its port-channel does, so it need not say so again.
-    bare = channel and not arguments.keys() & set(SWITCHPORT_KEYS)
+    bare = channel and not arguments.keys() & key_table.SWITCHPORT.keys()
     switchport = SWITCH_DEFAULTS if bare else switchport_from(arguments)
     claim = PortClaim(_port_name(arguments), Action.CONFIGURE, switchport, Kind.MANUAL, _label(arguments))
     return replace(request, ports=(replace(claim, channel=channel),))
@@ -202,17 +202,12 @@ def _on_port_or_node(action: Action) -> Callable[[OperationRequest, _Arguments, 
     return build
 
 
-_PORT = ("switch_id", "port_name")
-_CHANNEL = ("switch_ids", "portchannel_name")
-_OPERATIONS: dict[str, tuple[Callable[[OperationRequest, _Arguments, Settings], OperationRequest], tuple[str, ...]]] = {
-    "update_port": (_update_port, (*_PORT, "description", *SWITCHPORT_KEYS, "portchannel_name")),
-    "reset_port": (_reset_port, (*_PORT, "native_vlan", "allowed_vlans", "default_vlan")),
-    "create_portchannel": (
-        _create_portchannel,
-        (*_CHANNEL, "description", *SWITCHPORT_KEYS, "default_vlan", "aggregation_mode"),
-    ),
-    "delete_portchannel": (_delete_portchannel, (*_CHANNEL, "port_name")),
-    "disable_port": (_on_port_or_node(Action.HOLD), (*_PORT, "node")),
-    "enable_port": (_on_port_or_node(Action.ENABLE), (*_PORT, "node")),
-    "disown_port": (_on_port_or_node(Action.DISOWN), (*_PORT, "node")),
+_BUILDERS: dict[str, Callable[[OperationRequest, _Arguments, Settings], OperationRequest]] = {
+    "update_port": _update_port,
+    "reset_port": _reset_port,
+    "create_portchannel": _create_portchannel,
+    "delete_portchannel": _delete_portchannel,
+    "disable_port": _on_port_or_node(Action.HOLD),
+    "enable_port": _on_port_or_node(Action.ENABLE),
+    "disown_port": _on_port_or_node(Action.DISOWN),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from ..base import key_table
 from ..base.codes import Code
 from ..base.problems import BadValue, Problem, Refusal, about, collecting, error, quoted, warning
 from ..base.values import as_mapping, is_blank
@@ -10,7 +11,6 @@ from ..model.fleet import Node, Port, Portgroup
 from ..model.misplaced import misplaced_settings
 from ..model.switchport import (
     NO_NATIVE_VLAN,
-    SWITCHPORT_KEYS,
     Aggregation,
     Mode,
     Switchport,
@@ -137,7 +137,7 @@ def _of_port(port: Port, node: Node) -> Tenancy | None:
     if is_blank(value):
         return None
     # Ironic's schema lets a member name its port-channel. Here the portgroup decides that, and we choose the number.
-    keys = as_mapping(value, (*SWITCHPORT_KEYS, "lag_name"))
+    keys = as_mapping(value, key_table.SWITCHPORT | key_table.ONLY_OF_PORT)
     extra = next((group.extra for group in node.portgroups if group.uuid == port.portgroup), {})
     if not is_blank(keys.get("lag_name")) and not any(map(extra.get, _CHANNEL_KEYS)):
         hint = "Put the port in a portgroup that has extra.portchannel, or remove lag_name."

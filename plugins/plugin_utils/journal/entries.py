@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from ..base.codec import LEFT_OUT_IF_NONE, encode, from_plain
 from ..base.problems import BadValue, quoted
-from ..model.marker import CHANGE_ID
+from ..model.marker_words import CHANGE_ID
 from ..model.phase import Phase
 from ..model.states import State
 from ..model.translation import read_translation

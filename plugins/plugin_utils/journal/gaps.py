@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..base.sharing import open_shared
-from ..model.marker import CHANGE_ID
+from ..model.marker_words import CHANGE_ID
 from .entries import Entry
 
 SUFFIX = ".gap"

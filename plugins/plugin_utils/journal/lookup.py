@@ -11,7 +11,8 @@ from operator import attrgetter
 from ..base.codes import Code
 from ..base.problems import BadValue, Problem, Refusal, quoted, warning
 from ..base.values import as_list, as_text, is_blank
-from ..model.marker import CHANGE_ID, UndoneChange
+from ..model.marker import UndoneChange
+from ..model.marker_words import CHANGE_ID
 from ..model.phase import Phase
 from .entries import LASTING_OUTCOMES, UNFINISHED_OUTCOMES, Entry, parse_entry
 from .files import Journal

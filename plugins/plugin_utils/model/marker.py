@@ -9,14 +9,12 @@ from functools import lru_cache
 from ..base.problems import BadValue, Refusal, quoted
 from ..base.values import as_text
 from .deployment import (
-    DEPLOYMENT_WORD,
-    FORMER_TENANT_WORD,
     NO_TENANT,
-    TENANT_WORD,
     Deployment,
     FormerTenant,
     checksum,
 )
+from .marker_words import WORDS
 from .phase import Phase
 from .switchport import Aggregation
 from .vlans import Vlans
@@ -24,9 +22,7 @@ from .vlans import Vlans
 VERSION = 1
 LONGEST_LABEL = 63
 FABRIC_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,31}")
-CHANGE_ID = "[0-9a-f]{12}"
 
-_UNDONE = f"{CHANGE_ID}/[0-9]{{1,12}}"
 _SIGN = "[rackwire:"
 _CHECKSUM = re.compile(r"~[0-9a-f]{6}$")
 _UNTYPABLE = re.compile("[^ -~]|(^| );")  # a semicolon after a space ends a command on some switches
@@ -42,25 +38,7 @@ class Kind(StrEnum):
     VRF = "vrf"
 
 
-# The `key=value` words that this release knows. They may stand anywhere after the fabric, as may a later release's.
-_VALUES = {
-    "mtu": "[0-9]{1,5}",
-    "phase": "|".join(Phase),
-    "undo": _UNDONE,
-    "hold": "node",
-    "staged": "[0-9a-f]{1,9}",
-    "tenant": TENANT_WORD,
-    "deploy": DEPLOYMENT_WORD,
-    "was": FORMER_TENANT_WORD,
-    "next": TENANT_WORD,
-    "tags": "ours",
-    "with": "ports",
-    "vlan": "[0-9]{1,4}",
-    "layer": "3",
-    "class": TENANT_WORD,
-    "network": "class",
-    "rev": "[0-9a-f]{1,9}",
-}
+# These may stand anywhere after the fabric, as may a later release's.
 _KEYED_WORD = re.compile(r" ([A-Za-z][\w.-]*)=([^\s\]]*)")
 _MARKER = re.compile(
     rf"(?P<label>.*?) ?\[rackwire:{VERSION} (?P<fabric>{FABRIC_NAME.pattern})"
@@ -225,7 +203,7 @@ def read_marker(description: str) -> Marker | None:
     if not (parts and words):
         return None
     keyed = _KEYED_WORD.findall(parts["words"])
-    known = {key: value for key, value in keyed if re.fullmatch(_VALUES.get(key, "(?!)"), value)}
+    known = {key: value for key, value in keyed if key in WORDS and re.fullmatch(WORDS[key].pattern, value)}
     if any(key == "mtu" and key not in known for key, _ in keyed):
         return None
     try:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 
+from ..base import key_table
 from ..base.problems import Refusal
 from ..base.values import unpacked
-from .switchport import SWITCHPORT_KEYS
 
 _SETTINGS_KEYS = ("switchport", "portchannel", "lag")
 _LONGEST_KEY = 40
@@ -21,5 +21,5 @@ def misplaced_settings(extra: Mapping[str, object], proper: Collection[str]) -> 
         with suppress(Refusal):
             settings = unpacked(value)
             names = {str(name).strip().lower() for name in settings} if isinstance(settings, Mapping) else set()
-            if found := [name for name in SWITCHPORT_KEYS if name in names]:
+            if found := [name for name in key_table.SWITCHPORT if name in names]:
                 yield key, found

@@ -1,4 +1,4 @@
-"""An interface's settings in the form that the journal and the report store, as docs/formats.md defines it."""
+"""An interface's settings in the form that the journal and the report store, as docs/reference/results.md has it."""
 
 import sys
 from dataclasses import dataclass, field, fields, replace

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ..base import key_table
 from ..base.problems import BadValue, about, quoted
 from ..base.values import as_choice, as_int, as_mapping, is_blank, required, unpacked
 from .routing import Routing
 from .translation import UNTRANSLATED, Translation, parse_retags, require_clear_tags, translation_of
 from .vlans import Vlans, parse_vlan, parse_vlans
 
-SWITCHPORT_KEYS = ("mode", "native_vlan", "allowed_vlans", "vlan_translation", "mtu")
 NO_NATIVE_VLAN = "none"
 _NETWORK_EXAMPLE = "Write access/native_vlan=10, trunk/native_vlan=10/allowed_vlans=20-22 or disabled."
 
@@ -72,11 +72,11 @@ def means_no_native_vlan(value: object) -> bool:
 
 
 def parse_switchport(value: object) -> Switchport:
-    return switchport_from(as_mapping(value, SWITCHPORT_KEYS))
+    return switchport_from(as_mapping(value, key_table.SWITCHPORT))
 
 
 def parse_portchannel(value: object) -> tuple[Switchport, Aggregation]:
-    keys = as_mapping(value, (*SWITCHPORT_KEYS, "aggregation_mode"))
+    keys = as_mapping(value, key_table.SWITCHPORT | key_table.ONLY_OF_PORTCHANNEL)
     return switchport_from(keys), parse_aggregation(required(keys, "aggregation_mode", "Set it to lacp or static."))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ..base import key_table
 from ..base.codes import Code
 from ..base.entries import each_of, named, optional, parse_name
 from ..base.problems import Problem, Refusal, about, collecting, quoted
@@ -25,24 +26,16 @@ from .foreign_files import Entry
 from .rail_checks import require_fit_for_rails
 from .subnets import Addressing, Network, Networks, Subnet
 
-NETWORK_KEYS = (
-    *("name", "mtu", "supernets", "isolated", "dhcp_relay", "dns_nameservers", "subnets"),
-    *("tenant", "vni", "route_target", "renamed_from", "routed"),
-)
-SUBNET_KEYS = (
-    *("name", "segment", "vlan", "cidr", "gateway_ip", "allocation_pools", "exclude_addresses"),
-    *("service_types", "service_type", "host_routes", "enable_dhcp", "ipv6_address_mode"),
-)
 _OWNER_PREFIXES = ("network:", "compute:", "neutron:", "baremetal:")
 _IPV6_MODES = {"slaac": Addressing.SLAAC, "dhcpv6-stateful": Addressing.DHCP, "dhcpv6-stateless": Addressing.STATELESS}
 
 
 def network_entries(value: object) -> dict[str, Entry]:
     """Index the networks by name, and each one's subnets by theirs."""
-    entries = named(value, NETWORK_KEYS, "network")
+    entries = named(value, key_table.NETWORK, "network")
     for name, entry in entries.items():
         with about(f"network {name}"):
-            entry["subnets"] = named(entry.get("subnets"), SUBNET_KEYS, "subnet")
+            entry["subnets"] = named(entry.get("subnets"), key_table.SUBNET, "subnet")
     return entries
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ..base import key_table
 from ..base.codes import Code
 from ..base.entries import each_of, named, optional, parse_name
 from ..base.problems import Problem, Refusal, about, choose_from, collecting, quoted
@@ -18,10 +19,6 @@ from .selectors import Selector, parse_selector
 from .subnets import Networks
 
 BOND, PXE = "bond", "pxe"
-_PROFILE_KEYS = ("name", "match", "segment", "default_route", "links")
-_ADDRESS_KEYS = ("network", "device_owner", "subnet", "mtu")
-_LINK_KEYS = (*_ADDRESS_KEYS, "link", "native_vlan", "subports", "ovs_bridge")
-_SUBPORT_KEYS = (*_ADDRESS_KEYS, "segmentation_type", "segmentation_id", "mac_address")
 _T = TypeVar("_T")
 
 
@@ -65,7 +62,7 @@ class Profile:
 
 def parse_profiles(value: object, networks: Networks, problems: list[Problem]) -> tuple[Profile, ...]:
     profiles = []
-    for name, entry in named(value, _PROFILE_KEYS, "profile").items():
+    for name, entry in named(value, key_table.PROFILE, "profile").items():
         with collecting(problems), about(f"rackwire_profiles: profile {name}"):
             profiles.append(_profile(name, entry, networks))
     return tuple(profiles)
@@ -73,14 +70,15 @@ def parse_profiles(value: object, networks: Networks, problems: list[Problem]) -
 
 def parse_request(value: object, networks: Networks) -> Attachment:
     """Read a network that is asked for outside any profile."""
-    return _attachment(as_mapping(value, _ADDRESS_KEYS) if isinstance(value, Mapping) else {"network": value}, networks)
+    keys = as_mapping(value, key_table.ATTACHMENT) if isinstance(value, Mapping) else {"network": value}
+    return _attachment(keys, networks)
 
 
 def _profile(name: str, entry: Mapping[str, Any], networks: Networks) -> Profile:
     links = []
     for number, link in enumerate(as_list(entry.get("links")), 1):
         with about(f"link {number}"):
-            links.append(_link(as_mapping(link, _LINK_KEYS), networks))
+            links.append(_link(as_mapping(link, key_table.LINK), networks))
     if not links:
         raise Refusal(Code.INVALID_PROFILE, "it has no links", "Add one, such as {link: pxe, network: ctlplane}.")
     used = [attachment.network for link in links for attachment in link.attachments]
@@ -171,7 +169,7 @@ def _subport(value: object, networks: Networks) -> Attachment:
         raise Refusal(
             Code.INVALID_PROFILE, "a subport has subports", "Trunks do not nest: list them all under the link."
         )
-    keys = as_mapping(value, _SUBPORT_KEYS) if isinstance(value, Mapping) else {"network": value}
+    keys = as_mapping(value, key_table.SUBPORT) if isinstance(value, Mapping) else {"network": value}
     with about(f"subport {quoted(keys.get('network'))}"):
         kind = optional(keys, "segmentation_type", lambda text: as_choice(text, ("vlan", "inherit"), "type"), None)
         # As in Neutron, inherit ignores an ID.

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
+from ..base import key_table
 from ..base.entries import optional, parse_name
 from ..base.problems import BadValue, about, quoted
 from ..base.values import as_mapping, as_text, is_blank, parse_names, required
 from ..model.overlay import VrfClaim, parse_target, parse_vni
 from ..model.vlans import DEFAULT_VLAN, Vlans, parse_vlan, parse_vlans
 
-_KEYS = ("lessees", "vlans", "vrf")
-_VRF_KEYS = ("vni", "name", "route_target", "vlan")
 # A switch's own tables, in any family's words.
 _RESERVED_VRF = re.compile("all|default|global|management|master|mgmt(_.*)?", re.IGNORECASE)
 
@@ -31,7 +30,8 @@ def parse_tenants(value: object) -> Tenants:
     tenants = {}
     for name, given in as_mapping(value).items():
         with about(f"tenant {quoted(name)}"):
-            tenants[parse_name(name)] = _tenant(parse_name(name), {} if is_blank(given) else as_mapping(given, _KEYS))
+            keys = {} if is_blank(given) else as_mapping(given, key_table.TENANT)
+            tenants[parse_name(name)] = _tenant(parse_name(name), keys)
     _require_unshared(tenants, "the lessee", lambda each: each.lessees)
     _require_unshared(tenants, "VLAN", lambda each: each.vlans | ({each.vrf.vlan} if each.vrf else set()))
     _require_unshared(tenants, "VNI", lambda each: [each.vrf.vni] if each.vrf else [])
@@ -41,7 +41,7 @@ def parse_tenants(value: object) -> Tenants:
 
 def _tenant(name: str, keys: Mapping[str, object]) -> Tenant:
     vlans = optional(keys, "vlans", parse_vlans, frozenset[int]())
-    vrf = optional(keys, "vrf", lambda value: _vrf(name, as_mapping(value, _VRF_KEYS)), None)
+    vrf = optional(keys, "vrf", lambda value: _vrf(name, as_mapping(value, key_table.VRF)), None)
     if DEFAULT_VLAN in vlans or (vrf and vrf.vlan == DEFAULT_VLAN):
         raise BadValue(f"it has VLAN {DEFAULT_VLAN}, and every unused port is on that", "Use other VLANs.")
     if vrf and vrf.vlan in vlans:

@@ -1,4 +1,4 @@
-"""A run as JSON. docs/formats.md defines it, so each key is spelt out here, and none comes from a dataclass."""
+"""A run as JSON. Programs read it, so each key is spelt out here, and none comes from a dataclass."""
 
 from typing import Any
 

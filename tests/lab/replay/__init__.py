@@ -1,4 +1,4 @@
-"""Switches that answer as real ones did, from the captures of `check_switches`. docs/formats.md defines those."""
+"""Switches that answer as real ones did, from captures. tests/release/formats.md defines those."""
 
 from pathlib import Path
 

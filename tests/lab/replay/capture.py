@@ -53,7 +53,7 @@ def read_capture(path):
     try:
         return _capture(document)
     except (LookupError, TypeError, AttributeError, ValueError) as failure:
-        raise BadCapture(f"{path} is damaged ({failure!r}). Compare it with docs/formats.md.") from None
+        raise BadCapture(f"{path} is damaged ({failure!r}). See tests/release/formats.md.") from None
 
 
 def _picks(variables):

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.codes import Code
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.problems import error
+from ansible_collections.rackwire.fabric.plugins.plugin_utils.base.result_table import REPORT, REPORTED_SWITCH
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.fleet import build_fleet
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.ironic.records import records_from
 from ansible_collections.rackwire.fabric.plugins.plugin_utils.model.states import State
@@ -27,7 +28,6 @@ from ansible_collections.rackwire.fabric.plugins.plugin_utils.switch.transaction
 from tests.harness.fleet import Records
 
 AWKWARD = 'tor "1"} 5\nrackwire_errors 0 \\n é\\'
-MANUAL = (Path(__file__).parents[3] / "docs/formats.md").read_text()
 
 
 @pytest.fixture
@@ -74,9 +74,11 @@ def test_no_line_of_a_switch_is_written(run):
 def test_every_key_is_documented(run):
     document = json.loads(json_report(run))
     switch = next(each for each in document["switches"] if each["name"] == AWKWARD)
-    keys = [*document, *switch, *switch["changes"][0], *switch["ports"][0], *document["subnets"][0]]
     assert document["version"] == 1 and document["addresses"] == {"web-01": ["10.0.0.10"]}
-    assert [name for name in keys if f"`{name}`" not in MANUAL] == []
+    assert (document.keys(), switch.keys()) == (REPORT.keys(), REPORTED_SWITCH.keys())
+    lists, meanings = document | switch, REPORT | REPORTED_SWITCH
+    for key in ("subnets", "changes", "ports"):
+        assert [name for name in lists[key][0] if f"`{name}`" not in meanings[key]] == []
 
 
 def test_each_metric_is_written_with_the_labels_of_its_row(run):

@@ -38,6 +38,8 @@ LINE_RULES = LineRules(
     notes=(
         "A member's BPDU guard does not guard its bond, so put that line in both lists. A routed rail does not get the "
         "`spanning-tree` lines.",
+        "For lossless Ethernet: `priority-flow-control on`, `priority-flow-control priority 3 no-drop`, "
+        "`qos trust dscp` and `service-profile ROCE`.",
     ),
     advice=(
         (

@@ -44,6 +44,8 @@ LINE_RULES = LineRules(
         "rail does not get those of `family ethernet-switching`. Before ELS, a baseline cannot reach storm control.",
         "The switch-wide BPDU protection that is advised below misses a port that was adopted unchanged, and a switch "
         "without a spanning tree.",
+        f"For lossless Ethernet: `ether-options no-flow-control`, `{SERVICE} congestion-notification-profile PFC`, "
+        f"`{SERVICE} unit 0 classifiers dscp ROCE` and `{SERVICE} scheduler-map QUEUES`.",
     ),
     advice=(
         (

@@ -30,6 +30,8 @@ LINE_RULES = LineRules(
     notes=(
         "On a vPC, even `spanning-tree guard none` needs consent, since the halves get it one after the other. A "
         "routed rail does not get the `spanning-tree` and `storm-control` lines.",
+        "For lossless Ethernet: `priority-flow-control mode on`, `service-policy type qos input CLASSIFY` and "
+        "`service-policy type queuing output QUEUES`.",
     ),
     advice=(
         (

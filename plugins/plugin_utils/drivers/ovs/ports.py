@@ -156,7 +156,7 @@ def limits_of(settings: Settings) -> dict[str, Any]:
 
 
 def as_former_port(rest: Mapping[str, Any]) -> str:
-    """The value of FORMER_PORT_KEY, as docs/formats.md defines it."""
+    """The value of FORMER_PORT_KEY, as tests/release/formats.md defines it."""
     return spelt({"version": 1, **rest}) if rest else ""
 
 
