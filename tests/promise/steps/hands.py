@@ -112,6 +112,8 @@ def made_routed(story):
     if port.routed and port.enabled and (server.quarantine or story.world.customs.tenant_field):
         story.report(rule, f"{cable} is still routed, and up", run)
     mistakes.mend(story)
+    # A fragment's record of the routed port has no VLANs to restore, so to give it any may need consent.
+    story.world.unusual_events.add("edit by hand")
     life.replace_switch(story, cable.leaf)
     story.run_with_consent(Request())
 
