@@ -127,6 +127,10 @@ class OverlayDialect(Protocol):
 
     def show(self, extension: Extension) -> str: ...
 
+    def show_absent(self, extension: Extension, plan: Plan) -> str:
+        """Those of its headings that are there without it, so that no diff seems to make or remove them."""
+        return ""
+
 
 class Dialect(Protocol):
     """What one switch, as it was read, can be told, and in which words. It does no I/O, so neither does the planner."""

@@ -25,6 +25,7 @@ from .states import other_differences, state_of
 from .transaction import Outcome
 
 _REST = "global"
+_Side = Interface | Gateway | Extension | None
 # The time of a staging, and a marker's revision, differ between the review and the run.
 _TIMES = re.compile(r"(?:(?<= staged=)|(?<= rev=))[0-9a-f]+")
 
@@ -211,7 +212,8 @@ def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff
     for change in (each for kind in KINDS if kind.has_own_diff for each in plan.of(kind).values()):
         name = next(side.name for side in (change.before, change.after) if side)
         reason = resolution.reasons[name]
-        before, after = (_shown(side, dialect) for side in (change.before, change.after))
+        before = _shown(change.before, change.after, plan, dialect)
+        after = _shown(change.after, change.before, plan, dialect)
         old, new = state_of(change.before, plan.before), state_of(change.after, plan.after)
         what = differences(old, new) or other_differences(before, after)
         unmodelled = change.before.unmodelled if isinstance(change.before, Interface | Gateway) else ()
@@ -222,7 +224,9 @@ def diffs_of(plan: Plan, resolution: Resolution, dialect: Dialect) -> tuple[Diff
     return tuple(diffs)
 
 
-def _shown(thing: Interface | Gateway | Extension | None, dialect: Dialect) -> str:
-    if isinstance(thing, Extension):
-        return dialect.overlay.show(thing) if dialect.overlay else ""
-    return dialect.show(thing) if thing else ""
+def _shown(side: _Side, other_side: _Side, plan: Plan, dialect: Dialect) -> str:
+    if isinstance(side, Extension):
+        return dialect.overlay.show(side) if dialect.overlay else ""
+    if isinstance(other_side, Extension):
+        return dialect.overlay.show_absent(other_side, plan) if dialect.overlay else ""
+    return dialect.show(side) if side else ""

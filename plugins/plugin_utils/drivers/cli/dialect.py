@@ -93,7 +93,7 @@ class CliDialect(ABC):
         steps = list(plan.in_safe_order())
         if overlay := self.overlay:
             last = next((changes for kind, changes in reversed(steps) if kind is VNIS), None)
-            emptied = overlay.emptied_sections(plan.of(VNIS).values())
+            emptied = overlay.emptied_sections(plan)
             spellings[VNIS] = lambda changes: overlay.render(changes.values(), emptied if changes is last else ())
             spellings[VRFS] = lambda changes: overlay.render(changes.values())
         return [line for kind, changes in steps for line in spellings[kind](changes)]

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from ...model.marker import Kind, Marker, read_marker
 from ...model.overlay import Receipt
 from ...switch.driver import OverlayDialect
 from ...switch.overlay import Extension, Statement, Vrf
-from ...switch.plan import Change
+from ...switch.plan import Change, Plan
 from .secrecy import named
 from .sections import Sections, argument
 from .statements import Tree, as_tree, below, commands, shown, topmost
@@ -19,6 +19,7 @@ from .svi import prefixes_in
 RECEIPT = "ip access-list "
 BGP = "router bgp "
 DISTINGUISHER = "rd [0-9a-z.:]+"
+_Extension = TypeVar("_Extension", bound=Extension)
 _LONGEST_DESCRIPTION = 200
 _VRF_NAME = re.compile(r"(?:^|[ -])vrf (?:member |context |instance )?(\S+)")
 # A VRF's marker comes first, so that nothing is left without one. `vrf member` erases what came before it.
@@ -31,12 +32,18 @@ class CliOverlay(OverlayDialect):
 
     order: ClassVar[tuple[str, ...]]  # the beginnings of its top-level lines, as they are made; they go in reverse
     indent: ClassVar[str]
+    tree: Tree  # of those sections
 
     def vlan_with_vni(self, name: str) -> str:
         return name
 
     def show(self, extension: Extension) -> str:
         return shown(extension.syntax, self.indent, self._place)
+
+    def show_absent(self, extension: Extension, plan: Plan) -> str:
+        shared = {each[0] for each in extension.syntax if (each[0], "") not in extension.syntax}
+        staying = shared.intersection(self.tree).difference(self.emptied_sections(plan))
+        return shown(((heading, "") for heading in staying), self.indent, self._place)
 
     def fragment(self, extensions: Iterable[Extension]) -> str:
         statements = {self._appended(statement) for each in extensions for statement in each.syntax}
@@ -49,8 +56,8 @@ class CliOverlay(OverlayDialect):
     def _appended(self, statement: Statement) -> Statement:
         return self._addition(statement)
 
-    def emptied_sections(self, changes: Collection[Change[Extension]]) -> list[str]:
-        """The headings that we made for several VNIs, and that all of a plan's changes leave empty."""
+    def emptied_sections(self, plan: Plan) -> list[str]:
+        """The headings that we made for several VNIs, and that the plan leaves empty."""
         return []
 
     def render(self, changes: Collection[Change[Extension]], emptied: Iterable[str] = ()) -> Iterator[str]:
@@ -84,7 +91,7 @@ class CliOverlay(OverlayDialect):
         return rank(statement[0], self.order), *(rank(line, _FIRST) for line in statement[1:])
 
 
-def statements_of(changes: Collection[Change[Extension]]) -> tuple[set[Statement], set[Statement]]:
+def statements_of(changes: Collection[Change[_Extension]]) -> tuple[set[Statement], set[Statement]]:
     """All before them, and all after."""
     old = {each for change in changes if change.before for each in change.before.syntax}
     return old, {each for change in changes if change.after for each in change.after.syntax}

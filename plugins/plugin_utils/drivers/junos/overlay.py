@@ -9,6 +9,7 @@ from ...base.problems import Refusal
 from ...model.marker import Marker
 from ...model.overlay import Receipt, VniClaim, VrfClaim, vni_subject, vrf_subject
 from ...switch.config import SwitchConfig
+from ...switch.driver import OverlayDialect
 from ...switch.overlay import (
     SETTING_A_PATTERN,
     UNMANAGING,
@@ -36,7 +37,7 @@ _VRF_HABITS = (("vrf-table-label",), ("routing-options", "multipath"))
 
 
 @dataclass(frozen=True)
-class JunosOverlay:
+class JunosOverlay(OverlayDialect):
     read: Extensions
 
     @property

@@ -1,6 +1,6 @@
 """Works out the lines of a new VNI or VRF, in the way in which the leaf has its others."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,8 +10,9 @@ from ...model.marker import Marker
 from ...model.overlay import Receipt, VniClaim, VrfClaim, vni_subject, vrf_subject
 from ...model.vlans import Vlans
 from ...switch.config import SwitchConfig
-from ...switch.overlay import Extension, Statement, Vni, Vrf, require_set_up, the_habit
-from ...switch.plan import Change
+from ...switch.kinds import VNIS
+from ...switch.overlay import Statement, Vni, Vrf, require_set_up, the_habit
+from ...switch.plan import Plan
 from ..cli.loopbacks import Loopback
 from ..cli.overlay import CliOverlay, bgp_heading, marking, read_receipts, receipt_statements, statements_of
 from ..cli.sections import argument
@@ -85,9 +86,9 @@ class NxosOverlay(CliOverlay):
             statements |= new_block((_SECTION, f"vni {vni} l2"), f"rd {rd}", *targets)
         return self._as_read(statements | receipt_statements([receipt])).vnis((), is_paired=self._is_paired)[vlan]
 
-    def emptied_sections(self, changes: Collection[Change[Extension]]) -> list[str]:
+    def emptied_sections(self, plan: Plan) -> list[str]:
         """`no evpn` would take every VNI's targets along, so it waits until nothing at all is under that heading."""
-        old, new = statements_of(changes)
+        old, new = statements_of(plan.of(VNIS).values())
         staying = below(self.tree, _SECTION).keys() - below(as_tree(old), _SECTION).keys()
         is_empty = _SECTION in self.tree and not staying and _SECTION not in as_tree(new)
         return [_SECTION] if is_empty and _has_section_receipt(as_tree(old)) else []

@@ -14,6 +14,7 @@ from ...base.problems import Refusal
 from ...model.marker import Kind, Marker, read_marker
 from ...model.overlay import Receipt, VniClaim, VrfClaim, vni_subject, vrf_subject
 from ...switch.config import SwitchConfig, networks_of
+from ...switch.driver import OverlayDialect
 from ...switch.overlay import Extension, Statement, Vni, Vrf, require_set_up
 from .frr import Frr, Targets
 from .ports import LONGEST_DESCRIPTION
@@ -37,7 +38,7 @@ def rows_of(extension: Extension) -> dict[str, dict[str, str]]:
 
 
 @dataclass(frozen=True)
-class SonicOverlay:
+class SonicOverlay(OverlayDialect):
     snapshot: Snapshot
     frr: Frr
 

@@ -7,7 +7,9 @@ from itertools import count
 import pytest
 
 from tests.harness.evpn import Evpn, lines_of
+from tests.harness.fleet import access
 from tests.harness.killing import KilledAfter
+from tests.harness.rack import Rack
 from tests.lab.models import MODELS
 from tests.promise.connections import Killed
 
@@ -61,6 +63,22 @@ def test_it_stays_for_someone_elses_vni(tmp_path):
     site.give_back(*nodes)
     site.settle()
     assert "  vni 777 l2" in lines_of(leaf)
+
+
+@pytest.mark.parametrize(("leaving", "kept"), [(1, ["evpn", "interface nve1"]), (2, ["interface nve1"])])
+def test_the_diff_removes_only_the_headings_that_go(leaving, kept):
+    model = MODELS["nxos"]
+    variables = {"vnis": {300: 10300, 301: 10301}, "route_target": "65000:{vni}"}
+    rack = Rack(model, model.evpn_leaf(1, "automatic"), **variables)
+    nodes = [rack.ironic.server(f"a-{number}", model.port(number), access(299 + number)) for number in (1, 2)]
+
+    def of_vni(result):
+        return next(each for each in result.changes if each.subject == "the VNI of VLAN 300")
+
+    assert of_vni(rack.settle()).before == "interface nve1\n"
+    for node in nodes[:leaving]:
+        node["provision_state"] = "available"
+    assert [line for line in of_vni(rack.settle()).after.splitlines() if line != "vlan 300"] == kept
 
 
 def test_an_empty_one_that_the_network_team_made_stays(tmp_path):
