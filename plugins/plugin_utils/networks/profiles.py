@@ -170,7 +170,7 @@ def _subport(value: object, networks: Networks) -> Attachment:
             Code.INVALID_PROFILE, "a subport has subports", "Trunks do not nest: list them all under the link."
         )
     keys = as_mapping(value, key_table.SUBPORT) if isinstance(value, Mapping) else {"network": value}
-    with about(f"subport {quoted(keys.get('network'))}"):
+    with about(f"subport {quoted(keys['network'])}" if keys.get("network") else "a subport"):
         kind = optional(keys, "segmentation_type", lambda text: as_choice(text, ("vlan", "inherit"), "type"), None)
         # As in Neutron, inherit ignores an ID.
         return _attachment({**keys, "segmentation_id": None} if kind == "inherit" else keys, networks)
