@@ -673,7 +673,8 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "a quarantine and the end of a deployment still shut their ports.",
                     "If it keeps its running configuration, set `rackwire_running_persists`. Otherwise use its "
                     "vendor's driver."),
-        Explanation(Code.PAIR_HALF_APPLIED, "A port-channel is as intended on one switch of its pair only.",
+        Explanation(Code.PAIR_HALF_APPLIED,
+                    "A port-channel, a VNI or a VRF is as intended on one switch of its pair only.",
                     "Mend what stops the other, and run `apply_switches` on both."),
         Explanation(Code.NODE_UNREACHABLE, "`verify` could not run its probes on the node. It is a warning.",
                     "Look at the findings for its ports, and check Ansible's login."),

@@ -55,7 +55,7 @@ def from_fleet(
     contested = contested_gateways(design, holders)
     for settings in switches:
         other = directory.peer_of(settings.identity, settings.pairs)
-        peer = Peer(other, other in intents, settings.asks_for_vnis) if other else None
+        peer = Peer(other, other in intents, settings.asks_for_vnis, other not in directory.switches) if other else None
         intents[settings.host] = replace(intents[settings.host], peer=peer, contested_gateways=contested)
     if any(each.phase and port.uuid not in each.hosts for each in checked_nodes for port, _ in each.cabled()):
         for host in (each.host for each in switches if each.identity.traits.has_chassis_id_per_port):

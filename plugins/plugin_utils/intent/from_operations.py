@@ -88,7 +88,8 @@ def from_operations(
         requests += widened(request, cables, settings.identity)
         problems += unseen_warnings(request, cables)
     host = directory.peer_of(settings.identity, settings.pairs)
-    peer = Peer(host, shares_vnis=settings.asks_for_vnis) if host else None
+    is_missing = bool(directory.switches) and host not in directory.switches
+    peer = Peer(host, shares_vnis=settings.asks_for_vnis, is_missing=is_missing) if host else None
     return OperationsIntent(tuple(requests), problems=tuple(problems), peer=peer)
 
 
@@ -130,7 +131,8 @@ def _across_pair(
 
 def parse_operation(key: str, item: object, settings: Settings) -> Operation:
     """Read one operation. `key` names it in problems."""
-    name = as_choice(required(as_mapping(item), "operation"), list(_BUILDERS), "operation")
+    given = required(as_mapping(item), "operation", "Name it under that key, as in {operation: update_port, ...}.")
+    name = as_choice(given, list(_BUILDERS), "operation")
     build, keys = _BUILDERS[name], key_table.OPERATIONS[name].keys
     with about(name, Code.INVALID_OPERATION):
         arguments = {k: v for k, v in as_mapping(item, ("operation", *keys)).items() if not is_blank(v)}

@@ -132,6 +132,7 @@ class Peer:
     host: str
     is_in_run: bool = False
     shares_vnis: bool = False  # the inventory asks for some, so what a port needs on one switch, the other gets too
+    is_missing: bool = False  # the inventory lacks it: its name is misspelt, or it is in another job slice
 
 
 @dataclass(frozen=True)

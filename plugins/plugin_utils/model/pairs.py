@@ -14,6 +14,7 @@ HIGHEST_ID = 4096
 # Cabling gives IDs below 800, and each has a second choice that is this much higher. Every family takes up to 2000.
 SECOND_CHOICE = 1000
 SPARE_IDS = range(2000, 1800, -1)
+MENDING_A_PAIR = "Correct rackwire_switch_pairs, or run apply_switches with both switches in the inventory."
 _MOST_LANES = 8
 _HIGHEST_DERIVED = 799
 
@@ -80,6 +81,10 @@ class PairSide:
     fixed_vlans: str | None = None  # those that it has and its peer link carries, where we may add none
     identity: str | None = None  # the same on two switches that are connected as a pair, and on no others
     channels: frozenset[str] = frozenset()  # all of its port-channels
+
+
+def describe_missing_peer(host: str, peer: str) -> str:
+    return f"{host} is paired with {quoted(peer)}, which the inventory lacks"
 
 
 def derived_id(port_ids: Iterable[str], naming: PortNaming) -> int | None:

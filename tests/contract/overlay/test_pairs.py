@@ -151,21 +151,30 @@ def test_an_operation_that_is_tried_again_reaches_a_peer_that_was_down(site, pai
     assert vnis_of(pair[1]) == {300: 10300}
 
 
-def test_a_call_of_ironics_is_not_carried_to_a_peer_that_the_inventory_lacks(site, pair, operation):
+@pytest.mark.parametrize("way", ["run", "operation", "call"])
+def test_neither_gets_a_vni_while_one_is_misspelt(site, pair, operation, way):
     site.variables["switch_pairs"] = [[pair[0].name, "tor2"]]
 
-    report = call(site, pair[0], "update_port", mode="access", native_vlan=300)
+    report = {
+        "run": site.apply,
+        "operation": lambda: site.operate("update_port", operation),
+        "call": lambda: call(site, pair[0], "update_port", mode="access", native_vlan=300),
+    }[way]()
 
-    assert report.errors("'tor2', which the inventory lacks") and site.port(pair[0], 1).untagged == 300
+    assert report.errors("'tor2', which the inventory lacks")
+    assert site.port(pair[0], 1).untagged == IDLE and [vnis_of(each) for each in pair] == [{}, {}]
 
 
-def test_a_misspelt_peer_counts_as_unread_so_no_vni_goes(site, pair):
+@pytest.mark.parametrize("way", ["run", "call"])
+def test_a_port_is_released_while_one_is_misspelt_and_its_vni_stays(site, pair, way):
     node = site.rented("a-1", pair[0], 1, "acme")
     site.settle()
     site.give_back(node)
+    site.variables["switch_pairs"] = [[pair[0].name, "tor2"]]
 
-    site.apply(limit=[pair[0].name], switch_pairs=[[pair[0].name, "tor2"]])
+    report = site.apply() if way == "run" else call(site, pair[0], "reset_port")
 
+    assert report.status == 0 and report.warnings("'tor2', which the inventory lacks")
     assert site.port(pair[0], 1).untagged == IDLE and vnis_of(pair[0]) == {300: 10300}
 
 

@@ -8,6 +8,7 @@ from ...base.problems import Refusal
 from ...model.evidence import Protection
 from ...model.marker import Kind, Marker, label_for
 from ...model.overlay import Receipt, VniClaim, VrfClaim, vni_subject, vrf_subject
+from ...model.pairs import MENDING_A_PAIR, describe_missing_peer
 from ...model.vlans import parse_vlans
 from ..driver import OverlayDialect
 from ..kinds import VLANS, VNIS, VRFS
@@ -107,6 +108,9 @@ def _ready_for_change(
     if facts.has_unnamed_peer:
         message = f"{name} is asked for, and the switch is one of a pair whose other switch would lack it"
         raise Refusal(Code.OVERLAY_NOT_READY, message, "Add the two to rackwire_switch_pairs.")
+    if facts.peer and facts.peer.is_missing:
+        message = f"{name} is asked for, and {describe_missing_peer(facts.host, facts.peer.host)}"
+        raise Refusal(Code.UNKNOWN_SWITCH, message, MENDING_A_PAIR)
     if not (overlay := facts.dialect.overlay):
         message = f"{name} is asked for, and we configure no EVPN on {facts.family.name} switches"
         raise Refusal(Code.SWITCH_LIMIT, message, UNMANAGING)

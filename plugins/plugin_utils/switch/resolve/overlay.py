@@ -8,6 +8,7 @@ from ...base.codes import Code
 from ...base.problems import Problem, Refusal, about, error, warning
 from ...model.claims import Action, Request, SwitchIntent
 from ...model.marker import Kind
+from ...model.pairs import MENDING_A_PAIR, describe_missing_peer
 from ...model.vlans import Vlans, format_vlans, parse_vlans
 from ..kinds import VNIS, VRFS
 from ..traps import require_usable
@@ -78,6 +79,9 @@ def provide_for_others(facts: SwitchFacts, draft: Draft, intent: SwitchIntent, s
 
 def peer_warnings(facts: SwitchFacts, draft: Draft) -> Iterator[Problem]:
     """A switch outside the run is never changed."""
+    if facts.peer and facts.peer.is_missing and any(map(facts.has_made, facts.config.vnis.values())):
+        message = f"{describe_missing_peer(facts.host, facts.peer.host)}, so its VNIs stay as they are"
+        yield warning(Code.UNKNOWN_SWITCH, None, message, MENDING_A_PAIR, switch=facts.host)
     if facts.peer and not facts.peer.is_in_run:
         hint = "Run apply_switches on both. Until then, traffic that arrives at that switch may be lost."
         theirs = facts.peer_side.present if facts.peer_side else {}
