@@ -659,7 +659,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Have its owner abort or settle it, or wait for the timer, and run again."),
         Explanation(Code.SWITCH_FAILED,
                     "The switch refused a change, or it did not read back as planned. [The "
-                    "outcome](docs/safety.md#a-switch-ends-as-intended-or-as-it-was) says what state it is in.",
+                    "outcome](docs/reference/results.md#a-switchs-outcome) says what state it is in.",
                     "Mend the cause that the message quotes, and run again."),
         Explanation(Code.UNREADABLE_OUTPUT,
                     "The switch refused a command that a check depends on, or answered in an unknown form. "
@@ -679,7 +679,7 @@ TABLE: Mapping[str, tuple[Explanation, ...]] = {
                     "Look at the findings for its ports, and check Ansible's login."),
         Explanation(Code.NODE_CHANGE_FAILED,
                     "A node's network was not changed as intended. The result's `phase` says [how it was "
-                    "left](docs/nodes.md).",
+                    "left](docs/reference/results.md#a-nodes-result).",
                     "Follow the hint, and run again."),
         Explanation(Code.NODE_BOOT_AT_RISK,
                     "The node has no systemd to undo an unconfirmed change at boot, its network service is not "

@@ -62,18 +62,18 @@ PROFILE = {
     "links": "Required: a list of [links](#a-link).",
 }
 ATTACHMENT = {
-    "network": "Untagged on a link, and tagged on a subport. Required, unless the link has `native_vlan: none`.",
+    "network": "Untagged on a link, and tagged on a subport. Required, except on a link with `native_vlan: none`.",
     "device_owner": "Subnets with this service type are tried first, and then those with none.",
     "subnet": "One or a list, whatever their types. One must be on the node's segment.",
     "mtu": "By default a subport has its network's. A link, with its untagged network, has the largest of its "
     "networks'.",
 }
 LINK = ATTACHMENT | {
-    "link": "`bond` (the node's portgroup), `pxe` (the port with `pxe_enabled`), or a selector. Among several ports, "
-    "`pxe` prefers a cabled one, and one outside a portgroup. A selector sees the node's ports in MAC order, each also "
-    "with `portgroup.name` and `portgroup.mode`. It may test each, as `physical_network == 'data'` does, or pick from "
-    "the list, as `[?pxe_enabled] | [0]` does. It must find one port, or ports of one portgroup, which stand for the "
-    "whole bond.",
+    "link": "`bond` (the node's portgroup), `pxe` (the port with `pxe_enabled`), or a selector. Among several ports "
+    "with `pxe_enabled`, `pxe` prefers a cabled one, and one outside a portgroup. A selector sees the node's ports in "
+    "MAC order, each also with `portgroup.name` and `portgroup.mode`. It may test each, as "
+    "`physical_network == 'data'` does, or pick from the list, as `[?pxe_enabled] | [0]` does. It must find one port, "
+    "or ports of one portgroup, which stand for the whole bond.",
     "native_vlan": "Only `none`, for a link with no `network` or address of its own.",
     "subports": "Networks' names, or [subports](#a-subport). With any, the link is a trunk.",
     "ovs_bridge": "A bridge for the link, its addresses and its VLANs, in the os-net-config file.",
@@ -105,24 +105,27 @@ class OperationKeys:
 
 _PORT = ("switch_id", "port_name")
 _CHANNEL = ("switch_ids", "portchannel_name")
-_ON_PORT_OR_NODE = "It needs the port or a `node`, and adds no baseline lines."
+_ON_PORT_OR_NODE = "It needs `switch_id` and `port_name`, or only `node`, and adds no baseline lines."
 OPERATIONS = {
     "update_port": OperationKeys(
         (*_PORT, "description", *SWITCHPORT, "portchannel_name"),
-        "Sets a port. It needs the port and `mode`, but a member takes its port-channel's settings.",
+        "Sets a port. It needs `switch_id`, `port_name` and `mode`. With `portchannel_name`, the port takes that "
+        "port-channel's settings, and needs no `mode`.",
     ),
     "reset_port": OperationKeys(
         (*_PORT, "native_vlan", "allowed_vlans", "default_vlan"),
-        "Puts the port on `default_vlan` alone, or else on the idle network. It needs only the port.",
+        "Puts the port on `default_vlan` alone, or else on the idle network. It needs `switch_id` and `port_name`. "
+        "It leaves every other VLAN, whatever `native_vlan` and `allowed_vlans` say.",
     ),
     "create_portchannel": OperationKeys(
         (*_CHANNEL, "description", *SWITCHPORT, "default_vlan", "aggregation_mode"),
-        "Creates or changes a port-channel, also across [a pair](docs/pairs.md). It needs the switches, the name, "
-        "`mode` and `aggregation_mode`. `default_vlan` is another name for `native_vlan`.",
+        "Creates or changes a port-channel, also across [a pair](docs/pairs.md). It needs `switch_ids`, "
+        "`portchannel_name`, `mode` and `aggregation_mode`. `default_vlan` is another name for `native_vlan`.",
     ),
     "delete_portchannel": OperationKeys(
         (*_CHANNEL, "port_name"),
-        "Removes one of ours, and puts its members on the idle network. Either key may name it.",
+        "Removes one of ours, and puts its members on the idle network. It needs `switch_ids`, and its name in "
+        "`portchannel_name` or `port_name`.",
     ),
     "disable_port": OperationKeys(
         (*_PORT, "node"),

@@ -31,7 +31,8 @@ NODE_PHASES = {
 STATE = {
     "description": "With its marker.",
     "enabled": "False if it is shut.",
-    "mode": "`access` or `trunk`. A member has `channel` in place of this, its VLANs and its MTU.",
+    "mode": "`access` or `trunk`, or null if it has no VLANs of its own. A member has `channel` in place of VLANs and "
+    "an MTU.",
     "untagged": "Its untagged VLAN.",
     "tagged": 'Its other VLANs, as `"200,300-310"`.',
     "mtu": "The IP MTU.",
@@ -49,7 +50,7 @@ STATE = {
 JOURNAL_LINE = {
     "version": "1.",
     "id": "The run's 12 hex digits.",
-    "time": "When the change was made.",
+    "time": "When the attempt ended, or if it was interrupted, when it began.",
     "fabric": "Its name.",
     "switch": "Its inventory name.",
     "by": "The `user`, and an `awx_job`'s number or an `ironic_call`'s methods, or null.",
@@ -85,7 +86,8 @@ REPORTED_SWITCH = {
     "plan": "Its digest, or null.",
     "drift": "Whether something is left to change or save. Null if it could not be compared.",
     "changes": "What was planned: each `interface` (null for VLANs, VNIs and other global settings), `node`, `reason`, "
-    "a `summary` for people, and the [states](#a-state) `before` and `after`, with every key, or null.",
+    "a `summary` for people, and the [states](#a-state) `before` and `after`, or null. They have every key, "
+    "but `translation`, `parked`, `routing` and `overlay` only where those apply.",
     "ports": "Each physical port as it was read, before any change. Empty if the switch was not read. A port has its "
     "`name`, `node`, `channel`, `enabled`, `untagged`, `tagged` and any `translation`, and a member has its "
     "port-channel's VLANs. Its `use` is a phase, `uplink`, `manual`, `held` (quarantined), `left alone`, `foreign` or "

@@ -1,4 +1,11 @@
-"""What docs/kayobe-metal3.md says of runs. Neither tool is run: each test leaves the switch or Ironic as it would."""
+"""What docs/kayobe-metal3.md says of runs. Neither tool is run: each test leaves the switch or Ironic as it would.
+
+The page follows these files, at the commits that it names:
+
+- Kayobe: `ansible/physical-network.yml`, its switch roles, and the inspector's variables and rules.
+- baremetal-operator: `apis/metal3.io/v1alpha1/baremetalswitch_types.go` and `pkg/provisioner/ironic/`.
+- ironic-image: `scripts/` and `ironic-config/ironic.conf.j2`.
+"""
 
 import pytest
 
