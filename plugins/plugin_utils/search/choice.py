@@ -1,4 +1,14 @@
-"""Whether the other switches must be searched, and which of them the run then leaves out."""
+"""Whether the other switches must be searched, and which of them the run then leaves out.
+
+- A former port is sought if a port is new to the node, or it has none of ours; while it is quarantined, and by
+  `quarantine` and `lift_quarantine`; and when a deployment ends that had a tenant, or a port without a link.
+- A stray cable is sought if a port lacks a link, does not hear the node, or hears only a stranger. `verify` minds the
+  first two only for ports that should be in use, and `import_switches` and `rackwire_fill_links` for all.
+- Both are sought if the node has no cable to the inventory's switches, or one is outside `--limit` or, in
+  `apply_switches`, fails.
+
+`verify` also reads the peer of a switch that has only its peer link left.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
