@@ -56,6 +56,12 @@ class Reach:
     def joins(self, here, there):
         return self.bridges(here, there) or self.routes(here, there)
 
+    def joins_directly(self, here, there):
+        """Leaves whose VRFs differ in their VNIs are routed only through a third, which owes their servers nothing."""
+        gateways = ((self._snapshots[leaf], self._snapshots[leaf].gateways.get(vlan)) for leaf, vlan in (here, there))
+        vrfs = (snapshot.overlay.vrfs.get(gateway.vrf) for snapshot, gateway in gateways if gateway)
+        return self.bridges(here, there) or (self.routes(here, there) and len({vrf.vni for vrf in vrfs if vrf}) < 2)
+
 
 def vlans_flowing(port):
     """Those of its VLANs that the switch, or its pair, has not stopped."""

@@ -31,7 +31,7 @@ def servers_that_lose_nothing_go_on_talking(run, _story):
     ]
     *earlier, after = map(Reach, states)
     for (server, here), (other, there) in combinations(ends, 2):
-        did_talk = server.tenant == other.tenant and all(each.joins(here, there) for each in earlier)
+        did_talk = server.tenant == other.tenant and all(each.joins_directly(here, there) for each in earlier)
         if did_talk and not after.joins(here, there):
             yield f"{_end(server, here)} no longer reaches {_end(other, there)}"
 
