@@ -37,6 +37,7 @@ class WantedInterface(PortSettings):
     has_shut_members: bool = False  # a port-channel on a disabled network, whose VLANs need lead nowhere
     detach: bool = False  # it may be taken out of any template that is in the way, keeping what that gave it
     other_half: str | None = None  # for a new half of a pair, the `style` of the one that it is to join
+    peers_style: str | None = None  # for any half, that of the other, if it was read
     without_lines: frozenset[str] = frozenset()  # of the baseline that it leaves
 
 

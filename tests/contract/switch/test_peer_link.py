@@ -1,9 +1,15 @@
 """MLAG and vPC. The playbooks' own actions run, since the two switches of a run learn each other's IDs through them."""
 
+from contextlib import suppress
+from functools import partial
+from itertools import count
+
 import pytest
 
 from tests.harness.fleet import IDLE, access, lacp, trunk
+from tests.harness.killing import KilledAfter
 from tests.harness.site import Site
+from tests.promise.connections import Killed
 
 pytestmark = pytest.mark.needs("peer_link")
 VLANS = (IDLE, 100, 200)
@@ -396,3 +402,26 @@ def test_to_remove_one_half_says_that_the_other_may_go_down(site):
     site.settle()
     report = site.operate("reset_port", {"switch_id": "tor-1", "port_name": site.model.port(5)})
     assert bool(report.warnings("db", "the other switch's half")) == halves(site, (5, 5))[1].suspended
+
+
+@pytest.mark.slow
+@pytest.mark.needs("line_by_line")
+@pytest.mark.parametrize(
+    ("old", "new"), [(access(100), trunk(100, 200)), (trunk(100, 200), access(100))], ids=["to a trunk", "to access"]
+)
+def test_the_next_run_finishes_a_change_of_mode_that_was_killed_at_any_line(model, tmp_path, old, new):
+    for changes in count(1):
+        (directory := tmp_path / str(changes)).mkdir()
+        site = Site(model, directory)
+        site.pair = site.add_pair(*VLANS)
+        bonded(site, "db", (5, 5), old)
+        site.settle()
+        site.ironic["portgroups"][0]["extra"]["portchannel"] = lacp(new)
+        with suppress(Killed):
+            site.apply(allow_loss=True, connect=partial(KilledAfter, changes=changes))
+            break
+        for leaf in site.pair:
+            leaf.let_timers_run_out()
+        assert site.apply(allow_loss=True).status == 0, changes
+        assert not any(half.suspended for half in halves(site, (5, 5))), changes
+    assert changes > 1, "no run was killed"

@@ -148,12 +148,16 @@ def _port_type(current: Interface, wanted: WantedInterface, other_half: str) -> 
     mode = wanted.switching.mode if wanted.switching else None
     if wanted.parent:
         return stanza[PORT_TYPE] if wanted.parent == current.parent else None
+    usual, of_other_mode = ("edge trunk", "edge") if mode is Mode.TRUNK else ("edge", "edge trunk")
     if current.pair_id and stanza[MODE] == mode:
-        return stanza[PORT_TYPE]
+        # A run that is killed just after the line for the mode leaves the other mode's, on this half alone.
+        peers_mode, _, peers_type = (wanted.peers_style or "").partition(PARKED_IN_STYLE)[0].partition(" ")
+        peer_ends_as_usual = bool(peers_mode) and (peers_mode != mode or peers_type == usual)
+        return usual if stanza[PORT_TYPE] == of_other_mode and peer_ends_as_usual else stanza[PORT_TYPE]
     other_mode, _, other_type = other_half.partition(" ")
     if other_mode == mode:
         return other_type or None
-    return "edge trunk" if mode is Mode.TRUNK else "edge"
+    return usual
 
 
 def _taking_lines(channel: Stanza, first_member: Stanza) -> Stanza:

@@ -30,8 +30,9 @@ def as_half(writer: RequestWriter, current: Interface, claim: ChannelClaim, want
         _require_setup(
             writer.facts, _bond_of(writer, claim), wanted.switching.vlans if wanted.switching else frozenset()
         )
-        other = other_half(writer, current, claim)
-        return replace(wanted, pair_id=_pair_id(writer, current, claim), other_half=other.style if other else None)
+        style = other.style if (other := other_half(writer, None, claim)) else None
+        wanted = replace(wanted, peers_style=style, other_half=None if current.pair_id else style)
+        return replace(wanted, pair_id=_pair_id(writer, current, claim))
     message = f"{family.name} cannot share a port-channel with another switch"
     raise Refusal(Code.PAIR_NOT_READY, message, "Use an active-backup bond.")
 
