@@ -158,6 +158,9 @@ def wrong_fragment(story):
             each for each in servers if any(each.name not in _description(cable) for cable in each.used_cables)
         ]:
             story.report("0-fragment-not-whole", f"the quarantine took {lost[0].name} out of the fragment", run)
+    if is_alike and leaf.evpn and leaf.evpn["style"] != other.evpn["style"]:
+        # The leaf now shows two ways to have a VNI, and no run guesses between them. The first takes the other's off.
+        _run_aside(story, Request())
     _check_served_as(story, earlier, "2-stale-fragment-stays", _run_aside(story, Request()))
     story.run(Request())
 
