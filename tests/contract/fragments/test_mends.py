@@ -158,6 +158,30 @@ def test_another_switchs_fragment_is_taken_off_again(site, leaf, is_quarantine_f
     assert "far-" not in fragment_of(site, leaf) and not site.apply().naming(STALE)
 
 
+@pytest.mark.parametrize("is_by_name", [False, True], ids=["of a node", "of a port"])
+def test_a_quarantine_that_is_put_back_on_another_switchs_marker_spares_that_node(site, leaf, is_by_name):
+    wrong = site.add_switch()
+    site.variables["allowed_vlans"] = "2-4000"
+    site.deployed("far", wrong, 1, access(100), lessee="acme")
+    if is_by_name:
+        site.operate("update_port", port(site, leaf, 1) | access(200))
+        site.operate("disable_port", port(site, leaf, 1))
+    else:
+        site.deployed("held", leaf, 1, access(200), lessee="globex")
+        site.settle()
+        site.run("quarantine", nodes="held")
+    site.settle()
+    had = site.port(leaf, 1)
+    rebuild(leaf, fragment_of(site, wrong))
+
+    for _ in range(2):
+        # Policy keeps the port from getting its own VLAN back, so it is only shut.
+        assert site.apply(allowed_vlans="2-199,300").status != 0
+        assert is_on(site, wrong, 1, 100) and not site.port(leaf, 1).enabled
+
+    assert site.apply().status == 0 and site.port(leaf, 1) == had and is_on(site, wrong, 1, 100)
+
+
 @pytest.mark.parametrize("is_operation_first", [False, True])
 def test_a_quarantined_spare_does_not_keep_the_vlan_of_another_switchs_fragment(site, leaf, is_operation_first):
     wrong = site.add_switch()

@@ -14,7 +14,7 @@ from ...base.problems import Refusal
 from ...intent.permissions import check_port, check_request
 from ...model.claims import NodesIntent, OperationsIntent, Peer, SwitchIntent, UndoRequest
 from ...model.last_known import revision_in
-from ...model.marker import Marker, read_marker
+from ...model.marker import Kind, Marker, read_marker
 from ...model.states import Restoration, State
 from ..config import SwitchConfig, port_of
 from ..kinds import GATEWAYS, VNIS, VRFS
@@ -270,6 +270,10 @@ class _Recaller:
 
 def _held_as(then: Marker, now: Marker | None, description: str, *, may_wait: bool) -> Marker:
     """A marker that has settings to get back keeps its old revision, so that the next run tries again."""
+    if now and now.kind and now.uuid not in (None, then.uuid):
+        # The quarantine would follow that other NIC, to a server that may be running. The VLANs are still its tenant's.
+        own = replace(now, uuid=then.uuid, label=then.label, deployment=then.deployment, revision=None)
+        return replace(own, kind=now.kind if then.uuid else Kind.MANUAL, held=True, holds_node=then.holds_node)
     if now and now.kind:
         return replace(now, held=True, holds_node=then.holds_node, uuid=now.uuid or then.uuid)
     revision = None if then.kind and may_wait else then.revision
