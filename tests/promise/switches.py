@@ -67,7 +67,7 @@ class Leaf:
         self.has_own_vlans = bool(vlans or pair_vlans or self.evpn)
         self.later_setup = ""  # the network team's too, so that a replacement gets it
         self.switch = self._new_switch()
-        self.made_by_hand = self._precedents()  # each is a kind and a key, as for `Snapshot.view_of`
+        self.made_by_hand = self.precedents()  # each is a kind and a key, as for `Snapshot.view_of`
         self.first_mtu = self.switch.ports()[self.model.port(1)].mtu
         # Of the last run that changed it without trouble: each kind of command, and those from the first change on.
         self.usual_commands = []
@@ -80,7 +80,7 @@ class Leaf:
         traits = (" with a timed commit" if timer_setup else "") + (f", {evpn.get('style')}" if evpn else "")
         self.description = f"{name} ({model.name}{traits}, segment {segment})"
 
-    def _precedents(self):
+    def precedents(self):
         return [("VNI", OWN_VLAN), ("gateway", OWN_VLAN), ("VRF", OWN_VRF)] if self.evpn else []
 
     def starting_config(self, without=()):
@@ -100,7 +100,7 @@ class Leaf:
     def replace_switch(self, without=(), **options):
         """Put a new switch in its place, with only what the network team configures, less these prerequisites."""
         old, self.switch, self.before_interruption = self.switch, self._new_switch(without, **options), None
-        self.made_by_hand = self._precedents()
+        self.made_by_hand = self.precedents()
         if old.peer:
             self.switch.pair_with(old.peer)
         if old.joined:

@@ -10,8 +10,10 @@ from tests.promise.steps import life, quarantine
 
 
 def _fragments(story):
-    """Have a run write them. There are none if that fails."""
+    """Have a run write them. There are none if that fails, or if a load would lose VNIs that were made by hand."""
     world = story.world
+    if any(leaf.made_by_hand != leaf.precedents() for leaf in world.leaves.values()):
+        return {}
     world.keeps_fragments = True
     if not story.run(Request()).succeeded:
         return {}
