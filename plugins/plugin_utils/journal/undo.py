@@ -11,10 +11,9 @@ from ..intent.settings import Settings
 from ..model.claims import SwitchIntent, UndoIntent, UndoRequest
 from ..model.deployment import Standing, Usage
 from ..model.evidence import Evidence, NodeEvidence
-from ..model.marker import Marker, read_marker
+from ..model.marker import Marker, is_marked, read_marker
 from ..model.phase import Phase
 from ..model.states import Restoration, differences, without_tenants
-from ..switch.plan import is_growing_uplink
 from .entries import UNFINISHED_OUTCOMES, Entry, InterfaceChange
 from .files import Journal
 from .history import unread_warnings
@@ -61,8 +60,9 @@ def _intents(change: RecordedChange, fabric: FabricIntent) -> FabricIntent:
 def _can_go_back(change: InterfaceChange) -> bool:
     if overlay_of(change):
         return True
-    before, after = (state.settings if state else None for state in (change.before, change.after))
-    return not is_growing_uplink(before, after) and without_tenants(change.before) != without_tenants(change.after)
+    # Only an uplink changes without a marker. It gains and loses VLANs as the ports that go back need.
+    is_uplink = all(state and not is_marked(state.description) for state in (change.before, change.after))
+    return not is_uplink and without_tenants(change.before) != without_tenants(change.after)
 
 
 def _is_undone(request: UndoRequest) -> bool:

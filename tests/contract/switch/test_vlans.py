@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.fleet import access
 from tests.harness.rack import Rack, errors, only, warnings
+from tests.harness.site import Site
 
 
 @pytest.mark.needs("vlan_table")
@@ -33,3 +34,17 @@ def test_an_uplink_that_is_no_trunk_is_a_warning(model):
     rack = Rack(model, model.vlans(50) + model.access_port(model.uplink, 50), uplinks=model.uplink)
     rack.ironic.server("web-01", model.port(1), access(100))
     assert f"{model.uplink} is no trunk, so VLAN 100 does not leave" in only(warnings(rack.settle()))
+
+
+@pytest.mark.needs("vlan_table")
+def test_an_undo_gives_an_uplink_back_a_vlan_that_was_pruned(model, tmp_path):
+    site = Site(model, tmp_path)
+    leaf = site.add_switch(prune_vlans=True)
+    node = site.deployed("web-01", leaf, 1, access(100))
+    site.settle()
+    site.ask(node, access(200))
+    assert site.apply(allow_loss=True).status == 0 and 100 not in leaf.switch.ports()[model.uplink].vlans
+
+    assert site.run("undo", undo="last", allow_loss=True).status == 0
+
+    assert site.port(leaf, 1).untagged == 100 and 100 in leaf.switch.ports()[model.uplink].vlans
