@@ -1,10 +1,12 @@
 """What goes wrong in the inventory's VNIs, targets, VRFs and tenants. Each function draws a Mistake, or gives None."""
 
+from dataclasses import replace
+
 from tests.lab.leaves import ASN, OWN_L3_VNI, OWN_VNI, OWN_VRF
 from tests.promise.evpn import BASE
 from tests.promise.rules.overlay import ONE_TENANT
 from tests.promise.servers import IDLE, SHARED_VLAN, TENANT_VLANS
-from tests.promise.steps import mistakes
+from tests.promise.steps import life, mistakes
 from tests.promise.world import API_VLANS, Mistake
 
 
@@ -139,7 +141,14 @@ def other_vrf(story):
     vrf = random.choice(
         [{"vni": vni}, {"vni": vni}, {"vni": world.vrf_vnis[tenant], "name": name}, {"vni": vni, "name": name}, None]
     )
-    return with_vrf(tenant, vrf)
+
+    def reset_renamed():
+        """No run renames a VRF that keeps its VNI, so the network team resets a leaf that first got it by that name."""
+        for leaf in world.leaves.values():
+            if (view := leaf.switch.overlay().vrfs.get(name)) and view.vni == world.vrf_vnis[tenant]:
+                life.replace_switch(story, leaf)
+
+    return replace(with_vrf(tenant, vrf), mend=reset_renamed if vrf and "name" in vrf else None)
 
 
 def with_vrf(tenant, vrf):
