@@ -57,10 +57,13 @@ class Reach:
         return self.bridges(here, there) or self.routes(here, there)
 
     def joins_directly(self, here, there):
-        """Leaves whose VRFs differ in their VNIs are routed only through a third, which owes their servers nothing."""
-        gateways = ((self._snapshots[leaf], self._snapshots[leaf].gateways.get(vlan)) for leaf, vlan in (here, there))
-        vrfs = (snapshot.overlay.vrfs.get(gateway.vrf) for snapshot, gateway in gateways if gateway)
-        return self.bridges(here, there) or (self.routes(here, there) and len({vrf.vni for vrf in vrfs if vrf}) < 2)
+        """Unless their own leaves have them in one VRF, only a third routes them, and that owes them nothing."""
+        vrfs = [self._vrf_at(*place) for place in (here, there)]
+        return self.bridges(here, there) or (self.routes(here, there) and all(vrfs) and vrfs[0].vni == vrfs[1].vni)
+
+    def _vrf_at(self, leaf, vlan):
+        gateway = self._snapshots[leaf].gateways.get(vlan)
+        return gateway and self._snapshots[leaf].overlay.vrfs.get(gateway.vrf)
 
 
 def vlans_flowing(port):
