@@ -1,5 +1,6 @@
 """Ordinary life: it needs no flag, and gives each server what it needs."""
 
+import re
 from dataclasses import replace
 
 from tests.promise.losses import gateway_vlans
@@ -29,6 +30,8 @@ def ordinary_life_needs_no_flag(run, _story):
     if any(run.problems_naming(vlan, severity="error") for vlan in world.disputed_vlans) or _waits_for_an_undo(run):
         return
     events = world.unusual_events
+    if "VNIs swapped" in events and _waits_for_a_third_number(run):
+        return
     # A node that may be a live server keeps its gateway, so its subnet cannot move.
     if "change of a subnet's VLAN" in events and any(each.is_routed and each.is_unproven for each in world.servers):
         return
@@ -37,6 +40,13 @@ def ordinary_life_needs_no_flag(run, _story):
         yield "the run failed, though nothing is wrong"
     elif is_whole and not (run.names_to_allow() or run.bmcs_to_vouch_for() or frees_a_vni(run)):
         yield "the run failed, though nothing is wrong that consent would not mend, and it gives no flag to add"
+
+
+def _waits_for_a_third_number(run):
+    """Whether two tenants each need a VNI that the other has. Whichever went first would join them."""
+    text = "\n".join(each.text for each in run.problems_naming(severity="error"))
+    waiting = set(re.findall(r"would give tenant (\w+) VNI \d+, which tenant (\w+) has", text))
+    return any((holder, asker) in waiting for asker, holder in waiting)
 
 
 def _waits_for_an_undo(run):
